@@ -15,6 +15,7 @@ mod concurrency;
 mod documents;
 mod doubt;
 mod fake_executor;
+mod formats;
 mod history_rig;
 mod import;
 mod job_search;

@@ -6,6 +6,7 @@ mod builtin;
 mod cli;
 mod crash;
 mod drain;
+mod formats;
 mod handlers;
 mod limits;
 mod link;

@@ -1,0 +1,1 @@
+echo working; while kill -0 $PPID 2>/dev/null; do sleep 0.5; done
