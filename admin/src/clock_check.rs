@@ -32,7 +32,7 @@ pub struct Reading {
 impl Reading {
     /// For claiming work and computing due times, which must not happen on a doubtful clock.
     pub fn trusted(self) -> Result<Millis> {
-        complaint(self.skew).map_or(Ok(self.own), |complaint| Err(StoreError::Clock(complaint)))
+        complaint(self.skew).map_or(Ok(self.own), |complaint| Err(StoreError::Unfit(complaint)))
     }
 
     /// The time as the other admins have it, for recording what happened and what follows.

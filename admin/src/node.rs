@@ -20,6 +20,7 @@ use crate::model::calendar::Calendars;
 use crate::model::channel::{AlarmLanguage, Secret};
 use crate::model::graph::Graph;
 use crate::model::time::{DAY, SECOND};
+use crate::schema_check::SchemaCheck;
 use crate::store::{self, Conn, Store};
 use crate::throttle::Throttle;
 use crate::versioned::Versioned;
@@ -94,6 +95,7 @@ pub struct Node {
     pub hints: Hints,
     pub sign_ins: Throttle,
     pub clock_check: ClockCheck,
+    pub schema_check: SchemaCheck,
     pub vitals: Vitals,
     /// When a refused executor was last logged.
     pub last_refusal_at: AtomicI64,
@@ -124,7 +126,7 @@ impl Node {
     ) -> std::io::Result<(Arc<Self>, mpsc::Receiver<Inbound>)> {
         let (sender, inbox) = mpsc::channel(INBOX_CAPACITY);
         let node = Self {
-            link: Link::new(sender, &settings.authorities)?,
+            link: Link::new(sender, &settings.authorities, clock.clone())?,
             settings,
             store,
             poster: Poster::new()?,
@@ -136,6 +138,7 @@ impl Node {
             hints: Hints::default(),
             sign_ins: Throttle::default(),
             clock_check: ClockCheck::new(clock.now()),
+            schema_check: SchemaCheck::default(),
             vitals: Vitals::default(),
             last_refusal_at: AtomicI64::new(0),
             stripe: rand::random(),
@@ -159,6 +162,7 @@ impl Node {
 
     /// Why this admin is not doing its work, if it is not.
     pub fn troubles(&self) -> Vec<String> {
-        self.clock_check.complaint().into_iter().chain(self.vitals.stalls(self.now())).collect()
+        let complaints = [self.schema_check.complaint(), self.clock_check.complaint()];
+        complaints.into_iter().flatten().chain(self.vitals.stalls(self.now())).collect()
     }
 }

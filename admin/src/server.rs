@@ -1,18 +1,15 @@
 //! A running admin: its one HTTP port, its duties, and the order in which they stop.
 
 use std::fs::File;
-use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
 use axum::Router;
-use axum::extract::Request;
+use axum::extract::{Request, State};
 use axum::http::{Method, StatusCode};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
-use axum::serve::ListenerExt;
-use tls_listener::TlsListener;
 use tokio::net::TcpListener;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -24,7 +21,7 @@ use tracing::Instrument;
 use crate::clock::Clock;
 use crate::node::{Node, Settings};
 use crate::store::Store;
-use crate::{api, console, duties, health, xxl_compat};
+use crate::{api, console, duties, health, listener, xxl_compat};
 
 /// Each stage of a shutdown gets this long. What it leaves undone, the next admin picks up.
 const STAGE_LIMIT: Duration = Duration::from_secs(8);
@@ -33,14 +30,27 @@ const BODY_SILENCE: Duration = Duration::from_secs(30);
 
 pub fn router(node: &Arc<Node>) -> Router {
     Router::new()
-        .merge(health::router())
         .merge(api::router())
         .merge(xxl_compat::router())
         .merge(console::router(node))
+        .layer(middleware::from_fn_with_state(node.clone(), refuse_on_newer_schema))
+        .merge(health::router())
         .layer(middleware::from_fn(finish_changes))
         .layer(RequestBodyTimeoutLayer::new(BODY_SILENCE))
         .layer(CatchPanicLayer::new())
         .with_state(node.clone())
+}
+
+/// What this release reads or writes there could be wrong, so callers must try another admin.
+async fn refuse_on_newer_schema(
+    State(node): State<Arc<Node>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    match node.schema_check.complaint() {
+        Some(complaint) => (StatusCode::SERVICE_UNAVAILABLE, complaint + "\n").into_response(),
+        None => next.run(request).await,
+    }
 }
 
 /// A client that hangs up must not stop a change between its commit and what it then sends.
@@ -92,18 +102,8 @@ impl Server {
         let (recording, stop) = (node.clone(), recorder.stop.clone());
         recorder.tasks.spawn(async move { duties::complete::run(&recording, inbox, &stop).await });
 
-        let service = router(&node).into_make_service_with_connect_info::<SocketAddr>();
-        let stop = http.stop.clone().cancelled_owned();
-        if let Some(acceptor) = node.settings.tls.clone() {
-            let listener = TlsListener::new(acceptor, listener)
-                .tap_io(|tls| drop(tls.get_ref().0.set_nodelay(true)));
-            http.tasks
-                .spawn(axum::serve(listener, service).with_graceful_shutdown(stop).into_future());
-        } else {
-            let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-            http.tasks
-                .spawn(axum::serve(listener, service).with_graceful_shutdown(stop).into_future());
-        }
+        let (tls, stop) = (node.settings.tls.clone(), http.stop.clone());
+        http.tasks.spawn(listener::serve(listener, tls, router(&node), stop));
         Ok(Self { node, duties: Stage::default(), http, recorder, _sole_admin })
     }
 

@@ -7,6 +7,10 @@ pub static POSTGRES: Migrator = sqlx::migrate!("./postgres");
 /// Also MariaDB's.
 pub static MYSQL: Migrator = sqlx::migrate!("./mysql");
 
+pub fn latest_version() -> i64 {
+    SQLITE.iter().map(|step| step.version).max().unwrap_or(0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

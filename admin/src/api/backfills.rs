@@ -11,10 +11,12 @@ use utoipa_axum::routes;
 use super::extract::{Body, Caller, Key};
 use super::query::{Paging, Params, parameters};
 use super::{Answer, App, List, Routes, optional_time};
-use crate::model::backfill::{Phase, Slot};
+use crate::model::backfill::Phase;
+use crate::model::due_time::{DueTime, Outcome};
 use crate::model::time::timestamp;
-use crate::model::{BackfillId, JobId, RunId, run};
+use crate::model::{BackfillId, JobId, RunId};
 use crate::services::backfills::{self, BackfillView, Request};
+use crate::services::due_times;
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -42,13 +44,17 @@ pub struct BackfillBody {
     running: i64,
     succeeded: i64,
     failed: i64,
+    /// An earlier release cleared their runs, and kept no outcome.
+    forgotten: i64,
     started_by: String,
     created_at: Timestamp,
     finished_at: Option<Timestamp>,
 }
 
 impl From<BackfillView> for BackfillBody {
-    fn from(BackfillView { backfill, job, running, succeeded, failed }: BackfillView) -> Self {
+    fn from(
+        BackfillView { backfill, job, running, succeeded, failed, forgotten }: BackfillView,
+    ) -> Self {
         Self {
             id: backfill.id,
             job_id: job.id,
@@ -64,6 +70,7 @@ impl From<BackfillView> for BackfillBody {
             running,
             succeeded,
             failed,
+            forgotten,
             started_by: backfill.started_by,
             created_at: timestamp(backfill.created_at),
             finished_at: optional_time(backfill.finished_at),
@@ -74,14 +81,16 @@ impl From<BackfillView> for BackfillBody {
 #[derive(Serialize, ToSchema)]
 #[schema(as = DueTime)]
 pub struct SlotBody {
+    scheduled_for: Timestamp,
     due_at: Timestamp,
     run_id: Option<RunId>,
-    state: Option<run::State>,
+    state: Option<Outcome>,
 }
 
-impl From<Slot> for SlotBody {
-    fn from(Slot { due_at, run_id, state }: Slot) -> Self {
-        Self { due_at: timestamp(due_at), run_id, state }
+impl From<DueTime> for SlotBody {
+    fn from(DueTime { timing, run_id, outcome, .. }: DueTime) -> Self {
+        let (scheduled_for, due_at) = (timestamp(timing.scheduled_for), timestamp(timing.due_at));
+        Self { scheduled_for, due_at, run_id, state: outcome }
     }
 }
 
@@ -102,6 +111,8 @@ parameters!(Range {
     from: String,
     #[param(required = true)]
     to: String,
+    /// Takes the times of the present schedule, also where the job had another one.
+    present_schedule: bool,
 });
 
 /// List a job's past due times, as a backfill would find them
@@ -114,8 +125,9 @@ async fn plan(
     Params(range): Params<Range>,
 ) -> Answer<Json<PlanBody>> {
     let (from, to) = (range.from.unwrap_or_default(), range.to.unwrap_or_default());
-    let plan =
-        backfills::plan(&node, &actor, job, &Request { from, to, ..Request::default() }).await?;
+    let present_schedule = range.present_schedule.unwrap_or_default();
+    let request = Request { from, to, present_schedule, ..Request::default() };
+    let plan = due_times::plan(&node, &actor, job, &request).await?;
     Ok(Json(PlanBody {
         to_run: plan.slots.iter().filter(|slot| slot.1).count(),
         items: plan.slots.into_iter().map(|slot| slot.0.into()).collect(),

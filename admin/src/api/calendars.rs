@@ -3,6 +3,7 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
+use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -10,11 +11,14 @@ use utoipa_axum::routes;
 
 use super::extract::{Body, Caller, Key, Text};
 use super::query::{Paging, Params, parameters};
-use super::{Answer, App, List, Routes, Versioned};
+use super::{Answer, App, List, Routes, Versioned, optional_time};
+use crate::model::JobId;
 use crate::model::calendar::ical::{Reading, Tally};
 use crate::model::calendar::{Calendar, CalendarSpec};
+use crate::model::time::timestamp;
 use crate::model::version::Version;
 use crate::node::Node;
+use crate::services::calendar_changes::{self, Change, JobChanges};
 use crate::services::calendars;
 
 const READ_ONLY: &[&str] = &["runs_out_after", "warnings"];
@@ -23,6 +27,7 @@ pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(list, create))
         .routes(routes!(get, update, delete))
+        .routes(routes!(preview))
         .routes(routes!(import))
 }
 
@@ -93,6 +98,54 @@ async fn update(
 ) -> Answer<Versioned<CalendarBody>> {
     let calendar = calendars::update(&node, &actor, &name, body.parse(READ_ONLY)?).await?;
     Ok(CalendarBody::of(&calendar, &node).versioned())
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = ChangedJob)]
+pub struct ChangedJobBody {
+    job_id: JobId,
+    job: String,
+    /// How many of its coming due times change.
+    count: u64,
+    /// The first of them, by day.
+    changes: Vec<ChangeBody>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = ChangedTimes)]
+struct ChangeBody {
+    scheduled_for: Timestamp,
+    count: u64,
+    /// When it runs as things are; null if it is skipped.
+    before: Option<Timestamp>,
+    /// The same with the edit. A time in the past follows the job's misfire policy.
+    after: Option<Timestamp>,
+}
+
+impl From<JobChanges> for ChangedJobBody {
+    fn from(JobChanges { job, count, changes }: JobChanges) -> Self {
+        let change = |Change { scheduled_for, count, before, after }| ChangeBody {
+            scheduled_for: timestamp(scheduled_for),
+            count,
+            before: optional_time(before),
+            after: optional_time(after),
+        };
+        let changes = changes.into_iter().map(change).collect();
+        Self { job_id: job.id, job: job.spec.path(), count, changes }
+    }
+}
+
+/// List the coming runs that replacing a calendar would change
+#[utoipa::path(post, path = "/calendars/{name}/preview", request_body = CalendarSpec,
+    responses((status = 200, body = List<ChangedJobBody>)))]
+async fn preview(
+    State(node): App,
+    Caller(actor): Caller,
+    Key(name): Key<String>,
+    body: Body,
+) -> Answer<Json<List<ChangedJobBody>>> {
+    let spec = body.parse(READ_ONLY)?;
+    Ok(Json(List::whole(calendar_changes::preview(&node, &actor, &name, spec).await?)))
 }
 
 /// Delete a calendar

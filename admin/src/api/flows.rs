@@ -9,9 +9,10 @@ use utoipa_axum::routes;
 
 use super::extract::{Caller, Key};
 use super::{Answer, App, Routes};
+use crate::model::due_time::Outcome;
 use crate::model::graph::Link;
 use crate::model::time::timestamp;
-use crate::model::{JobId, RunId, run};
+use crate::model::{JobId, RunId};
 use crate::services::flows::{self, FlowJob, FlowView};
 
 pub fn routes() -> Routes {
@@ -22,7 +23,8 @@ pub fn routes() -> Routes {
 #[schema(as = Flow)]
 pub struct FlowBody {
     id: RunId,
-    state: run::State,
+    state: Outcome,
+    scheduled_for: Timestamp,
     due_at: Timestamp,
     jobs: Vec<FlowJobBody>,
     links: Vec<Link>,
@@ -33,7 +35,7 @@ pub struct FlowBody {
 struct FlowJobBody {
     job_id: JobId,
     job: String,
-    state: Option<run::State>,
+    state: Option<Outcome>,
     run_id: Option<RunId>,
     reason: Option<String>,
     run_ids: Vec<RunId>,
@@ -45,11 +47,12 @@ impl From<FlowView> for FlowBody {
             let (run_id, reason) = run.map(|run| (run.id, run.reason)).unzip();
             FlowJobBody { job_id: id, job: path, state, run_id, reason: reason.flatten(), run_ids }
         };
-        let FlowView { id, state, due_at, jobs, links, .. } = view;
+        let FlowView { id, state, timing, jobs, links, .. } = view;
         Self {
             id,
             state,
-            due_at: timestamp(due_at),
+            scheduled_for: timestamp(timing.scheduled_for),
+            due_at: timestamp(timing.due_at),
             jobs: jobs.into_iter().map(job).collect(),
             links,
         }

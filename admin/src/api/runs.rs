@@ -24,7 +24,7 @@ use crate::model::time::timestamp;
 use crate::model::{AttemptId, BackfillId, Invalid, JobId, Millis, RunId};
 use crate::services::history::RunQuery;
 use crate::services::runs::{self, RunView};
-use crate::services::{history, logs};
+use crate::services::{history, logs, repairs};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -51,9 +51,15 @@ pub struct RunBody {
     parent_id: Option<RunId>,
     root_id: RunId,
     backfill_id: Option<BackfillId>,
+    /// The first run that this one does again.
+    repairs: Option<RunId>,
+    /// It did not succeed, and this later run for its due time did.
+    repaired_by: Option<RunId>,
     params: String,
     shards: u32,
     missed: Option<MissedBody>,
+    /// The schedule's own time, which no spread or calendar moves.
+    scheduled_for: Timestamp,
     due_at: Timestamp,
     created_at: Timestamp,
     started_at: Option<Timestamp>,
@@ -68,6 +74,7 @@ struct MissedBody {
     count: u64,
     first_due_at: Timestamp,
     last_due_at: Timestamp,
+    last_scheduled_for: Timestamp,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -119,7 +126,7 @@ impl IntoResponse for Started {
 }
 
 impl From<RunView> for RunBody {
-    fn from(RunView { run, job }: RunView) -> Self {
+    fn from(RunView { run, job, repaired_by }: RunView) -> Self {
         let due_at = timestamp(run.due_at);
         Self {
             id: run.id,
@@ -130,6 +137,7 @@ impl From<RunView> for RunBody {
             cause: run.cause,
             root_id: run.root_id,
             shards: run.shards(),
+            scheduled_for: timestamp(run.scheduled_for),
             due_at,
             created_at: timestamp(run.created_at),
             started_at: optional_time(run.started_at()),
@@ -139,11 +147,14 @@ impl From<RunView> for RunBody {
             started_by: run.details.started_by,
             parent_id: run.details.parent_id,
             backfill_id: run.details.backfill_id,
+            repairs: run.details.repairs,
+            repaired_by,
             params: run.details.params.unwrap_or_else(|| job.spec.params.clone()),
             missed: run.details.missed.map(|missed| MissedBody {
                 count: missed.count,
                 first_due_at: due_at,
                 last_due_at: timestamp(missed.last_due_at),
+                last_scheduled_for: timestamp(missed.last_scheduled_for()),
             }),
             attempts: run.attempts.into_iter().map(Into::into).collect(),
         }
@@ -152,8 +163,8 @@ impl From<RunView> for RunBody {
 
 impl From<Attempt> for AttemptBody {
     fn from(attempt: Attempt) -> Self {
-        let (executor, sent_at) =
-            attempt.delivery.map(|sent| (sent.executor, sent.sent_at)).unzip();
+        let (sent_at, executor) =
+            attempt.delivery.map(|sent| (sent.left_at(), sent.executor)).unzip();
         Self {
             id: attempt.id,
             number: attempt.number,
@@ -194,6 +205,12 @@ parameters!(Filter {
     /// Fired before this time or date.
     #[param(value_type = Option<String>)]
     until: Moment,
+    /// Due at or after this time or date.
+    #[param(value_type = Option<String>)]
+    due_from: Moment,
+    /// Due before this time or date.
+    #[param(value_type = Option<String>)]
+    due_until: Moment,
 });
 
 parameters!(WholeLog {
@@ -217,8 +234,9 @@ async fn list(
     Caller(actor): Caller,
     Params((filter, Paging { cursor, limit })): Params<(Filter, Paging)>,
 ) -> Answer<Json<List<RunBody>>> {
-    let Filter { group, job: job_id, state: states, cause, from, until } = filter;
-    let filter = RunQuery { group, job_id, states, cause, from, until };
+    let Filter { group, job: job_id, state: states, cause, from, until, due_from, due_until } =
+        filter;
+    let filter = RunQuery { group, job_id, states, cause, from, until, due_from, due_until };
     Ok(Json(List::of(history::search(&node, &actor, filter, cursor, limit).await?.page)))
 }
 
@@ -274,7 +292,7 @@ async fn log_lines(
     Ok(Json(LogLines { text, next_line, lines, is_last }))
 }
 
-/// Run the job again, with this run's params and executor
+/// Run a run's due time again, with the job as it is now
 #[utoipa::path(post, path = "/runs/{id}/again", responses((status = 201, body = RunBody)))]
 async fn again(
     State(node): App,
@@ -282,5 +300,5 @@ async fn again(
     Key(id): Key<RunId>,
     IdempotencyKey(key): IdempotencyKey,
 ) -> Answer<Started> {
-    Ok(Started(runs::again(&node, &actor, id, key.as_deref()).await?))
+    Ok(Started(repairs::again(&node, &actor, id, key.as_deref()).await?))
 }

@@ -12,6 +12,7 @@ use super::query::{Params, parameters};
 use super::runs::RunBody;
 use super::{Answer, App, List, Routes, optional_time};
 use crate::model::answer::Verdict;
+use crate::model::due_time::Outcome;
 use crate::model::forecast::{Minute, Overrun};
 use crate::model::job::JobSpec;
 use crate::model::time::timestamp;
@@ -34,6 +35,7 @@ pub fn routes() -> Routes {
 #[derive(Serialize, ToSchema)]
 #[schema(as = Coming)]
 pub struct ComingBody {
+    scheduled_for: Timestamp,
     due_at: Timestamp,
     last_due_at: Timestamp,
     count: u64,
@@ -47,7 +49,10 @@ pub struct AnswerBody {
     at: Timestamp,
     verdict: Verdict,
     explanation: String,
+    scheduled_for: Option<Timestamp>,
     due_at: Option<Timestamp>,
+    /// How that due time stands, after any repair or backfill.
+    state: Option<Outcome>,
     runs: Vec<RunBody>,
 }
 
@@ -99,13 +104,14 @@ parameters!(Question {
 });
 
 impl From<Coming> for ComingBody {
-    fn from(Coming { stretch, reason, is_moved }: Coming) -> Self {
+    fn from(Coming { first, last, count, reason }: Coming) -> Self {
         Self {
-            due_at: timestamp(stretch.first),
-            last_due_at: timestamp(stretch.last),
-            count: stretch.count,
+            scheduled_for: timestamp(first.scheduled_for),
+            due_at: timestamp(first.due_at),
+            last_due_at: timestamp(last.due_at),
+            count,
             skipped: reason,
-            moved: is_moved,
+            moved: first.is_moved(),
         }
     }
 }
@@ -145,14 +151,16 @@ async fn answer(
     Key(id): Key<JobId>,
     Params(Question { at }): Params<Question>,
 ) -> Answer<Json<AnswerBody>> {
-    let answers::Answer { at, verdict, explanation, due_at, runs } =
+    let answers::Answer { at, verdict, explanation, timing, outcome, runs } =
         answers::answer(&node, &actor, id, &at.unwrap_or_default()).await?;
     let runs = runs.into_iter().map(Into::into).collect();
     Ok(Json(AnswerBody {
         at: timestamp(at),
         verdict,
         explanation,
-        due_at: optional_time(due_at),
+        scheduled_for: optional_time(timing.map(|timing| timing.scheduled_for)),
+        due_at: optional_time(timing.map(|timing| timing.due_at)),
+        state: outcome,
         runs,
     }))
 }

@@ -17,6 +17,7 @@ mod output;
 mod runs;
 mod serve;
 mod standalone;
+mod startup;
 
 use std::fmt::Display;
 use std::io::{self, Write};

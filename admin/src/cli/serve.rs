@@ -7,7 +7,7 @@ use belfry_common::shutdown;
 use belfry_common::tls::{self, IdentityError};
 
 use super::options::{self, local_url};
-use super::print;
+use super::{print, startup};
 use crate::clock::SystemClock;
 use crate::model::Invalid;
 use crate::server::Server;
@@ -35,7 +35,8 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     })?;
     let (settings, listener) = args.admin.prepare(tls).await?;
     let url = local_url(&settings, listener.local_addr()?);
-    let store = args.database.open().await?;
+    let open = async || args.database.open().await;
+    let (store, listener) = startup::open_store(open, &settings, listener).await?;
     let signal = shutdown::signal()?;
     let server = Server::start(settings, store, Arc::new(SystemClock), listener)?;
     open_for_business(&server, &args.admin, &url).await?;

@@ -18,6 +18,7 @@ use crate::model::audit::Action;
 use crate::model::calendar::ical::Reading;
 use crate::model::calendar::{Day, DaysOff};
 use crate::model::channel::{AlarmLanguage, ChannelKind};
+use crate::model::due_time::Outcome;
 use crate::model::incident::{Event, Phase, Standing};
 use crate::model::job::{Blocking, CopyLogs, Job, Language, Misfire, When};
 use crate::model::outbox::DeliveryState;
@@ -48,7 +49,7 @@ impl Visit {
         Some(self.f.t.duration(end.unwrap_or_else(|| self.node().now()) - start?))
     }
 
-    pub fn run_row(&self, RunView { run, job }: &RunView) -> RunRow {
+    pub fn run_row(&self, RunView { run, job, repaired_by }: &RunView) -> RunRow {
         RunRow {
             id: run.id,
             job: job_link(job),
@@ -56,6 +57,8 @@ impl Visit {
             reason: run.reason.clone(),
             cause: run.cause.label(self.f.t),
             due: self.time(run.due_at),
+            fired: self.time(run.created_at),
+            repaired_by: *repaired_by,
             duration: self.duration(run.started_at(), run.finished_at()),
         }
     }
@@ -77,6 +80,11 @@ pub fn job_link(job: &Job) -> JobLink {
 
 pub fn badge(state: State, t: &Messages) -> Badge {
     Badge { word: state.as_str(), label: state.label(t) }
+}
+
+pub fn outcome_badge(outcome: Outcome, t: &Messages) -> Badge {
+    let forgotten = Badge { word: "", label: t.verdict_forgotten() };
+    outcome.state().map_or(forgotten, |state| badge(state, t))
 }
 
 /// Leaves out what is absent or empty.
@@ -144,7 +152,8 @@ labels! {
     }
     Cause {
         Schedule => cause_schedule, Misfire => cause_misfire, Manual => manual, Api => cause_api,
-        Parent => cause_parent, Calendar => cause_calendar, Backfill => backfill, Resume => cause_resume
+        Parent => cause_parent, Calendar => cause_calendar, Backfill => backfill, Resume => cause_resume,
+        Repair => cause_repair
     }
     Routing {
         First => routing_first, Last => routing_last, Round => routing_round,
@@ -190,6 +199,7 @@ labels! {
         Ran => verdict_ran, Late => verdict_late, NotStarted => backfill_not_started,
         SkippedForOverlap => verdict_overlap, SkippedForCalendar => verdict_calendar,
         SkippedForOutage => verdict_outage, SkippedForParent => verdict_parent, Paused => paused,
+        SkippedForEdit => verdict_edit, SkippedForExecutor => verdict_executor,
         NotDue => verdict_not_due, Upcoming => verdict_upcoming, Forgotten => verdict_forgotten
     }
 }

@@ -1,9 +1,10 @@
 //! Keeps each backfill's runs under way. Runs and progress are stored together, so none is repeated.
 
 use super::flows;
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, Restart};
 use crate::model::Millis;
-use crate::model::backfill::{Backfill, Remedy};
+use crate::model::agenda::Timing;
+use crate::model::backfill::{Backfill, Remedy, Scope};
 use crate::model::job::Blocking;
 use crate::model::run::{Cause, Run};
 use crate::node::{Node, POLL};
@@ -37,16 +38,16 @@ async fn advance(node: &Node, seen: &Backfill) -> Result<bool> {
     if job.is_none() {
         backfill.cancelled.get_or_insert_with(|| "the job was deleted or moved".into());
     }
-    let mut room = backfill.room();
-    // Its run would be discarded, or would cover another.
-    if job.as_ref().is_some_and(|job| job.spec.blocking != Blocking::Serial) {
-        room = room.min(tx.live_run_ids(&[job_id]).await?.is_empty().into());
-    }
+    let is_serial = job.as_ref().is_none_or(|job| job.spec.blocking == Blocking::Serial);
+    let room = if is_serial { backfill.room() } else { backfill.room().min(1) };
     let slots = tx.backfill_slots(id, backfill.reached, room).await?.items;
-    let times: Vec<_> = slots.iter().map(|slot| slot.due_at).collect();
-    // Judged again, as someone may have seen to a time since the backfill began.
-    let remedies =
-        tx.remedies(job_id, &times, backfill.with_followers, backfill.repeat_succeeded).await?;
+    let times: Vec<_> = slots.iter().map(|slot| slot.timing).collect();
+    // Judged again, as someone may have seen to a time since the backfill began. One whose record
+    // has gone since was asked for.
+    let Backfill { with_followers, repeat_succeeded, .. } = backfill;
+    let scope = Scope { with_followers, repeat_succeeded, run_forgotten: true };
+    let standing = tx.due_times(job_id, &times, with_followers).await?.into_iter();
+    let remedies: Vec<_> = standing.map(|time| (time, Remedy::of(&time, scope))).collect();
     let to_resume = remedies.iter().filter_map(|(_, remedy)| match remedy {
         Remedy::Resume(flow) => Some(*flow),
         _ => None,
@@ -63,12 +64,17 @@ async fn advance(node: &Node, seen: &Backfill) -> Result<bool> {
     {
         return Ok(true);
     }
+    // Its run would be discarded, or would cover another. Only the job's lock keeps it idle.
+    if !is_serial && !times.is_empty() && !ledger.tx.live_run_ids(&[job_id]).await?.is_empty() {
+        return Ok(false);
+    }
 
     for flow in resumed.values() {
-        ledger.resume(flow, &backfill.started_by).await?;
+        let restart = Restart { by: &backfill.started_by, cause: Cause::Resume };
+        ledger.restart(flow, flow.resumption(), restart).await?;
     }
-    let run = |due_at| {
-        let mut run = Run::new(job.as_ref()?, Cause::Backfill, due_at, now);
+    let run = |timing: Timing| {
+        let mut run = Run::new(job.as_ref()?, Cause::Backfill, timing, now);
         run.details.started_by = Some(backfill.started_by.clone());
         run.details.backfill_id = Some(id);
         run.details.is_alone = !backfill.with_followers;
@@ -76,15 +82,19 @@ async fn advance(node: &Node, seen: &Backfill) -> Result<bool> {
     };
     let to_run = remedies.iter().filter(|(_, remedy)| *remedy == Remedy::Run);
     let mut new_ids =
-        ledger.add(to_run.filter_map(|(slot, _)| run(slot.due_at)).collect()).await?.into_iter();
-    let answered: Vec<_> = (remedies.iter())
-        .map(|(slot, remedy)| {
-            (slot.due_at, if *remedy == Remedy::Run { new_ids.next() } else { slot.run_id })
-        })
-        .collect();
+        ledger.add(to_run.filter_map(|(slot, _)| run(slot.timing)).collect()).await?.into_iter();
+    let mut answered = Vec::new();
+    for (slot, remedy) in remedies {
+        let run = match remedy {
+            Remedy::Run => new_ids.next(),
+            Remedy::Resume(flow) => Some(flow),
+            Remedy::None => slot.run_id,
+        };
+        backfill.under_way.extend(if remedy == Remedy::Run { run } else { slot.root_id });
+        answered.push((slot.timing, run));
+    }
     backfill.started += times.len();
-    backfill.reached = times.last().copied().or(backfill.reached);
-    backfill.under_way.extend(answered.iter().filter_map(|(_, run)| *run));
+    backfill.reached = times.last().map(|time| time.scheduled_for).or(backfill.reached);
     backfill.finished_at = backfill.is_done().then_some(now);
     ledger.tx.save_backfill_times(id, answered.into_iter()).await?;
     ledger.tx.save_backfill(&backfill).await?;

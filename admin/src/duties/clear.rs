@@ -1,6 +1,8 @@
 //! Carries out orders to clear history: one batch of one job's runs in each transaction.
 
-use crate::model::clearing::{Clearing, KEYS_KEPT};
+use std::collections::HashMap;
+
+use crate::model::clearing::Clearing;
 use crate::model::time::SECOND;
 use crate::model::{JobId, Millis};
 use crate::node::Node;
@@ -38,10 +40,16 @@ async fn clear_batch(tx: &mut Tx, clearing: &mut Clearing, job: JobId, now: Mill
     let start = tx.link_before(job, progress.last_kept).await?;
     let links = tx.links_from(start.as_slice(), BATCH).await?;
 
+    let ids: Vec<_> = links.iter().map(|link| link.id).collect();
+    let mut deletable: HashMap<_, _> =
+        tx.deletable_runs(&ids).await?.into_iter().map(|run| (run.id, run)).collect();
+
     let (mut cleared, mut has_gap) = (Vec::new(), false);
     for link in &links {
-        if request.clears(link.group_id, link.finished_at, progress.kept) {
-            cleared.push(link.id);
+        if request.clears(link.group_id, link.finished_at, progress.kept)
+            && let Some(run) = deletable.remove(&link.id)
+        {
+            cleared.push(run);
             has_gap = true;
             continue;
         }
@@ -54,8 +62,7 @@ async fn clear_batch(tx: &mut Tx, clearing: &mut Clearing, job: JobId, now: Mill
     if has_gap {
         tx.relink(job, progress.last_kept, rest).await?;
     }
-    tx.keep_due_times(&cleared, now - KEYS_KEPT).await?;
-    tx.delete_runs(&cleared).await?;
+    tx.delete_runs(&cleared, now).await?;
     progress.deleted += cleared.len() as i64;
     if rest.is_none() {
         progress.finish_job();

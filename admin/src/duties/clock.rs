@@ -1,21 +1,22 @@
-//! Keeps an eye on the clock, and mends what was scheduled while it ran ahead.
+//! Keeps an eye on the clock and the schema, and mends what was scheduled while the clock ran ahead.
 
 use crate::ledger::Ledger;
-use crate::model::run::State;
-use crate::model::time::{SECOND, SMALL_STEP};
-use crate::model::{JobId, Millis};
+use crate::model::Millis;
+use crate::model::time::{MINUTE, SECOND, SMALL_STEP};
 use crate::node::Node;
-use crate::store::{Result, RunFilter};
+use crate::store::{Counter, Result};
 
 const BATCH: usize = 256;
-/// How many of a job's skipped records are searched for stretches that reach into the future.
-const RECORDS_SEARCHED: usize = 100;
+/// A step back that has not been undone in this time was a correction.
+const BELIEVED_AFTER: Millis = 2 * MINUTE;
 
 #[derive(Default)]
 pub struct Timekeeper {
     complained: bool,
     /// False at the start too, as the last admin's clock may have been wrong.
     schedules_are_sound: bool,
+    /// What the clock read after a step back that is not yet believed.
+    stepped_to: Option<Millis>,
 }
 
 impl Timekeeper {
@@ -23,7 +24,13 @@ impl Timekeeper {
     pub async fn pass(&mut self, node: &Node) -> Result<Millis> {
         let latest = node.clock_check.take_latest_trusted();
         self.schedules_are_sound &= latest <= node.now() + SMALL_STEP;
-        let reading = node.read_clock(&mut node.store.read().await?).await?.trusted();
+        let mut conn = node.store.read().await?;
+        let [schema] = conn.counters([Counter::Schema]).await?;
+        if node.schema_check.note(schema).is_err() {
+            return Ok(SECOND);
+        }
+        let reading = node.read_clock(&mut conn).await?.trusted();
+        drop(conn);
         match (&reading, std::mem::replace(&mut self.complained, reading.is_err())) {
             (Err(complaint), false) => tracing::error!("{complaint}"),
             (Ok(_), true) => tracing::info!("the clock agrees with the database's again"),
@@ -31,43 +38,28 @@ impl Timekeeper {
         }
         // The wrong clock may be the database's, by which retries are timed meanwhile.
         self.schedules_are_sound &= reading.is_ok();
-        if let (Ok(now), false) = (reading, self.schedules_are_sound) {
-            let jobs = node.store.read().await?.jobs_planned_beyond(now + SMALL_STEP).await?;
-            for batch in jobs.chunks(BATCH) {
-                rewind(node, batch).await?;
-            }
-            self.schedules_are_sound = true;
+        let Ok(now) = reading else { return Ok(SECOND) };
+        if !self.schedules_are_sound {
+            rewind(node, now, false).await?;
+            (self.schedules_are_sound, self.stepped_to) = (true, Some(now));
+        } else if let Some(stepped_to) = self.stepped_to.filter(|at| now >= at + BELIEVED_AFTER) {
+            rewind(node, stepped_to, true).await?;
+            self.stepped_to = None;
         }
         Ok(SECOND)
     }
 }
 
-async fn rewind(node: &Node, jobs: &[JobId]) -> Result<()> {
-    let mut ledger = Ledger::lock(node, jobs).await?;
-    let now = ledger.trusted_now()?;
-    ledger.load_live(jobs).await?;
-    let calendars = ledger.calendars.clone();
-    let rewound: Vec<_> = ledger
-        .books()
-        .filter_map(|book| book.rewind(&calendars, now).then(|| book.job_id()))
-        .collect();
-    for &job_id in &rewound {
-        let filter = RunFilter { job_id: Some(job_id), state: Some(State::Skipped) };
-        let mut records = ledger.tx.list_runs(filter, None, RECORDS_SEARCHED).await?.items;
-        records.retain(|run| run.details.missed.is_some_and(|missed| missed.last_due_at > now));
-        ledger.load(&records.iter().map(|run| run.id).collect::<Vec<_>>()).await?;
-        for record in records {
-            if record.due_at > now {
-                ledger.tx.release_due_time(record.id).await?;
-            }
-            if let Some(book) = ledger.book(job_id) {
-                book.cut_missed_stretch(record.id, &calendars, now);
-            }
-        }
+async fn rewind(node: &Node, stepped_to: Millis, has_lasted: bool) -> Result<()> {
+    let jobs = node.store.read().await?.jobs_planned_beyond(node.now() + SMALL_STEP).await?;
+    let mut rewound = 0;
+    for batch in jobs.chunks(BATCH) {
+        let mut ledger = Ledger::lock(node, batch).await?;
+        rewound += ledger.rewind(stepped_to, has_lasted).await?;
+        ledger.commit().await?;
     }
-    ledger.commit().await?;
-    if !rewound.is_empty() {
-        tracing::warn!(jobs = rewound.len(), "the clock had been ahead; moved next due times back");
+    if rewound > 0 {
+        tracing::warn!(jobs = rewound, "the clock had been ahead; moved next due times back");
         node.hints.schedule.notify_one();
     }
     Ok(())

@@ -185,6 +185,7 @@ pub async fn record(node: &Node, batch: &[Inbound]) -> Result<()> {
                 {
                     attempt.unmask(report, &job.spec);
                 }
+                attempt.note_departure(notice);
                 attempt.apply(event, notice.sent_at, now);
             }
         }

@@ -1,10 +1,12 @@
 //! Takes flows a step further: starts, or records as skipped, what follows the runs that have ended.
 
+use std::collections::BTreeMap;
+
 use crate::ledger::Ledger;
-use crate::model::Millis;
 use crate::model::flow::Flow;
+use crate::model::{Millis, RunId};
 use crate::node::{Node, POLL};
-use crate::store::{Counter, Result, Tx};
+use crate::store::{Counter, Result, Step, Tx};
 
 const BATCH: usize = 256;
 
@@ -15,6 +17,18 @@ pub async fn lock(node: &Node) -> Result<Tx> {
     Ok(tx)
 }
 
+/// Stores those that begin with one of the steps.
+pub async fn flows_of(node: &Node, tx: &mut Tx, steps: &[Step]) -> Result<BTreeMap<RunId, Flow>> {
+    let mut flows = tx.flows(&steps.iter().map(|step| step.root_id).collect::<Vec<_>>()).await?;
+    let roots = steps.iter().filter(|step| step.run_id == step.root_id).map(|step| step.root_id);
+    let roots: Vec<_> = roots.filter(|root| !flows.contains_key(root)).collect();
+    let graph = node.graph.current(tx).await?;
+    let begun: Vec<_> = tx.runs(&roots).await?.iter().map(|root| Flow::new(root, &graph)).collect();
+    tx.add_flows(&begun, node.now()).await?;
+    flows.extend(begun.into_iter().map(|flow| (flow.root_id, flow)));
+    Ok(flows)
+}
+
 /// Takes one batch of steps, and returns how long to sleep.
 pub async fn pass(node: &Node) -> Result<Millis> {
     if node.store.read().await?.flow_steps(1).await?.is_empty() {
@@ -23,13 +37,7 @@ pub async fn pass(node: &Node) -> Result<Millis> {
     let mut tx = lock(node).await?;
     let steps = tx.flow_steps(BATCH).await?;
     tx.delete_flow_steps(&steps).await?;
-    let mut flows = tx.flows(&steps.iter().map(|step| step.root_id).collect::<Vec<_>>()).await?;
-    let roots = steps.iter().filter(|step| step.run_id == step.root_id).map(|step| step.root_id);
-    let roots: Vec<_> = roots.filter(|root| !flows.contains_key(root)).collect();
-    let graph = node.graph.current(&mut tx).await?;
-    let begun: Vec<_> = tx.runs(&roots).await?.iter().map(|root| Flow::new(root, &graph)).collect();
-    tx.add_flows(&begun, node.now()).await?;
-    flows.extend(begun.into_iter().map(|flow| (flow.root_id, flow)));
+    let flows = flows_of(node, &mut tx, &steps).await?;
 
     let moves =
         flows.values().flat_map(|flow| flow.moves().into_iter().map(move |one| (flow, one)));

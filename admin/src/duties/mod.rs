@@ -71,9 +71,11 @@ pub fn spawn(node: &Arc<Node>, tasks: &TaskTracker, stop: &CancellationToken) {
     duty!(Duty::patient("clearing history"), |node| &node.hints.clear, clear::pass(&node));
 }
 
-/// Makes a pass, and returns how long to sleep. On a doubtful clock, leaves the work to the others.
+/// Makes a pass, and returns how long to sleep. On a doubtful clock or a newer schema, leaves the
+/// work to the others.
 async fn watched(node: &Node, duty: Duty, pass: impl Future<Output = Result<Millis>>) -> Millis {
-    if duty != CLOCK && node.clock_check.skew() != 0 {
+    let is_unfit = node.clock_check.skew() != 0 || node.schema_check.complaint().is_some();
+    if duty != CLOCK && is_unfit {
         node.vitals.succeed(duty);
         return POLL;
     }

@@ -1,8 +1,7 @@
 //! Deletes runs that ended longer ago than the retention, in small batches.
 
-use crate::model::clearing::KEYS_KEPT;
 use crate::model::time::{DAY, MINUTE};
-use crate::model::{Millis, RunId};
+use crate::model::{JobId, Millis, RunId};
 use crate::node::Node;
 use crate::store::Result;
 
@@ -24,11 +23,10 @@ impl Pruner {
         let now = node.read_clock(&mut node.store.read().await?).await?.trusted()?;
         let cutoff = node.settings.retention.map_or(0, |retention| now - retention);
         let expired = node.store.read().await?.expired_runs(cutoff, self.after, BATCH).await?;
+        delete(node, &expired.items, cutoff, now).await?;
         let mut tx = node.store.begin().await?;
-        tx.delete_runs(&expired.items).await?;
         // Never shorter than that of runs, so that each run's trigger can be traced.
         let old_entries = tx.prune_audit_log(cutoff.min(now - AUDIT_RETENTION), BATCH).await?;
-        let old_keys = tx.forget_cleared_due_times(now - KEYS_KEPT, BATCH).await?;
         let old_triggers = tx.forget_trigger_keys(now - TRIGGER_KEYS_KEPT, BATCH).await?;
         let old_incidents = tx.prune_incidents(cutoff, BATCH).await?;
         let old_deliveries = tx.prune_deliveries(cutoff, BATCH).await?;
@@ -41,11 +39,30 @@ impl Pruner {
         tx.commit().await?;
         self.after = expired.next.unwrap_or(0);
         let has_more = [old_entries, old_incidents, old_deliveries].contains(&BATCH);
-        let others = [old_keys, old_triggers, old_flows, old_backfill];
+        let others = [old_triggers, old_flows, old_backfill];
         Ok(if expired.next.is_some() || has_more || others.contains(&true) {
             PAUSE
         } else {
             MINUTE
         })
     }
+}
+
+/// Judges the runs again under their jobs' locks, as a kill or a late result may have come since.
+pub async fn delete(
+    node: &Node,
+    expired: &[(RunId, JobId)],
+    cutoff: Millis,
+    now: Millis,
+) -> Result<()> {
+    if expired.is_empty() {
+        return Ok(());
+    }
+    let (ids, jobs): (Vec<_>, Vec<_>) = expired.iter().copied().unzip();
+    let mut tx = node.store.begin().await?;
+    tx.lock_jobs(&jobs).await?;
+    let mut runs = tx.deletable_runs(&ids).await?;
+    runs.retain(|run| run.finished_at().is_some_and(|end| end < cutoff));
+    tx.delete_runs(&runs, now).await?;
+    tx.commit().await
 }

@@ -11,7 +11,7 @@ use axum::http::StatusCode;
 use axum::routing::get;
 
 use crate::node::Node;
-use crate::store::Counter;
+use crate::store::{Counter, StoreError};
 
 const DATABASE_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -26,10 +26,13 @@ async fn ready(State(node): State<Arc<Node>>) -> (StatusCode, String) {
     let read = async {
         let mut conn = node.store.read().await?;
         node.read_clock(&mut conn).await?;
-        conn.counter(Counter::Directory).await
+        let [schema] = conn.counters([Counter::Schema]).await?;
+        // It is among the troubles below.
+        let _ = node.schema_check.note(schema);
+        Ok::<_, StoreError>(())
     };
     let database = match tokio::time::timeout(DATABASE_TIMEOUT, read).await {
-        Ok(Ok(_)) => None,
+        Ok(Ok(())) => None,
         Ok(Err(error)) => Some(format!("the database failed: {error}")),
         Err(_) => Some(format!("the database did not answer in {} s", DATABASE_TIMEOUT.as_secs())),
     };

@@ -88,7 +88,9 @@ impl Entry {
     fn is_missed(&self) -> bool {
         let run = &self.run;
         let was_chosen = run.details.retries_stopped.is_some()
-            || self.job.spec.blocking == Blocking::DiscardLater && run.details.missed.is_none();
+            || self.job.spec.blocking == Blocking::DiscardLater
+                && run.details.missed.is_none()
+                && !run.attempts.iter().any(|attempt| attempt.found_no_executor);
         let is_closed = run.details.closure.is_some();
         run.state == State::Skipped && run.cause.is_scheduled() && !was_chosen && !is_closed
     }

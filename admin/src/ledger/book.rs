@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::due_times::Lapse;
 use super::errands::Plan;
 use super::gate::{CROWD, LONG_QUEUED};
 use crate::model::attempt::Attempt;
@@ -18,6 +19,10 @@ pub struct Book {
     /// In the order of their ids.
     pub(super) entries: Vec<Entry>,
     pub(super) has_all_live: bool,
+    /// Set while its due times have been planned anew, and not yet been looked at.
+    pub(super) lapse: Option<Lapse>,
+    /// Records that an edit has made, which still need their ids.
+    pub(super) unadded: Vec<Run>,
 }
 
 pub(super) struct Entry {
@@ -79,6 +84,8 @@ impl Book {
             job,
             entries: Vec::new(),
             has_all_live: false,
+            lapse: None,
+            unadded: Vec::new(),
         }
     }
 
@@ -116,7 +123,11 @@ impl Book {
         run.id = id;
         run.previous_id = self.cursor.last_run_id.replace(id);
         if run.cause.is_scheduled() && self.job.has_fixed_delay() && !run.attempts.is_empty() {
-            (self.cursor.awaited_run_id, self.cursor.next_due_at) = (Some(id), None);
+            self.cursor.awaited_run_id = Some(id);
+            self.cursor.set_next(None);
+        }
+        if let Some((_, last)) = run.answers() {
+            self.cursor.answered_through = self.cursor.answered_through.max(last);
         }
         if let Some(first) = run.attempts.first_mut() {
             first.id = id;
@@ -126,7 +137,7 @@ impl Book {
 
     pub(super) fn changed_cursor(&mut self, now: Millis) -> Option<&Cursor> {
         if self.cursor.next_due_at != self.stored_cursor.next_due_at {
-            self.cursor.planned_at = now;
+            self.cursor.planned_at = self.cursor.planned_at.max(now);
         }
         Some(&self.cursor).filter(|&cursor| *cursor != self.stored_cursor)
     }
@@ -138,7 +149,8 @@ impl Book {
     /// Whether the next step depends on the job's other live runs. The usual one does not.
     pub(super) fn needs_all_live(&self, now: Millis) -> bool {
         let entangles = |entry: &Entry| {
-            let covers = entry.job.spec.blocking == Blocking::CoverEarly || self.cursor.entangled;
+            let covers =
+                entry.job.spec.blocking == Blocking::CoverEarly || self.cursor.needs_live_runs;
             if covers && entry.run.attempts.iter().any(|attempt| attempt.bounced_from.is_some()) {
                 return true;
             }
@@ -173,7 +185,7 @@ impl Book {
         self.settle(plan.now);
         if self.has_all_live {
             let live = || self.entries.iter().filter(|entry| !entry.run.state.has_ended());
-            self.cursor.entangled = live().count() >= CROWD
+            self.cursor.needs_live_runs = live().count() >= CROWD
                 || live().any(|entry| entry.job.task_changed_at != self.job.task_changed_at);
         }
     }

@@ -38,7 +38,7 @@ impl Ledger<'_> {
     fn expected_of(&self, Entry { run, stored, .. }: &Entry) -> BTreeSet<JobId> {
         let is_firing = stored.is_none()
             && run.is_root()
-            && !matches!(run.cause, Cause::Calendar | Cause::Backfill);
+            && !matches!(run.cause, Cause::Calendar | Cause::Backfill | Cause::Repair);
         if is_firing { self.graph.usual_descendants(run.job_id) } else { BTreeSet::new() }
     }
 

@@ -1,23 +1,40 @@
 //! Gives due times their records, and keeps each job's next due time right.
+//!
+//! A cursor names the job's first unanswered own time, and a record moves it on. Only an edit or
+//! a corrected clock puts it back among times that have their records. It then lists those, so
+//! that they are passed over.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 
 use super::{Book, Ledger};
-use crate::model::agenda::{Agenda, Stretch};
+use crate::model::agenda::{Agenda, Interval, Stretch};
 use crate::model::calendar::Calendars;
 use crate::model::job::{Blocking, Job, Misfire};
-use crate::model::misfire::{self, Answer, FIRE_ALL_CAP};
+use crate::model::misfire::{self, Answer, FIRE_ALL_CAP, LATE_LIMIT};
 use crate::model::run::{Cause, Missed, Run, State};
-use crate::model::time::{SECOND, timestamp};
+use crate::model::schedule::Timetable;
+use crate::model::time::{MINUTE, SECOND, timestamp};
 use crate::model::{JobId, Millis};
 use crate::store::Result;
+
+/// Why due times did not fire on time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Lapse {
+    Outage,
+    /// An edit of the job or its calendar put them into the past.
+    Edit,
+    /// A job that is due once was saved after its time.
+    SavedLate,
+    /// They were waiting for a spread or a move when the job got another schedule.
+    NewSchedule,
+}
 
 impl Ledger<'_> {
     /// Adds the records for the held jobs' due times up to now, and moves their cursors past
     /// them. Jobs that come after `max_runs` are left as they are.
     pub async fn answer_due_times(&mut self, max_runs: usize) -> Result<()> {
         let (now, calendars) = (self.trusted_now()?, self.calendars.clone());
+        self.pass_over_answered().await?;
         let mut runs = Vec::new();
         // Longest due first, or under overload the same jobs would be left out each time.
         let mut books: Vec<_> = self.books().collect();
@@ -27,7 +44,6 @@ impl Ledger<'_> {
                 runs.extend(book.answer_due_times(&calendars, now));
             }
         }
-        let runs = self.without_answered(runs).await?;
         let runs = self.lengthen_closed_stretches(runs).await?;
         self.add(runs).await.map(drop)
     }
@@ -39,7 +55,7 @@ impl Ledger<'_> {
             let spec = &book.job.spec;
             spec.max_concurrent.is_some()
                 || spec.blocking == Blocking::CoverEarly
-                || book.cursor.entangled
+                || book.cursor.needs_live_runs
         };
         let jobs: Vec<_> = self.books.values().filter(weighs_runs).map(Book::job_id).collect();
         let contested = self.tx.jobs_with_live_runs(&jobs).await?;
@@ -49,20 +65,37 @@ impl Ledger<'_> {
         Ok(!contested.is_empty())
     }
 
-    /// After a clock has gone back, an edit can move a cursor behind times that have their record.
-    /// The table's key would refuse those, and with them the whole batch.
-    async fn without_answered(&mut self, mut runs: Vec<Run>) -> Result<Vec<Run>> {
-        let mut jobs_by_due = HashMap::<Millis, Vec<JobId>>::new();
-        for run in &runs {
-            jobs_by_due.entry(run.due_at).or_default().push(run.job_id);
+    /// Finds the records that lie ahead of each cursor. The usual cursor has none, and knows it.
+    pub(super) async fn pass_over_answered(&mut self) -> Result<()> {
+        let (now, calendars) = (self.now, self.calendars.clone());
+        let mut searches = HashMap::<Option<Interval>, (Vec<JobId>, Interval)>::new();
+        for Book { cursor, job, .. } in self.books.values() {
+            let is_among_records = |&next: &Millis| {
+                next <= cursor.answered_through && cursor.answered_ahead.is_empty()
+            };
+            let Some(next) = cursor.next_scheduled_for().filter(is_among_records) else { continue };
+            // The repeating schedules share one search.
+            let own_range = match job.timetable {
+                Some(Ok(Timetable::Once(_))) => Some((next, next)),
+                Some(Ok(Timetable::Delay(_))) => Some((next, next.max(now) + MINUTE)),
+                _ => None,
+            };
+            let (from, to) = own_range.unwrap_or((next, cursor.answered_through));
+            let (jobs, range) = searches.entry(own_range).or_insert((Vec::new(), (from, to)));
+            jobs.push(job.id);
+            *range = (range.0.min(from), range.1.max(to));
         }
-        let mut answered = HashSet::new();
-        for (due_at, jobs) in jobs_by_due {
-            let found = self.tx.jobs_answered_at(due_at, &jobs).await?;
-            answered.extend(found.into_iter().map(|job| (due_at, job)));
+        for (jobs, range) in searches.into_values() {
+            let mut answered = HashMap::<_, Vec<_>>::new();
+            for (job, times) in self.tx.answered_times(&jobs, range).await? {
+                answered.entry(job).or_default().push(times);
+            }
+            for job in jobs {
+                let Some(book) = self.books.get_mut(&job) else { continue };
+                book.pass_over(answered.remove(&job).unwrap_or_default(), &calendars);
+            }
         }
-        runs.retain(|run| !answered.contains(&(run.due_at, run.job_id)));
-        Ok(runs)
+        Ok(())
     }
 
     /// A stretch that the calendar skips is one record, which grows as its times pass.
@@ -90,110 +123,166 @@ impl Ledger<'_> {
             let Some(end) = awaited.and_then(|run| run.finished_at()) else { continue };
             // The end is by the executor's clock, which must not put the next run off.
             let end = end.min(self.now) + SECOND - 1;
-            let next_due_at = book.job.first_due_after(end, &self.calendars);
             let soonest = self.now - self.now.rem_euclid(SECOND);
+            let next = book.job.first_due_after(end, &self.calendars).map(|next| {
+                let later = (soonest - next.due_at).max(0);
+                (next.scheduled_for + later, next.due_at + later)
+            });
             book.cursor.awaited_run_id = None;
-            book.cursor.next_due_at = next_due_at.map(|due| due.max(soonest));
+            book.cursor.set_next(next);
         }
     }
 }
 
 impl Book {
-    /// Makes a revision that was just saved the current one.
-    pub fn revise(&mut self, job: Job, calendars: &Calendars, now: Millis) {
-        let old = std::mem::replace(&mut self.job, Arc::new(job));
-        let (job, cursor) = (&self.job, &mut self.cursor);
-        cursor.revision = job.revision;
-        cursor.entangled |= job.task_changed_at != old.task_changed_at;
-        cursor.awaited_run_id.take_if(|_| !job.has_fixed_delay());
-        // A fixed rate keeps its beat through an edit of anything else.
-        let may_move = job.zone().is_some() && job.spec.calendar != old.spec.calendar;
-        let kept = cursor.next_due_at.filter(|_| job.spec.is_timed_like(&old.spec) && !may_move);
-        let agenda =
-            job.agenda(calendars).filter(|_| job.spec.enabled && cursor.awaited_run_id.is_none());
-        cursor.next_due_at = agenda.and_then(|agenda| match kept {
-            Some(due) => agenda.unless_over(due),
-            None => agenda.first_after(now),
-        });
+    /// Makes `time` the job's next own time.
+    pub(super) fn plan(&mut self, agenda: &Agenda, time: Option<Millis>) {
+        self.cursor.set_next(time.map(|time| (time, agenda.due_at(time))));
+    }
+
+    /// `answered` is what is stored. This ledger may have added more.
+    fn pass_over(&mut self, mut answered: Vec<Interval>, calendars: &Calendars) {
+        let job = self.job.clone();
+        let (Some(agenda), Some(mut next)) =
+            (job.agenda(calendars), self.cursor.next_scheduled_for())
+        else {
+            return;
+        };
+        // The loaded runs say more than the database, if this ledger has changed them.
+        for entry in &self.entries {
+            let before = entry.stored.as_ref().and_then(Run::answers);
+            let first = before.map(|(first, _)| (first, first));
+            answered.retain(|&times| ![before, first].contains(&Some(times)));
+            answered.extend(entry.run.answers());
+        }
+        answered.sort_unstable();
+        if job.has_fixed_delay() {
+            // It has no fixed times, so it only needs one that is not taken.
+            while answered.iter().any(|&(first, _)| first == next) {
+                next += SECOND;
+            }
+            return self.plan(&agenda, Some(next));
+        }
+        let answered = agenda.joined(next, answered);
+        let next = agenda.without(&answered).after(next, next - 1);
+        self.cursor.answered_ahead = answered;
+        self.plan(&agenda, next);
     }
 
     fn answer_due_times(&mut self, calendars: &Calendars, now: Millis) -> Vec<Run> {
-        let job = &self.job;
-        let Some(first_due) = self.cursor.next_due_at.take_if(|due| *due <= now) else {
+        let (job, lapse) = (self.job.clone(), self.lapse.take().unwrap_or(Lapse::Outage));
+        let is_due = self.cursor.next_due_at.is_some_and(|due_at| due_at <= now);
+        let Some(mut first) = self.cursor.next_scheduled_for().filter(|_| is_due) else {
             return Vec::new();
         };
+        let answered = std::mem::take(&mut self.cursor.answered_ahead);
         let agenda = match job.try_agenda(calendars) {
-            Some(Ok(agenda)) => agenda,
-            Some(Err(invalid)) => {
-                let reason =
-                    format!("the schedule has stopped until the job is saved again: {invalid}");
-                return vec![
-                    Run::new(job, Cause::Schedule, first_due, now)
-                        .never_tried(State::Failed, reason),
-                ];
+            Some(Ok(agenda)) => agenda.without(&answered),
+            broken => {
+                self.cursor.set_next(None);
+                let record = |invalid| {
+                    let reason =
+                        format!("the schedule has stopped until the job is saved again: {invalid}");
+                    Run::new(&job, Cause::Schedule, first, now).never_tried(State::Failed, reason)
+                };
+                return broken.and_then(|agenda| agenda.err()).map(record).into_iter().collect();
             }
-            None => return Vec::new(),
         };
-        let (answers, next_due) = misfire::answer(&agenda, job.spec.misfire, first_due, now);
+        // The clock had stepped back, and is where it was again. Nothing was missed in between.
+        let has_returned = now >= self.cursor.planned_at && agenda.due_at(first) < now - LATE_LIMIT;
+        if let Some(resumed) = self.cursor.rewound_from.filter(|_| has_returned) {
+            first = first.max(agenda.after(first, resumed - 1).unwrap_or(resumed));
+        }
+        let policy = if lapse == Lapse::SavedLate { Misfire::Skip } else { job.spec.misfire };
+        let (answers, next) = misfire::answer(&agenda, policy, first, now);
         // A delay counts from now, unless a run is added that it must wait for.
-        self.cursor.next_due_at =
-            if job.has_fixed_delay() { agenda.first_after(now) } else { next_due };
-        let record = |answer| match answer {
-            Answer::OnTime(due) => Run::new(job, Cause::Schedule, due, now),
-            Answer::CaughtUp(due) => Run::new(job, Cause::Misfire, due, now),
-            Answer::Skipped(stretch) => record_of(job, &agenda, stretch, now),
-        };
-        answers.into_iter().map(record).collect()
+        let restarts = job.has_fixed_delay() && !answers.is_empty();
+        let next = if restarts { agenda.first_after(now) } else { next };
+        let runs = records(&job, &agenda, answers, (lapse, policy), now);
+        let next = next.map(|time| (time, agenda.due_at(time)));
+        self.cursor.answered_ahead = answered;
+        self.cursor.set_next(next);
+        runs
     }
 
     /// `None` unless the job's latest record is the beginning of the same stretch.
     fn lengthen_by(&mut self, more: &Run, calendars: &Calendars) -> Option<()> {
         let (job, closure) = (self.job.clone(), Some(more.details.closure?));
+        let agenda = job.agenda(calendars)?;
         let record = self.run(self.cursor.last_run_id?)?;
         let (so_far, added) = (record.details.missed?, more.details.missed?);
-        if (record.details.closure, record.revision) != (closure, more.revision)
-            || so_far.last_due_at >= more.due_at
-        {
+        let (last_so_far, last) = (so_far.last_scheduled_for(), added.last_scheduled_for());
+        let adjoins = match job.has_fixed_delay() {
+            true => last_so_far < more.scheduled_for,
+            false => agenda.following(last_so_far) == Some(more.scheduled_for),
+        };
+        // After an edit of the calendar, the reason could no longer be told for the whole.
+        let is_alike = (record.details.closure, record.revision) == (closure, more.revision)
+            && agenda.closure(record.scheduled_for).0 == closure;
+        if !adjoins || !is_alike {
             return None;
         }
-        let (last, count) = (added.last_due_at, so_far.count + added.count);
-        record.details.missed = Some(Missed { count, last_due_at: last });
-        record.reason = Some(job.agenda(calendars)?.why_closed(Stretch {
-            first: record.due_at,
-            last,
-            count,
-            closure,
-        }));
+        let count = so_far.count + added.count;
+        record.details.missed = Some(Missed::new(count, agenda.timing(last)));
+        record.reason =
+            Some(agenda.why_closed(Stretch { first: record.scheduled_for, last, count, closure }));
+        self.cursor.answered_through = self.cursor.answered_through.max(last);
         Some(())
     }
 }
 
-fn record_of(job: &Job, agenda: &Agenda, stretch: Stretch, now: Millis) -> Run {
-    let (cause, reason) = match stretch.closure {
-        Some(_) => (Cause::Calendar, agenda.why_closed(stretch)),
-        None => (Cause::Misfire, why_missed(stretch, job.spec.misfire, agenda.is_blacked_out(now))),
+pub(super) fn records(
+    job: &Job,
+    agenda: &Agenda,
+    answers: Vec<Answer>,
+    (lapse, policy): (Lapse, Misfire),
+    now: Millis,
+) -> Vec<Run> {
+    let new = |cause, time| {
+        let mut run = Run::new(job, cause, agenda.timing(time), now);
+        run.details.is_missed_by_edit = cause == Cause::Misfire && lapse != Lapse::Outage;
+        run
     };
-    let mut run = Run::new(job, cause, stretch.first, now);
-    run.details.missed = Some(Missed { count: stretch.count, last_due_at: stretch.last });
-    run.details.closure = stretch.closure;
-    run.never_tried(State::Skipped, reason)
+    let record = |answer| match answer {
+        Answer::OnTime(time) => new(Cause::Schedule, time),
+        Answer::CaughtUp(time) => new(Cause::Misfire, time),
+        Answer::Skipped(stretch) => {
+            let (cause, reason) = match stretch.closure {
+                Some(_) => (Cause::Calendar, agenda.why_closed(stretch)),
+                None => (Cause::Misfire, why_missed(agenda, stretch, (lapse, policy), now)),
+            };
+            let mut run = new(cause, stretch.first);
+            run.details.missed = Some(Missed::new(stretch.count, agenda.timing(stretch.last)));
+            run.details.closure = stretch.closure;
+            run.never_tried(State::Skipped, reason)
+        }
+    };
+    answers.into_iter().map(record).collect()
 }
 
 fn why_missed(
+    agenda: &Agenda,
     Stretch { first, last, count, .. }: Stretch,
-    policy: Misfire,
-    is_blacked_out: bool,
+    (lapse, policy): (Lapse, Misfire),
+    now: Millis,
 ) -> String {
-    let (first, last) = (timestamp(first), timestamp(last));
+    let (first, last) = (timestamp(agenda.due_at(first)), timestamp(agenda.due_at(last)));
     let what = match count {
         1 => format!("the due time {first} was"),
         _ => format!("{count} due times from {first} to {last} were"),
     };
     let rule = match policy {
         Misfire::Skip => "the misfire policy is skip".to_owned(),
-        _ if is_blacked_out => "nothing is caught up during a blackout".to_owned(),
+        _ if agenda.is_blacked_out(now) => "nothing is caught up during a blackout".to_owned(),
         Misfire::FireOnce => "fire_once runs only the latest".to_owned(),
         Misfire::FireAll => format!("fire_all runs only the latest {FIRE_ALL_CAP}"),
     };
-    format!("{what} missed while no admin could fire the job; {rule}")
+    match lapse {
+        Lapse::Outage => format!("{what} missed while no admin could fire the job; {rule}"),
+        Lapse::Edit => format!("{what} put into the past by an edit; {rule}"),
+        Lapse::SavedLate => {
+            format!("{what} more than {} s in the past when the job was saved", LATE_LIMIT / SECOND)
+        }
+        Lapse::NewSchedule => format!("{what} still to fire when the job's schedule was changed"),
+    }
 }

@@ -12,6 +12,14 @@ use crate::model::run::{Cause, Run, State};
 use crate::model::{JobId, RunId};
 use crate::store::{Result, Step};
 
+/// Who has asked for runs of a flow to be done again, and how.
+#[derive(Clone, Copy)]
+pub struct Restart<'a> {
+    pub by: &'a str,
+    /// [`Cause::Resume`] or [`Cause::Repair`].
+    pub cause: Cause,
+}
+
 type Jobs = HashMap<JobId, Arc<Job>>;
 
 impl Ledger<'_> {
@@ -28,37 +36,41 @@ impl Ledger<'_> {
         Ok(!steps.is_empty())
     }
 
-    /// Starts again what did not succeed. It holds the jobs of the flow's resumption.
-    pub async fn resume(&mut self, flow: &Flow, by: &str) -> Result<()> {
-        let (moves, followers) = flow.resumption();
+    /// Carries out what [`Flow::restart`] gave, whose jobs it holds. Returns the new runs.
+    pub async fn restart(
+        &mut self,
+        flow: &Flow,
+        (moves, followers): (Vec<Move>, Vec<Member>),
+        restart: Restart<'_>,
+    ) -> Result<Vec<RunId>> {
         self.tx.mark_stale(flow.root_id, &followers).await?;
-        self.make_moves(&moves.into_iter().map(|one| (flow, one)).collect::<Vec<_>>(), Some(by))
-            .await
+        let moves: Vec<_> = moves.into_iter().map(|one| (flow, one)).collect();
+        self.make_moves(&moves, Some(restart)).await
     }
 
-    /// Adds a run for each move, whose job it holds. `resumed_by` is set for those of a resume.
+    /// Adds a run for each move, whose job it holds, and returns them.
     pub async fn make_moves(
         &mut self,
         moves: &[(&Flow, Move)],
-        resumed_by: Option<&str>,
-    ) -> Result<()> {
+        restart: Option<Restart<'_>>,
+    ) -> Result<Vec<RunId>> {
         let moves: Vec<_> =
             moves.iter().filter(|(_, one)| self.books.contains_key(&one.job_id)).collect();
         let named: Vec<_> =
             moves.iter().flat_map(|(flow, one)| one.jobs().chain([flow.root_job_id])).collect();
         let jobs = self.node.jobs.current(&mut self.tx, &named).await?;
-        let readers = moves
-            .iter()
-            .filter(|(_, one)| placeholders::occur_in(&self.books[&one.job_id].job.spec.params));
+        let readers = moves.iter().filter(|(_, one)| {
+            placeholders::read_parents(&self.books[&one.job_id].job.spec.params)
+        });
         let mut wanted: Vec<_> =
             readers.flat_map(|(_, one)| &one.parents).map(|parent| parent.run_id).collect();
-        wanted.extend(moves.iter().map(|(flow, _)| flow.root_id));
+        wanted.extend(moves.iter().filter_map(|(_, one)| one.repeats));
         let earlier: HashMap<_, _> =
             self.tx.runs(&wanted).await?.into_iter().map(|run| (run.id, run)).collect();
 
         let runs = moves
             .iter()
-            .map(|(flow, one)| self.run_for(flow, one, &jobs, &earlier, resumed_by))
+            .map(|(flow, one)| self.run_for(flow, one, &jobs, &earlier, restart))
             .collect();
         let ids = self.add(runs).await?;
         let member = |(&(flow, one), run_id): (&&(&Flow, Move), RunId)| {
@@ -66,7 +78,9 @@ impl Ledger<'_> {
             let fate = if jobs.contains_key(&one.job_id) { member.fate } else { Fate::Deleted };
             (flow.root_id, Member { fate, ..member })
         };
-        self.tx.add_flow_members(&moves.iter().zip(ids).map(member).collect::<Vec<_>>()).await
+        let members: Vec<_> = moves.iter().zip(ids.iter().copied()).map(member).collect();
+        self.tx.add_flow_members(&members).await?;
+        Ok(ids)
     }
 
     fn run_for(
@@ -75,29 +89,29 @@ impl Ledger<'_> {
         one: &Move,
         jobs: &Jobs,
         earlier: &HashMap<RunId, Run>,
-        resumed_by: Option<&str>,
+        restart: Option<Restart>,
     ) -> Run {
         let job = &self.books[&one.job_id].job;
-        let mut run = Run::new(
-            job,
-            resumed_by.map_or(Cause::Parent, |_| Cause::Resume),
-            flow.due_at,
-            self.now,
-        );
+        let cause = restart.map_or(Cause::Parent, |restart| restart.cause);
+        let mut run = Run::new(job, cause, flow.timing, self.now);
         run.root_id = flow.root_id;
-        run.details.spread = earlier.get(&flow.root_id).map_or(0, |root| root.details.spread);
         run.details.parent_id = one.parents.iter().map(|parent| parent.run_id).max();
-        run.details.started_by = resumed_by.map(str::to_owned);
+        run.details.started_by = restart.map(|restart| restart.by.to_owned());
         if let Some(obstacle) = one.obstacle {
             return run.never_tried(State::Skipped, why_held(obstacle, jobs));
         } else if !jobs.contains_key(&job.id) {
             return run.never_tried(State::Skipped, "the job has been deleted".into());
         }
-        // A root that a person gave params is repeated with them.
-        let by_hand =
-            |root: &&Run| root.job_id == job.id && matches!(root.cause, Cause::Manual | Cause::Api);
-        run.details.params =
-            earlier.get(&flow.root_id).filter(by_hand).and_then(|root| root.details.params.clone());
+        if let Some(repeated) = one.repeats.and_then(|id| earlier.get(&id)) {
+            run = run.repeating(job, repeated);
+        }
+        let cleared = one.parents.iter().find(|parent| !earlier.contains_key(&parent.run_id));
+        if let Some(parent) = cleared.filter(|_| placeholders::read_parents(&job.spec.params)) {
+            let parent = path(parent.job_id, jobs);
+            let reason =
+                format!("it needs the result of {parent}, which has been pruned or cleared");
+            return run.never_tried(State::Failed, reason);
+        }
         let message = |parent: &Member| {
             Some((path(parent.job_id, jobs), earlier.get(&parent.run_id)?.message()))
         };

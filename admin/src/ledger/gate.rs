@@ -2,6 +2,7 @@
 
 use super::Book;
 use crate::model::Millis;
+use crate::model::attempt::Attempt;
 use crate::model::job::Blocking;
 use crate::model::run::State;
 use crate::model::time::SECOND;
@@ -37,11 +38,22 @@ impl Book {
         }
         let in_the_way = self.in_the_way(position, limit).len();
         let queues_are_full = blocking == Blocking::Serial && self.queues_are_full();
-        let Some(attempt) = self.entries[position].run.attempts.first_mut() else { return false };
+        // More than one only if it repairs some shards.
+        for attempt in &mut self.entries[position].run.attempts {
+            Self::apply_gate(attempt, (in_the_way, queues_are_full), (blocking, limit), now);
+        }
+        in_the_way == 0 && !queues_are_full
+    }
+
+    fn apply_gate(
+        attempt: &mut Attempt,
+        (in_the_way, queues_are_full): (usize, bool),
+        (blocking, limit): (Blocking, usize),
+        now: Millis,
+    ) {
         if queues_are_full {
             let reason = format!("{MAX_BACKLOG} runs of the job are already queued on executors");
-            attempt.end(State::Skipped, reason, now);
-            return false;
+            return attempt.end(State::Skipped, reason, now);
         }
         let was_gated = std::mem::replace(&mut attempt.pending.gated, in_the_way > 0);
         match (in_the_way, blocking) {
@@ -61,7 +73,6 @@ impl Book {
             }
             _ => {}
         }
-        in_the_way == 0
     }
 
     fn queues_are_full(&self) -> bool {

@@ -11,6 +11,7 @@ mod alarms;
 mod book;
 mod deadlines;
 mod due_times;
+mod edits;
 mod errands;
 mod flows;
 mod gate;
@@ -27,6 +28,7 @@ use std::sync::Arc;
 use futures_util::future::BoxFuture;
 
 pub use book::Book;
+pub use flows::Restart;
 pub use sequel::Sequel;
 
 use crate::clock_check::Reading;
@@ -38,7 +40,7 @@ use crate::model::placeholders::Messages;
 use crate::model::run::Run;
 use crate::model::{JobId, Millis, RunId};
 use crate::node::Node;
-use crate::store::{CopyOrder, Cursor, Result, Tx};
+use crate::store::{CopyOrder, Counter, Cursor, Result, Tx};
 use crate::versioned::Counted;
 use book::Entry;
 use errands::Plan;
@@ -59,8 +61,9 @@ pub struct Ledger<'a> {
 impl<'a> Ledger<'a> {
     /// Takes over a transaction that has locked these cursors.
     pub async fn open(node: &'a Node, mut tx: Tx, cursors: Vec<Cursor>) -> Result<Self> {
-        let [directory, calendars, graph] =
-            tx.counters([Directory::COUNTER, Calendars::COUNTER, Graph::COUNTER]).await?;
+        let counters = [Counter::Schema, Directory::COUNTER, Calendars::COUNTER, Graph::COUNTER];
+        let [schema, directory, calendars, graph] = tx.counters(counters).await?;
+        node.schema_check.note(schema)?;
         let directory = node.directory.at(&mut tx, directory).await?;
         let calendars = node.calendars.at(&mut tx, calendars).await?;
         let graph = node.graph.at(&mut tx, graph).await?;
@@ -165,10 +168,11 @@ impl<'a> Ledger<'a> {
     /// All of a commit but its last step, so that the transaction can go on.
     pub async fn write(mut self) -> Result<(Tx, Sequel)> {
         let now = self.now;
+        self.answer_edits().await?;
         self.books().for_each(|book| book.settle(now));
-        let entangled: Vec<_> =
+        let incomplete: Vec<_> =
             self.books.values().filter(|book| book.needs_all_live(now)).map(Book::job_id).collect();
-        self.load_live(&entangled).await?;
+        self.load_live(&incomplete).await?;
 
         let directory = self.directory.clone();
         let mut plan = Plan::new(self.node, &directory, now);

@@ -22,7 +22,7 @@ impl Book {
         let run = &mut entry.run;
         let Some(group) = plan.directory.get(run.group_id) else {
             for attempt in run.attempts.iter_mut().filter(|attempt| is_ready(attempt)) {
-                attempt.end(State::Skipped, "its group was deleted".into(), now);
+                attempt.skip_for_want_of_executor("its group was deleted".into(), now);
             }
             return;
         };
@@ -167,7 +167,7 @@ fn send<'a>(
         let cause = format!("{} is not taking triggers fast enough", executor.address);
         match waited(attempt, plan) {
             waited if waited > plan.node.settings.executor_wait.max(SENDING_LEASE) => {
-                attempt.end(State::Skipped, cause, plan.now)
+                attempt.skip_for_want_of_executor(cause, plan.now)
             }
             waited => attempt.hold(cause, plan.now + FULL_LANE_PAUSE.max(waited / 4)),
         }

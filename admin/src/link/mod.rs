@@ -24,6 +24,7 @@ pub use logs::LogText;
 pub use probe::{Search, Watched};
 pub use trigger::{attempt_key, trigger};
 
+use crate::clock::Clock;
 use crate::hashing::QuickMap;
 use crate::model::GroupId;
 use crate::model::attempt::{Delivery, Event, Notice};
@@ -114,6 +115,7 @@ pub struct Link(Arc<Shared>);
 
 struct Shared {
     client: Client,
+    clock: Arc<dyn Clock>,
     inbox: mpsc::Sender<Inbound>,
     lanes: Mutex<QuickMap<String, Arc<Lane>>>,
     crowd_moved_at: Mutex<Option<Instant>>,
@@ -123,12 +125,17 @@ struct Shared {
 }
 
 impl Link {
-    pub fn new(inbox: mpsc::Sender<Inbound>, authorities: &Authorities) -> std::io::Result<Self> {
+    pub fn new(
+        inbox: mpsc::Sender<Inbound>,
+        authorities: &Authorities,
+        clock: Arc<dyn Clock>,
+    ) -> std::io::Result<Self> {
         let tasks = TaskTracker::new();
         // Closed from the start, so that `wait` returns whenever no call is under way.
         tasks.close();
         Ok(Self(Arc::new(Shared {
             client: Client::new(authorities)?,
+            clock,
             inbox,
             lanes: Mutex::default(),
             crowd_moved_at: Mutex::default(),
@@ -203,5 +210,5 @@ impl Link {
 }
 
 fn notice(key: AttemptKey, event: Event) -> Notice {
-    Notice { attempt_id: key.log_id, sent_at: Some(key.log_date_time), event }
+    Notice { attempt_id: key.log_id, sent_at: Some(key.log_date_time), event, left_at: None }
 }

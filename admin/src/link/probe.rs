@@ -75,7 +75,13 @@ impl Link {
         let link = self.clone();
         self.spawn(async move {
             let event = link.first_fit(&search).await;
-            link.tell(vec![Notice { attempt_id: search.key.log_id, sent_at: None, event }]).await;
+            link.tell(vec![Notice {
+                attempt_id: search.key.log_id,
+                sent_at: None,
+                event,
+                left_at: None,
+            }])
+            .await;
         });
     }
 

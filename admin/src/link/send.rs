@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 use super::lane::Lane;
 use super::{Link, Order, Target, notice};
 use crate::model::attempt::{Event, Notice};
-use crate::model::input;
+use crate::model::{Millis, input};
 
 const TIMEOUT: Duration = Duration::from_secs(5);
 /// How Java, .NET, pyxxl and Go word a discard. They share its code with real refusals.
@@ -37,16 +37,18 @@ impl Link {
         orders: Vec<&Order>,
         notices: &mut Vec<Notice>,
     ) {
+        let left_at = self.0.clock.now();
         match (orders.first(), &target.journal) {
             (None, _) => {}
             (Some(Order::Kill { victims, reason }), _) => {
                 notices.extend(self.kill(target, victims, reason).await)
             }
             (Some(_), Some(journal)) => {
-                notices.extend(self.trigger_native(lane, target, journal, orders).await)
+                notices.extend(self.trigger_native(lane, target, journal, orders, left_at).await)
             }
             (Some(Order::Trigger(trigger) | Order::Repeat(trigger)), None) => {
-                notices.push(notice(trigger.key(), self.trigger_stock(lane, target, trigger).await))
+                let event = self.trigger_stock(lane, target, trigger).await;
+                notices.push(Notice { left_at: Some(left_at), ..notice(trigger.key(), event) })
             }
         }
     }
@@ -89,6 +91,7 @@ impl Link {
         target: &Target,
         journal: &str,
         orders: Vec<&Order>,
+        left_at: Millis,
     ) -> Vec<Notice> {
         let (repeats, triggers): (Vec<bool>, Vec<Trigger>) = orders
             .into_iter()
@@ -116,7 +119,11 @@ impl Link {
             Err(error) => after_failed_call(error),
         };
         let keys = batch.triggers.iter().map(Trigger::key).zip(&repeats).enumerate();
-        keys.map(|(position, (key, &repeat))| notice(key, event(position, repeat))).collect()
+        keys.map(|(position, (key, &repeat))| Notice {
+            left_at: (!repeat).then_some(left_at),
+            ..notice(key, event(position, repeat))
+        })
+        .collect()
     }
 
     async fn kill(&self, target: &Target, victims: &[AttemptKey], reason: &str) -> Vec<Notice> {

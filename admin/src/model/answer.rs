@@ -15,6 +15,10 @@ word_enum!(Verdict {
     SkippedForCalendar = "skipped_for_calendar",
     SkippedForOutage = "skipped_for_outage",
     SkippedForParent = "skipped_for_parent",
+    /// An edit put its time into the past, or took it out of the schedule while it waited.
+    SkippedForEdit = "skipped_for_edit",
+    /// Its executor did not take triggers fast enough.
+    SkippedForExecutor = "skipped_for_executor",
     Paused = "paused",
     NotDue = "not_due",
     Upcoming = "upcoming",
@@ -29,8 +33,14 @@ impl Verdict {
         if state == State::Skipped {
             let verdict = match run.cause {
                 Cause::Calendar => Self::SkippedForCalendar,
+                _ if run.details.is_missed_by_edit && run.attempts.is_empty() => {
+                    Self::SkippedForEdit
+                }
                 _ if run.details.missed.is_some() => Self::SkippedForOutage,
                 _ if run.attempts.is_empty() => Self::SkippedForParent,
+                _ if run.attempts.iter().any(|attempt| attempt.found_no_executor) => {
+                    Self::SkippedForExecutor
+                }
                 _ if run.details.retries_stopped.is_some() => Self::Paused,
                 _ => Self::SkippedForOverlap,
             };
@@ -47,10 +57,10 @@ impl Verdict {
         match (lateness(run).filter(|_| was_taken && state != State::Queued), run.cause) {
             (None, _) => (Self::NotStarted, format!("it has not started; {outcome}")),
             (Some(late), cause) if cause.is_scheduled() && late > LATE_LIMIT => {
-                let why = if cause == Cause::Misfire {
-                    ", as no admin could fire it in time"
-                } else {
-                    ""
+                let why = match cause {
+                    _ if run.details.is_missed_by_edit => ", as an edit put its time into the past",
+                    Cause::Misfire => ", as no admin could fire it in time",
+                    _ => "",
                 };
                 (Self::Late, format!("it ran {} s late{why}; {outcome}", late / SECOND))
             }

@@ -1,10 +1,11 @@
 //! Running a job for due times that have passed.
 
-use std::ops::RangeInclusive;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::agenda::Agenda;
+use super::agenda::{Agenda, Interval, Timing};
+use super::due_time::{DueTime, Outcome};
 use super::run::State;
 use super::words::word_enum;
 use super::{BackfillId, GroupId, Invalid, JobId, Millis, RunId};
@@ -42,7 +43,7 @@ pub struct Backfill {
     pub cancelled: Option<String>,
     pub finished_at: Option<Millis>,
     pub started: usize,
-    /// The due time of its latest run.
+    /// The own time of its latest run.
     pub reached: Option<Millis>,
     /// Its runs that had not ended at the last look, or whose flows had not.
     pub under_way: Vec<RunId>,
@@ -68,26 +69,19 @@ impl Backfill {
     }
 }
 
-/// A due time, and the run that says most about it.
+/// Which due times a backfill runs, besides those that have no run or no success.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Slot {
-    pub due_at: Millis,
-    pub run_id: Option<RunId>,
-    /// `None` if there is no run, or no longer.
-    pub state: Option<State>,
-}
-
-impl Slot {
-    /// It has not succeeded, and is not about to.
-    pub fn is_wanting(&self) -> bool {
-        self.state.is_none_or(State::ended_without_success)
-    }
+pub struct Scope {
+    /// A time has succeeded only when all that follows its run has.
+    pub with_followers: bool,
+    pub repeat_succeeded: bool,
+    pub run_forgotten: bool,
 }
 
 /// What a due time needs from a backfill.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Remedy {
-    /// It has succeeded, or is running.
+    /// It has succeeded, is running, or may have succeeded.
     None,
     Run,
     /// The job's own run has succeeded, and something that follows it has not.
@@ -95,41 +89,45 @@ pub enum Remedy {
 }
 
 impl Remedy {
-    /// `own` is that of the job's run, and `whole` the same with the state of that run's flow.
-    pub fn of(own: &Slot, whole: &Slot, repeat_succeeded: bool) -> Self {
-        let has_ended = whole.state.is_none_or(State::has_ended);
-        match whole.run_id {
-            _ if has_ended && (repeat_succeeded || own.is_wanting()) => Self::Run,
-            Some(flow) if whole.is_wanting() => Self::Resume(flow),
+    pub fn of(time: &DueTime, scope: Scope) -> Self {
+        let has_failed =
+            |outcome: Outcome| outcome.state().is_some_and(State::ended_without_success);
+        match (time.outcome, time.own_outcome, time.root_id) {
+            (Some(outcome), ..) if outcome.is_live() => Self::None,
+            _ if scope.repeat_succeeded => Self::Run,
+            (_, own, _) if own.is_none_or(has_failed) => Self::Run,
+            (Some(Outcome::Forgotten), ..) if scope.run_forgotten => Self::Run,
+            (Some(Outcome::Failed), _, Some(flow)) => Self::Resume(flow),
             _ => Self::None,
         }
     }
 }
 
-/// Adds the range's due times that the calendar lets run, and counts those that it does not.
+/// Adds the range's times that the calendar lets run, and counts those that it does not.
 pub fn due_times(
     agenda: Agenda,
     beat: Millis,
-    range: RangeInclusive<Millis>,
-    times: &mut Vec<Millis>,
+    (from, to): Interval,
+    times: &mut BTreeMap<Millis, Timing>,
 ) -> Result<u64, Invalid> {
-    let ((from, to), mut closed, mut stretches) = (range.into_inner(), 0, 0);
+    let (mut closed, mut stretches) = (0, 0);
     for stretch in
         agenda.outlook(agenda.after(beat, from - 1)).take_while(|stretch| stretch.first <= to)
     {
         match stretch.closure {
-            None => times.push(stretch.first),
+            None => drop(times.insert(stretch.first, agenda.timing(stretch.first))),
             Some(_) => {
                 (closed, stretches) =
                     (closed + agenda.count(stretch.first, stretch.last.min(to)), stretches + 1)
             }
         }
         if times.len() > MAX_TIMES || stretches > MAX_CLOSED_STRETCHES {
-            return Err(Invalid::new(
-                "to",
-                format!("the range has more than {MAX_TIMES} due times; take it in parts"),
-            ));
+            return Err(too_many());
         }
     }
     Ok(closed)
+}
+
+pub fn too_many() -> Invalid {
+    Invalid::new("to", format!("the range has more than {MAX_TIMES} due times; take it in parts"))
 }

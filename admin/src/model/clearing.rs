@@ -10,8 +10,6 @@ use super::{GroupId, Invalid, JobId, Millis, RunId};
 
 pub const MAX_DAYS: u32 = 3_650;
 pub const MAX_KEPT: u32 = 1_000_000;
-/// A cleared run's due time stays answered for as long as the shortest retention would keep it.
-pub const KEYS_KEPT: Millis = DAY;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -5,11 +5,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::graph::Graph;
+use super::agenda::Timing;
+use super::due_time::Outcome;
+use super::graph::{Graph, Link};
 use super::job::When;
 use super::run::{Run, State};
 use super::words::word_enum;
-use super::{JobId, Millis, RunId};
+use super::{JobId, RunId};
 
 /// The place of the root, and of a join.
 pub const OWN_PLACE: RunId = 0;
@@ -36,7 +38,7 @@ pub struct Member {
     pub fate: Fate,
     /// A resume has called for it to be decided again.
     pub is_stale: bool,
-    /// `None` if its run has been cleared from history.
+    /// It outlives its run. `None` only where format 1 cleared the run and kept nothing.
     pub state: Option<State>,
 }
 
@@ -82,6 +84,8 @@ pub struct Move {
     pub turn: i64,
     pub parents: Vec<Member>,
     pub obstacle: Option<Obstacle>,
+    /// The run that it does again, at a person's wish.
+    pub repeats: Option<RunId>,
 }
 
 impl Move {
@@ -117,7 +121,7 @@ impl Move {
 pub struct Flow {
     pub root_id: RunId,
     pub root_job_id: JobId,
-    pub due_at: Millis,
+    pub timing: Timing,
     /// As it was when the root ended, so that an edit changes no flow that is under way.
     pub graph: Graph,
     /// Earlier turns first.
@@ -156,11 +160,12 @@ impl Flow {
             turn: 0,
             parents: Vec::new(),
             obstacle: None,
+            repeats: None,
         };
         Self {
             root_id: root.id,
             root_job_id: root.job_id,
-            due_at: root.due_at,
+            timing: root.timing(),
             graph: graph.links_of_flow(root.job_id).into_iter().collect(),
             members: vec![Member { state: Some(root.state), ..first.member(root.id) }],
         }
@@ -179,6 +184,38 @@ impl Flow {
         self.places().0.into_values().map(|place| place.0).collect()
     }
 
+    /// Who stands now in the place that the run has had.
+    pub fn in_place_of(&self, run: RunId) -> Option<Member> {
+        let member = self.members.iter().find(|member| member.run_id == run)?;
+        self.places().at(member.job_id, member.via)
+    }
+
+    /// How it has ended, once nothing is left to do.
+    pub fn outcome(&self) -> Outcome {
+        let (current, jobs) = (self.current(), self.graph.descendants([self.root_job_id]));
+        // An `any_failed` job that was not needed is as it should be. A join that was held for
+        // a parent outside the flow has left work undone.
+        let lacks_a_parent = |member: &Member| {
+            let is_outside = |link: &Link| {
+                link.when.is_some_and(|when| when != When::AnyFailed)
+                    && !jobs.contains(&link.parent)
+            };
+            member.is_held()
+                && member.via == OWN_PLACE
+                && self.graph.above(member.job_id).iter().any(is_outside)
+        };
+        let is_unknown = |member: &Member| member.fate == Fate::Started && member.state.is_none();
+        if current.iter().any(Member::went_wrong) {
+            Outcome::Failed
+        } else if current.iter().any(is_unknown) {
+            Outcome::Forgotten
+        } else if current.iter().any(lacks_a_parent) {
+            Outcome::Skipped
+        } else {
+            Outcome::Succeeded
+        }
+    }
+
     /// All that follows from the runs' present states. Once that is stored, there is nothing.
     pub fn moves(&self) -> Vec<Move> {
         let (places, mut moves) = (self.places(), Vec::new());
@@ -191,7 +228,7 @@ impl Flow {
                 Some(before) if before.is_held() && obstacle.is_none() => before.turn + 1,
                 Some(_) => return,
             };
-            moves.push(Move { job_id, via, turn, parents, obstacle });
+            moves.push(Move { job_id, via, turn, parents, obstacle, repeats: None });
         };
         let mut settled = HashMap::new();
         for job in self.in_order() {
@@ -236,6 +273,11 @@ impl Flow {
 
     /// What a resume starts again, and the runs that follow those and are to be decided anew.
     pub fn resumption(&self) -> (Vec<Move>, Vec<Member>) {
+        self.restart(Member::went_wrong)
+    }
+
+    /// As [`Self::resumption`], for the members that are `chosen`.
+    pub fn restart(&self, chosen: impl Fn(&Member) -> bool) -> (Vec<Move>, Vec<Member>) {
         let (places, mut moves, mut followers) = (self.places(), Vec::new(), Vec::new());
         // The first run of each place that is filled again, and the jobs that have such a place.
         let (mut redone, mut redone_jobs) = (BTreeSet::new(), BTreeSet::new());
@@ -254,7 +296,7 @@ impl Flow {
                 };
                 if follows {
                     followers.push(member);
-                } else if member.went_wrong() {
+                } else if chosen(&member) {
                     let parents = match member.via {
                         OWN_PLACE => joined().filter_map(|parent| places.latest(parent)).collect(),
                         via => places
@@ -270,6 +312,7 @@ impl Flow {
                         turn: member.turn + 1,
                         parents,
                         obstacle: None,
+                        repeats: Some(member.run_id),
                     });
                 } else {
                     continue;

@@ -15,11 +15,18 @@ fn flows() -> impl Strategy<Value = Flow> {
                 (0..child).filter(move |parent| bits >> parent & 1 == 1 || bits % child == *parent);
             parents.map(move |parent| Link { parent, child, when })
         });
-        let root = Move { job_id: 0, via: OWN_PLACE, turn: 0, parents: Vec::new(), obstacle: None };
+        let root = Move {
+            job_id: 0,
+            via: OWN_PLACE,
+            turn: 0,
+            parents: Vec::new(),
+            obstacle: None,
+            repeats: None,
+        };
         Flow {
             root_id: 1,
             root_job_id: 0,
-            due_at: 0,
+            timing: 0.into(),
             graph: links.collect(),
             members: vec![root.member(1)],
         }
@@ -59,7 +66,7 @@ impl Flow {
         }
     }
 
-    fn outcome(&self) -> Vec<(JobId, Fate, Option<State>, bool)> {
+    fn endings(&self) -> Vec<(JobId, Fate, Option<State>, bool)> {
         let mut all: Vec<_> = self
             .current()
             .iter()
@@ -85,7 +92,7 @@ proptest! {
             flow
         };
         let mut failed = played(failing, &picks);
-        prop_assert_eq!(failed.outcome(), played(failing, &[0]).outcome());
+        prop_assert_eq!(failed.endings(), played(failing, &[0]).endings());
         prop_assert_eq!(BTreeSet::from_iter(failed.members.iter().map(|one| one.job_id)).len(), JOBS as usize);
 
         let (moves, followers) = failed.resumption();
@@ -95,6 +102,6 @@ proptest! {
         failed.make(moves);
         failed.play(0, &picks);
         prop_assert!(failed.members[first_new..].iter().all(|member| redone.contains(&member.job_id)));
-        prop_assert_eq!(failed.outcome(), played(0, &picks).outcome());
+        prop_assert_eq!(failed.endings(), played(0, &picks).endings());
     }
 }

@@ -61,7 +61,7 @@ impl Forecast {
         usize::try_from((at - self.from) / MINUTE).unwrap_or(0)
     }
 
-    /// From the due time `first` on. A fixed delay is taken to repeat after `duration`.
+    /// From the own time `first` on. A fixed delay is taken to repeat after `duration`.
     pub fn pattern(&self, agenda: Agenda, first: Millis, duration: Millis) -> Pattern {
         let repeating = match agenda.timetable {
             Timetable::Delay(delay) => {
@@ -71,21 +71,22 @@ impl Forecast {
         };
         let agenda =
             repeating.as_ref().map_or(agenda, |timetable| agenda.with_timetable(timetable));
-        let (mut pattern, mut next) =
-            (Pattern::default(), agenda.after(first, first.max(self.from) - 1));
-        while let Some(due) = next.filter(|&due| due < self.end()) {
-            let (minute, (closure, until)) = (self.minute_of(due), agenda.closure(due));
-            let end_of_minute = self.from + (minute as Millis + 1) * MINUTE - 1;
-            let until = if closure.is_some() { until } else { until.min(end_of_minute) };
+        let mut pattern = Pattern::default();
+        let mut next = agenda.after(first, agenda.due_through(self.from - 1).max(first - 1));
+        while let Some(time) = next.filter(|&time| agenda.due_at(time) < self.end()) {
+            let (due_at, (closure, mut until)) = (agenda.due_at(time), agenda.closure(time));
             if closure.is_none() {
-                pattern.minutes.push((minute, due, agenda.count(due, until)));
+                let minute = self.minute_of(due_at);
+                let end_of_minute = self.from + (minute as Millis + 1) * MINUTE - 1;
+                until = until.min(time + (end_of_minute - due_at));
+                pattern.minutes.push((minute, due_at, agenda.count(time, until)));
                 let following = agenda
-                    .following(due)
+                    .following(time)
                     .filter(|&next| repeating.is_none() && agenda.closure(next).0.is_none());
-                pattern.period =
-                    pattern.period.into_iter().chain(following.map(|next| next - due)).min();
+                let period = following.map(|next| agenda.due_at(next) - due_at);
+                pattern.period = pattern.period.into_iter().chain(period).min();
             }
-            next = agenda.after(due, until);
+            next = agenda.after(time, until);
         }
         pattern
     }

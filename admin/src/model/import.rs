@@ -90,11 +90,11 @@ impl Started {
         (ours != Some(theirs)).then_some((ours, theirs))
     }
 
-    /// The first due time after `after`. A fixed rate keeps the beat that it had.
+    /// The own time that is the first to fire after `after`. A fixed rate keeps the beat that it had.
     pub fn due_after(self, agenda: Agenda, after: Millis) -> Option<Millis> {
         match (agenda.timetable, self.next_due_at) {
             (Timetable::Every(_), Some(beat)) => {
-                agenda.after(beat - beat.rem_euclid(SECOND), after)
+                agenda.after(beat - beat.rem_euclid(SECOND), agenda.due_through(after))
             }
             _ => agenda.first_after(after),
         }

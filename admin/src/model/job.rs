@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::agenda::Agenda;
+use super::agenda::{Agenda, Timing};
 pub use super::alarm::Alarm;
 use super::calendar::{CalendarUse, Calendars};
 pub use super::job_check::limits;
@@ -108,11 +108,9 @@ impl JobSpec {
         format!("{}/{}", self.group, self.name)
     }
 
-    /// Whether they are due at the same times, but for what their calendars say.
-    pub fn is_timed_like(&self, other: &Self) -> bool {
-        let spread = |spec: &Self| spec.spread_seconds.map(|window| (window, spec.path()));
-        (&self.schedule, &self.starts_at, spread(self))
-            == (&other.schedule, &other.starts_at, spread(other))
+    /// Whether they have the same own times, up to where either ends.
+    pub fn is_scheduled_like(&self, other: &Self) -> bool {
+        (&self.schedule, &self.starts_at) == (&other.schedule, &other.starts_at)
     }
 
     /// The jobs that it waits for, as `group/name`.
@@ -325,9 +323,10 @@ impl Job {
         self.try_agenda(calendars)?.ok()
     }
 
-    /// When a job that is saved or resumed at `now` is due first.
-    pub fn first_due_after(&self, now: Millis, calendars: &Calendars) -> Option<Millis> {
-        self.agenda(calendars)?.first_after(now).filter(|_| self.spec.enabled)
+    /// The first due time of a job that is saved or resumed at `now`.
+    pub fn first_due_after(&self, now: Millis, calendars: &Calendars) -> Option<Timing> {
+        let agenda = self.agenda(calendars).filter(|_| self.spec.enabled)?;
+        agenda.first_after(now).map(|time| agenda.timing(time))
     }
 
     pub fn has_fixed_delay(&self) -> bool {

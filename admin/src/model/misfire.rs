@@ -10,6 +10,7 @@ pub const LATE_LIMIT: Millis = 5 * SECOND;
 /// `fire_all` catches up on at most this many due times, the latest ones.
 pub const FIRE_ALL_CAP: u64 = 100;
 
+/// Its times are the schedule's own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Answer {
     OnTime(Millis),
@@ -19,40 +20,60 @@ pub enum Answer {
     Skipped(Stretch),
 }
 
-/// Answers every due time from `first_due` to `now`, in their order. Also gives the next one.
+/// Answers every time from `first` that is due by `now`, in their order. Also gives the next one.
 pub fn answer(
     agenda: &Agenda,
     policy: Misfire,
-    first_due: Millis,
+    first: Millis,
     now: Millis,
 ) -> (Vec<Answer>, Option<Millis>) {
     let last_missed_instant = now - LATE_LIMIT - 1;
-    let (mut missed, mut next) = (Vec::new(), Some(first_due));
-    while let Some(first) = next.filter(|&due| due <= last_missed_instant) {
-        let stretch = agenda.stretch(first, last_missed_instant);
+    let (mut answers, mut next) = match agenda.due_at(first) <= last_missed_instant {
+        true => answer_missed(agenda, policy, first, agenda.due_through(last_missed_instant), now),
+        false => (Vec::new(), Some(first)),
+    };
+    while let Some(time) = next.filter(|&time| agenda.due_at(time) <= now) {
+        match (agenda.closure(time).0, answers.last_mut()) {
+            (None, _) => answers.push(Answer::OnTime(time)),
+            (closure, Some(Answer::Skipped(before)))
+                if before.closure == closure
+                    && agenda.any_after(time, before.last) == Some(time) =>
+            {
+                (before.last, before.count) = (time, before.count + 1);
+            }
+            (closure, _) => answers.push(Answer::Skipped(Stretch {
+                first: time,
+                last: time,
+                count: 1,
+                closure,
+            })),
+        }
+        next = agenda.following(time);
+    }
+    (answers, next)
+}
+
+/// As [`answer`], with all times from `first` to `last` taken as missed.
+pub fn answer_missed(
+    agenda: &Agenda,
+    policy: Misfire,
+    first: Millis,
+    last: Millis,
+    now: Millis,
+) -> (Vec<Answer>, Option<Millis>) {
+    let (mut missed, mut next) = (Vec::new(), Some(first));
+    while let Some(first) = next.filter(|&time| time <= last) {
+        let stretch = agenda.stretch(first, last);
         next = agenda.following(stretch.last);
         missed.push(stretch);
     }
     let to_catch_up = match policy {
         Misfire::Skip => 0,
-        _ if missed.is_empty() || agenda.is_blacked_out(now) => 0,
+        _ if agenda.is_blacked_out(now) => 0,
         Misfire::FireOnce => 1,
         Misfire::FireAll => FIRE_ALL_CAP,
     };
-    let mut answers = catch_up(agenda, missed, to_catch_up);
-    while let Some(due) = next.filter(|&due| due <= now) {
-        match (agenda.closure(due).0, answers.last_mut()) {
-            (None, _) => answers.push(Answer::OnTime(due)),
-            (closure, Some(Answer::Skipped(before))) if before.closure == closure => {
-                (before.last, before.count) = (due, before.count + 1);
-            }
-            (closure, _) => {
-                answers.push(Answer::Skipped(Stretch { first: due, last: due, count: 1, closure }))
-            }
-        }
-        next = agenda.following(due);
-    }
-    (answers, next)
+    (catch_up(agenda, missed, to_catch_up), next)
 }
 
 /// Runs the latest `room` of the missed times that the calendar would have let through.

@@ -23,6 +23,10 @@ pub fn occur_in(params: &str) -> bool {
     params.contains(OPENING)
 }
 
+pub fn read_parents(params: &str) -> bool {
+    params.split(OPENING).skip(1).any(|body| body.starts_with("parent"))
+}
+
 /// Refuses what [`fill`] would not understand.
 pub fn check(params: &str, task: &Task) -> Result<(), Invalid> {
     let is_command = matches!(task, Task::Handler { name } if name == COMMAND_HANDLER);

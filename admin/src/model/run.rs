@@ -1,13 +1,16 @@
 //! One firing of a job. Its state is derived from its attempts by [`Run::settle`].
 
+use std::collections::BTreeMap;
+
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
-use super::agenda::Closure;
+use super::agenda::{Closure, Interval, Timing};
 use super::attempt::{Attempt, Delivery, Stop};
 use super::input::shorten;
 use super::job::{Job, Retry};
 use super::placeholders::{self, Messages};
+use super::routing::Routing;
 use super::time::timestamp;
 use super::words::word_enum;
 use super::{BackfillId, GroupId, JobId, Millis, RunId, is_default};
@@ -60,12 +63,19 @@ word_enum!(Cause {
     Backfill = "backfill",
     /// A flow was resumed, and this takes the place of a run that had not succeeded.
     Resume = "resume",
+    /// Someone chose Run again, for the due time of an earlier run.
+    Repair = "repair",
 });
 
 impl Cause {
     /// Only these runs are unique by job and due time.
     pub fn is_scheduled(self) -> bool {
         matches!(self, Self::Schedule | Self::Misfire | Self::Calendar)
+    }
+
+    /// Its due time is only the moment at which someone asked for it.
+    pub fn is_by_hand(self) -> bool {
+        matches!(self, Self::Manual | Self::Api)
     }
 }
 
@@ -76,6 +86,9 @@ pub struct Run {
     pub group_id: GroupId,
     pub revision: i64,
     pub cause: Cause,
+    /// The schedule's own time, by which the due time is known.
+    pub scheduled_for: Millis,
+    /// When it was to fire: that time, moved by the job's calendar and its spread.
     pub due_at: Millis,
     pub created_at: Millis,
     /// The firing that began its flow, which may be itself. 0 until it has an id.
@@ -102,15 +115,27 @@ pub struct Details {
     /// Replaces the job's params.
     #[serde(skip_serializing_if = "is_default")]
     pub params: Option<String>,
+    /// A person gave those for this run. Otherwise they are the job's, with placeholders filled.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_typed_params: bool,
+    /// The first of the runs that this one does again.
+    #[serde(skip_serializing_if = "is_default")]
+    pub repairs: Option<RunId>,
+    /// The shards that had succeeded in those runs and are not repeated, with their messages.
+    #[serde(skip_serializing_if = "is_default")]
+    pub done_shards: BTreeMap<u32, String>,
     /// Replaces the job's routing with one of the group's executors.
     #[serde(skip_serializing_if = "is_default")]
     pub executor: Option<String>,
     /// Set when a broadcast fans out.
     #[serde(skip_serializing_if = "is_default")]
     pub shards: Option<u32>,
-    /// Set when this one record answers a stretch of due times, starting at `due_at`.
+    /// Set when this one record answers a stretch of due times, starting at `scheduled_for`.
     #[serde(skip_serializing_if = "is_default")]
     pub missed: Option<Missed>,
+    /// An edit, and not an outage, kept its due time from firing on time.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_missed_by_edit: bool,
     /// Why the calendar has skipped that stretch.
     #[serde(skip_serializing_if = "is_default")]
     pub closure: Option<Closure>,
@@ -140,19 +165,32 @@ pub struct Details {
 pub struct Missed {
     pub count: u64,
     pub last_due_at: Millis,
+    /// How much later than its own time the last one was to fire.
+    #[serde(default, skip_serializing_if = "is_default")]
+    last_shift: Millis,
+}
+
+impl Missed {
+    pub fn new(count: u64, last: Timing) -> Self {
+        Self { count, last_due_at: last.due_at, last_shift: last.shift() }
+    }
+
+    pub fn last_scheduled_for(&self) -> Millis {
+        self.last_due_at - self.last_shift
+    }
 }
 
 impl Run {
     /// A run that is ready to be sent. It gets its ids when it is added to the job's history.
-    pub fn new(job: &Job, cause: Cause, due_at: Millis, now: Millis) -> Self {
-        let is_spread = cause.is_scheduled() || cause == Cause::Backfill;
-        let spread = if is_spread { super::agenda::spread_of(&job.spec) } else { 0 };
+    pub fn new(job: &Job, cause: Cause, timing: impl Into<Timing>, now: Millis) -> Self {
+        let Timing { scheduled_for, due_at, spread } = timing.into();
         Self {
             id: 0,
             job_id: job.id,
             group_id: job.group_id,
             revision: job.revision,
             cause,
+            scheduled_for,
             due_at,
             created_at: now,
             root_id: 0,
@@ -162,6 +200,67 @@ impl Run {
             details: Details { spread, ..Details::default() },
             attempts: vec![Attempt::new(1, 0, now)],
         }
+    }
+
+    /// Makes a new run of `job` do `earlier` again: what a person chose for that is kept, and so
+    /// are the shards that succeeded, unless all did.
+    pub fn repeating(mut self, job: &Job, earlier: &Self) -> Self {
+        let (own, theirs) = (&mut self.details, &earlier.details);
+        own.repairs = Some(earlier.first_try_id());
+        own.has_typed_params = theirs.has_typed_params;
+        own.params = theirs.params.clone().filter(|_| theirs.has_typed_params);
+        own.executor.clone_from(&theirs.executor);
+        own.is_alone = theirs.is_alone;
+        let done = earlier.succeeded_shards();
+        let is_partial = !done.is_empty() && earlier.state != State::Succeeded;
+        if is_partial && job.spec.routing == Routing::Broadcast {
+            let rest = (0..earlier.shards()).filter(|shard| !done.contains_key(shard));
+            self.attempts = rest.map(|shard| Attempt::new(1, shard, self.created_at)).collect();
+            (own.shards, own.done_shards) = (theirs.shards, done);
+        }
+        self
+    }
+
+    /// Its own id, or that of the run that it repairs.
+    fn first_try_id(&self) -> RunId {
+        self.details.repairs.unwrap_or(self.id)
+    }
+
+    /// Whether `later` is another try at this run's due time.
+    pub fn is_tried_again_by(&self, later: &Self) -> bool {
+        let is_later = (later.job_id, later.scheduled_for) == (self.job_id, self.scheduled_for)
+            && later.id > self.id;
+        is_later
+            && (later.details.repairs == Some(self.first_try_id())
+                || !self.cause.is_by_hand() && !later.cause.is_by_hand())
+    }
+
+    pub fn timing(&self) -> Timing {
+        Timing {
+            scheduled_for: self.scheduled_for,
+            due_at: self.due_at,
+            spread: self.details.spread,
+        }
+    }
+
+    /// The own times for which this is the schedule's one record.
+    pub fn answers(&self) -> Option<Interval> {
+        let first = self.scheduled_for;
+        match self.details.missed {
+            _ if !self.cause.is_scheduled() || self.details.is_imported => None,
+            None => Some((first, first)),
+            Some(missed) => (missed.count > 0).then(|| (first, missed.last_scheduled_for())),
+        }
+    }
+
+    pub fn is_missed_in_outage(&self) -> bool {
+        let Details { missed, is_missed_by_edit, .. } = self.details;
+        self.cause == Cause::Misfire && missed.is_some() && !is_missed_by_edit
+    }
+
+    /// Whether it is the record of more than one due time, or of none.
+    pub fn is_stretch(&self) -> bool {
+        self.details.missed.is_some_and(|missed| missed.count != 1)
     }
 
     /// The due time that its task is told. A spread past midnight must not change the day's date.
@@ -189,12 +288,17 @@ impl Run {
 
     /// What it tells those that follow it: a line from each shard, or why it did not succeed.
     pub fn message(&self) -> String {
-        let mut successes: Vec<_> =
-            self.attempts.iter().filter(|a| a.state == State::Succeeded).collect();
-        successes.sort_by_key(|attempt| attempt.shard);
-        successes.dedup_by_key(|attempt| attempt.shard);
-        let lines: Vec<_> = successes.iter().map(|attempt| attempt.message.as_str()).collect();
+        let lines = Vec::from_iter(self.succeeded_shards().into_values());
         self.reason.clone().unwrap_or_else(|| lines.join("\n"))
+    }
+
+    /// Each with its message.
+    fn succeeded_shards(&self) -> BTreeMap<u32, String> {
+        let mut shards = self.details.done_shards.clone();
+        for attempt in self.attempts.iter().filter(|attempt| attempt.state == State::Succeeded) {
+            shards.entry(attempt.shard).or_insert_with(|| attempt.message.clone());
+        }
+        shards
     }
 
     pub fn is_root(&self) -> bool {
@@ -206,7 +310,7 @@ impl Run {
     }
 
     pub fn first_sent_at(&self) -> Option<Millis> {
-        self.attempts.iter().filter_map(|attempt| Some(attempt.delivery.as_ref()?.sent_at)).min()
+        self.attempts.iter().filter_map(|attempt| Some(attempt.delivery.as_ref()?.left_at())).min()
     }
 
     pub fn started_at(&self) -> Option<Millis> {
@@ -239,7 +343,10 @@ impl Run {
 
     /// It has passed the `max_concurrent` gate, and keeps its place through its retries.
     pub fn has_begun(&self) -> bool {
-        self.attempts.len() > 1 || self.attempts.iter().any(|attempt| attempt.delivery.is_some())
+        // A repair of some shards has an attempt for each before it is let through.
+        let has_fanned_out = self.attempts.len() > 1 && self.details.done_shards.is_empty();
+        has_fanned_out
+            || self.attempts.iter().any(|attempt| attempt.delivery.is_some() || attempt.number > 1)
     }
 
     /// Gives a broadcast one shard for each of `shards` executors.
@@ -343,6 +450,9 @@ impl Run {
     /// For each shard, the state and position of its success or else of its last real attempt.
     fn deciding_attempts(&self) -> Vec<(State, usize)> {
         let mut deciding = vec![(State::Waiting, 0); self.shards() as usize];
+        for &shard in self.details.done_shards.keys() {
+            deciding[shard as usize].0 = State::Succeeded;
+        }
         for (position, attempt) in self.attempts.iter().enumerate() {
             let entry = &mut deciding[attempt.shard as usize];
             if entry.0 != State::Succeeded && !attempt.cancelled {

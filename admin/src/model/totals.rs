@@ -73,7 +73,9 @@ pub fn changes<'a>(
     let mut changes = BTreeMap::<_, Totals>::new();
     for (before, run) in runs {
         let was = before.map(|before| before.state).filter(|state| state.has_ended());
-        if was == Some(run.state).filter(|state| state.has_ended()) {
+        let is_as_late =
+            was.is_none() || before.and_then(Run::first_sent_at) == run.first_sent_at();
+        if is_as_late && was == Some(run.state).filter(|state| state.has_ended()) {
             continue;
         }
         let mut change = Totals::default();

@@ -1,26 +1,21 @@
-//! Backfills: seeing what one would run, starting it, following it and cancelling it.
+//! Backfills: starting one, following it and cancelling it.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::{Actor, Error, MAX_PAGE_SIZE, Result, check_page_size, jobs};
+use super::due_times::{self, Plan};
+use super::{Actor, Error, Result, check_page_size, jobs};
 use crate::model::access::Need;
-use crate::model::agenda::Agenda;
 use crate::model::audit::{Action, Deed};
-use crate::model::backfill::{self, Backfill, MAX_CONCURRENCY, MAX_UNFINISHED, Remedy, Slot};
+use crate::model::backfill::{Backfill, MAX_CONCURRENCY, MAX_UNFINISHED};
+use crate::model::due_time::{DueTime, Outcome};
 use crate::model::job::{Blocking, Job};
-use crate::model::run::State;
-use crate::model::schedule::{Edge, Timetable, read_time};
 use crate::model::time::timestamp;
 use crate::model::{BackfillId, Invalid, JobId, Millis, input};
 use crate::node::Node;
-use crate::store::{Conn, Counter, JobEntry, Page, RunSearch};
-
-/// Of a job's runs, for the beats that its fixed rate had.
-const MAX_PAGES_SEARCHED: usize = 25;
+use crate::store::{Conn, Counter, Page};
 
 #[derive(Debug, Clone, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, default)]
@@ -33,6 +28,10 @@ pub struct Request {
     pub with_followers: bool,
     /// Also runs the times that have succeeded.
     pub repeat_succeeded: bool,
+    /// Also runs the times whose records have been pruned or cleared, which may have succeeded.
+    pub run_forgotten: bool,
+    /// Takes the times of the present schedule, also where the job had another one.
+    pub present_schedule: bool,
 }
 
 impl Default for Request {
@@ -43,20 +42,10 @@ impl Default for Request {
             concurrency: 1,
             with_followers: true,
             repeat_succeeded: false,
+            run_forgotten: false,
+            present_schedule: false,
         }
     }
-}
-
-#[derive(Debug, Clone)]
-pub struct Plan {
-    pub job: Arc<Job>,
-    pub from: Millis,
-    pub to: Millis,
-    /// Each with whether it would be run.
-    pub slots: Vec<(Slot, bool)>,
-    pub skipped_by_calendar: u64,
-    /// Runs before this have been pruned, so nothing tells whether they succeeded.
-    pub forgotten_before: Option<Millis>,
 }
 
 #[derive(Debug, Clone)]
@@ -67,83 +56,8 @@ pub struct BackfillView {
     pub succeeded: i64,
     /// Ended in any other way.
     pub failed: i64,
-}
-
-/// The due times of the job's present schedule in a range that has passed.
-pub async fn plan(node: &Node, actor: &Actor, job_id: JobId, request: &Request) -> Result<Plan> {
-    let mut conn = node.store.read().await?;
-    let entry = jobs::existing(&mut conn, actor, job_id).await?;
-    let job = node.jobs.get(&mut conn, job_id, entry.revision).await?;
-    let (calendars, now) = (node.calendars.current(&mut conn).await?, node.now());
-    let Some(agenda) = job.agenda(&calendars).filter(|_| !job.has_fixed_delay()) else {
-        let cause = "the job has no fixed due times; if it follows another job, backfill that one";
-        return Err(Error::Conflict(Invalid::new("schedule", cause)));
-    };
-    let zone = job.zone().unwrap_or(&node.settings.default_zone);
-    let from = read_time("from", &request.from, zone, Edge::Start)?;
-    let to = read_time("to", &request.to, zone, Edge::End)?;
-    if to < from {
-        return Err(Invalid::new("to", "is before from").into());
-    } else if from > now {
-        return Err(Invalid::new("from", "is in the future").into());
-    }
-    // What the scheduler has yet to answer is its own.
-    let last = (to + agenda.offset).min(now).min(entry.next_due_at.map_or(now, |next| next - 1));
-    let (mut times, mut skipped_by_calendar) = (Vec::new(), 0);
-    for (beat, span) in beats(&mut conn, &entry, agenda, from + agenda.offset..=last).await? {
-        skipped_by_calendar += backfill::due_times(agenda, beat, span, &mut times)?;
-    }
-    let remedies =
-        conn.remedies(job_id, &times, request.with_followers, request.repeat_succeeded).await?;
-    let forgotten_before =
-        node.settings.retention.map(|kept| now - kept).filter(|&time| time > from);
-    Ok(Plan {
-        from,
-        to,
-        slots: remedies.into_iter().map(|(slot, remedy)| (slot, remedy != Remedy::None)).collect(),
-        skipped_by_calendar,
-        forgotten_before,
-        job,
-    })
-}
-
-/// The range in parts, each with a due time that sets its beat. A pause changes a fixed rate's
-/// beat, so that is taken from the firings in the range, and from the last one before it.
-async fn beats(
-    conn: &mut Conn,
-    job: &JobEntry,
-    agenda: Agenda<'_>,
-    range: RangeInclusive<Millis>,
-) -> Result<Vec<(Millis, RangeInclusive<Millis>)>> {
-    let (from, mut to) = range.clone().into_inner();
-    let &Timetable::Every(period) = agenda.timetable else { return Ok(vec![(from, range)]) };
-    let search =
-        RunSearch { job_id: Some(job.id), until: Some(to + period), ..RunSearch::default() };
-    let (mut firings, mut before) = (Vec::new(), None);
-    for _ in 0..MAX_PAGES_SEARCHED {
-        let page = conn.search_runs(&search, before, MAX_PAGE_SIZE).await?.page;
-        firings
-            .extend(page.items.iter().filter(|run| run.cause.is_scheduled()).map(|run| run.due_at));
-        before = page.next;
-        if before.is_none() || firings.last().is_some_and(|&due| due <= from) {
-            break;
-        }
-    }
-    let mut parts = Vec::new();
-    let mut earliest = firings.first().copied().or(job.next_due_at).unwrap_or(from);
-    for due in firings {
-        if (earliest - due) % period != 0 {
-            parts.push((earliest, earliest.max(from)..=to));
-            to = to.min(earliest - 1);
-        }
-        earliest = due;
-        if due <= from {
-            break;
-        }
-    }
-    parts.push((earliest, from..=to));
-    parts.reverse();
-    Ok(parts)
+    /// Cleared by format 1, which kept nothing of them.
+    pub forgotten: i64,
 }
 
 pub async fn start(
@@ -154,23 +68,29 @@ pub async fn start(
 ) -> Result<BackfillView> {
     actor.require_on(Need::Operate, &jobs::get(node, actor, job_id).await?.job)?;
     input::within("concurrency", request.concurrency, 1..=MAX_CONCURRENCY)?;
-    let Plan { job, from, to, slots, .. } = plan(node, actor, job_id, request).await?;
+    let Plan { job, from, to, slots, .. } = due_times::plan(node, actor, job_id, request).await?;
     if request.concurrency > 1 && drops_overlaps(node, &job, request.with_followers).await? {
         let cause =
             "must be 1, as the job or one that follows it would discard or cover runs that overlap";
         return Err(Invalid::new("concurrency", cause).into());
     }
     let times: Vec<_> =
-        slots.iter().filter(|slot| slot.1).map(|slot| (slot.0.due_at, None)).collect();
+        slots.iter().filter(|slot| slot.1).map(|slot| (slot.0.timing, None)).collect();
     let mut tx = node.store.begin().await?;
     let (id, now) = (tx.advance(Counter::BackfillId).await?, node.now());
     let unfinished = tx.unfinished_backfills().await?;
+    let is_any_forgotten = slots.iter().any(|slot| slot.0.outcome == Some(Outcome::Forgotten));
     let obstacle = match unfinished.iter().find(|other| other.job_id == job_id) {
         Some(other) => Some(format!("backfill {} of this job is still under way", other.id)),
         None if unfinished.len() >= MAX_UNFINISHED => {
             Some(format!("{MAX_UNFINISHED} backfills are under way, which is the limit"))
         }
         None if slots.is_empty() => Some("the range has no due time that has passed".to_owned()),
+        None if times.is_empty() && is_any_forgotten => Some(
+            "every due time in the range has succeeded, is running, or is forgotten; \
+             run_forgotten also runs those whose records are gone"
+                .to_owned(),
+        ),
         None => times
             .is_empty()
             .then(|| "every due time in the range has succeeded or is running".to_owned()),
@@ -247,7 +167,7 @@ pub async fn slots(
     id: BackfillId,
     after: Option<Millis>,
     limit: usize,
-) -> Result<Page<Slot>> {
+) -> Result<Page<DueTime>> {
     check_page_size(limit)?;
     let mut conn = node.store.read().await?;
     let backfill = existing(&mut conn, actor, id).await?;
@@ -260,17 +180,13 @@ async fn with_flows(
     backfill: &Backfill,
     after: Option<Millis>,
     limit: usize,
-) -> Result<Page<Slot>> {
+) -> Result<Page<DueTime>> {
     let mut page = conn.backfill_slots(backfill.id, after, limit).await?;
     let roots =
         page.items.iter().filter_map(|slot| slot.run_id).filter(|_| backfill.with_followers);
-    let flows = conn.flow_states(backfill.job_id, &roots.collect::<Vec<_>>()).await?;
+    let flows = conn.flow_outcomes(backfill.job_id, &roots.collect::<Vec<_>>()).await?;
     for slot in &mut page.items {
-        match slot.run_id.and_then(|root| flows.get(&root)) {
-            // Its own state says more.
-            Some(State::Failed) if slot.is_wanting() => {}
-            whole => slot.state = whole.copied().or(slot.state),
-        }
+        *slot = slot.with_flow(slot.run_id.and_then(|root| flows.get(&root).copied()));
     }
     Ok(page)
 }
@@ -308,16 +224,13 @@ async fn view(node: &Node, conn: &mut Conn, backfill: Backfill) -> Result<Backfi
         conn.job_entries(&[backfill.job_id]).await?.pop().ok_or_else(|| not_found(backfill.id))?;
     let job = node.jobs.get(conn, entry.id, entry.revision).await?;
     let started = with_flows(conn, &backfill, None, backfill.started).await?.items;
-    let count = |such: fn(State) -> bool| {
-        started.iter().filter(|slot| slot.state.is_some_and(such)).count() as i64
-    };
-    Ok(BackfillView {
-        backfill,
-        job,
-        running: count(|state| !state.has_ended()),
-        succeeded: count(|state| state == State::Succeeded),
-        failed: count(State::ended_without_success),
-    })
+    let outcomes: Vec<_> = started.iter().filter_map(|slot| slot.outcome).collect();
+    let count = |such: fn(&&Outcome) -> bool| outcomes.iter().filter(such).count() as i64;
+    let running = count(|outcome| outcome.is_live());
+    let succeeded = count(|outcome| **outcome == Outcome::Succeeded);
+    let forgotten = count(|outcome| **outcome == Outcome::Forgotten);
+    let failed = outcomes.len() as i64 - running - succeeded - forgotten;
+    Ok(BackfillView { backfill, job, running, succeeded, failed, forgotten })
 }
 
 async fn existing(conn: &mut Conn, actor: &Actor, id: BackfillId) -> Result<Backfill> {

@@ -158,8 +158,8 @@ pub(super) async fn save(
     let (now, calendars, name) = (ledger.now, ledger.calendars.clone(), &calendar.spec.name);
     for book in ledger.books() {
         let uses_it = book.job.spec.calendar.as_ref().is_some_and(|used| used.name == *name);
-        if uses_it && book.job.agenda(&calendars).is_some_and(|agenda| agenda.moves()) {
-            book.cursor.next_due_at = book.job.first_due_after(now, &calendars);
+        if uses_it {
+            book.follow_calendar(&calendars, now);
         }
     }
     ledger.tx.save_calendar(&calendar.spec).await?;

@@ -3,22 +3,24 @@
 use super::jobs::family;
 use super::{Actor, Error, Result};
 use crate::duties::flows;
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, Restart};
 use crate::model::access::Need;
+use crate::model::agenda::Timing;
 use crate::model::audit::{Action, Deed};
-use crate::model::flow::{Flow, Member};
+use crate::model::due_time::Outcome;
+use crate::model::flow::Flow;
 use crate::model::graph::Link;
-use crate::model::run::{Run, State};
-use crate::model::{Invalid, JobId, Millis, RunId};
+use crate::model::run::{Cause, Run};
+use crate::model::{Invalid, JobId, RunId};
 use crate::node::Node;
 use crate::store::Conn;
 
 #[derive(Debug, Clone)]
 pub struct FlowView {
     pub id: RunId,
-    pub due_at: Millis,
-    /// `running` until nothing is left to do, and then `succeeded` or `failed`.
-    pub state: State,
+    pub timing: Timing,
+    /// `running` until nothing is left to do.
+    pub state: Outcome,
     /// Each after all that lead to it.
     pub jobs: Vec<FlowJob>,
     pub links: Vec<Link>,
@@ -33,7 +35,7 @@ pub struct FlowJob {
     pub path: String,
     pub depth: usize,
     /// Of its run that most needs attention. `None` while it waits for its parents.
-    pub state: Option<State>,
+    pub state: Option<Outcome>,
     /// That run, if the actor may see it.
     pub run: Option<Run>,
     /// All its runs, also those that a resume has replaced.
@@ -76,7 +78,7 @@ pub async fn get(node: &Node, actor: &Actor, id: RunId) -> Result<FlowView> {
             id,
             path: paths.get(&id).cloned().unwrap_or_else(|| format!("#{id}")),
             depth: depths[&id],
-            state: telling.and_then(|member| member.state),
+            state: telling.map(|member| member.state.map_or(Outcome::Forgotten, Outcome::from)),
             run: run.map(|position| runs[position].clone()).filter(|run| actor.sees(run.group_id)),
             run_ids: flow
                 .members
@@ -93,12 +95,8 @@ pub async fn get(node: &Node, actor: &Actor, id: RunId) -> Result<FlowView> {
     };
     Ok(FlowView {
         id,
-        due_at: flow.due_at,
-        state: match current.iter().any(Member::went_wrong) {
-            _ if is_busy => State::Running,
-            true => State::Failed,
-            false => State::Succeeded,
-        },
+        timing: flow.timing,
+        state: if is_busy { Outcome::Running } else { flow.outcome() },
         may_resume: is_open && redone.iter().all(|one| may_operate(one.job_id)),
         jobs: order.into_iter().map(job).collect(),
         links: flow.in_order().into_iter().flat_map(|job| flow.graph.below(job)).copied().collect(),
@@ -123,6 +121,16 @@ pub async fn resume(node: &Node, actor: &Actor, id: RunId) -> Result<FlowView> {
         );
         return Err(Error::Conflict(Invalid::new("state", cause)));
     }
+    let first_run = moves.iter().find(|one| one.job_id == flow.root_job_id);
+    if let Some(run) = first_run.and_then(|one| one.repeats)
+        && tx.run(run).await?.is_none()
+    {
+        let cause = format!(
+            "run {run} has been pruned or cleared, so what it ran with is not known; backfill its \
+             due time, or run the job"
+        );
+        return Err(Error::Conflict(Invalid::new("state", cause)));
+    }
     let cursors = tx.lock_jobs(&moves.iter().map(|one| one.job_id).collect::<Vec<_>>()).await?;
     let mut ledger = Ledger::open(node, tx, cursors).await?;
     let now = ledger.trusted_now()?;
@@ -137,15 +145,18 @@ pub async fn resume(node: &Node, actor: &Actor, id: RunId) -> Result<FlowView> {
         let deed = Deed { run_id: Some(id), ..Deed::on_job(Action::FlowResume, &job) };
         actor.record(&mut ledger.tx, now, deed).await?;
     }
-    ledger.resume(&flow, actor.name()).await?;
+    ledger
+        .restart(&flow, flow.resumption(), Restart { by: actor.name(), cause: Cause::Resume })
+        .await?;
     ledger.commit().await?;
     get(node, actor, id).await
 }
 
 /// A later firing for the flow's due time, such as a backfill's, that has succeeded or is running.
-async fn successor(conn: &mut Conn, flow: &Flow) -> Result<Option<RunId>> {
-    let runs = conn.runs_due_at(flow.root_job_id, &[flow.due_at]).await?.into_iter();
-    Ok(runs.filter(|(run, root)| *root > flow.root_id && !run.is_wanting()).map(|run| run.1).max())
+pub(super) async fn successor(conn: &mut Conn, flow: &Flow) -> Result<Option<RunId>> {
+    let runs = conn.runs_scheduled_for(flow.root_job_id, &[flow.timing.scheduled_for]).await?;
+    let later = runs.iter().filter(|run| run.root_id > flow.root_id && !run.cause.is_by_hand());
+    Ok(later.filter(|run| !run.state.ended_without_success()).map(|run| run.root_id).max())
 }
 
 /// Until its root has ended, a flow is what the jobs now say.

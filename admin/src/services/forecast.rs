@@ -64,11 +64,20 @@ fn forecast(
     let (mut forecast, mut patterns) = (Forecast::new(now), HashMap::new());
     for entry in entries {
         let (job, duration) = (&jobs[&entry.id], durations.get(&entry.id).copied().unwrap_or(0));
-        let Some(agenda) = job.agenda(calendars) else { continue };
-        let Some(first) = entry.next_due_at.or_else(|| agenda.first_after(now)) else { continue };
+        let Some(agenda) = entry.agenda(job, calendars) else { continue };
+        let Some(first) = entry.next_scheduled_for.or_else(|| agenda.first_after(now)) else {
+            continue;
+        };
         let (spec, own_duration) = (&job.spec, if job.has_fixed_delay() { duration } else { 0 });
-        let key =
-            (&spec.schedule, &spec.calendar, &spec.ends_at, agenda.offset, first, own_duration);
+        let key = (
+            &spec.schedule,
+            &spec.calendar,
+            &spec.ends_at,
+            &entry.answered_ahead,
+            agenda.offset,
+            first,
+            own_duration,
+        );
         let pattern =
             patterns.entry(key).or_insert_with(|| forecast.pattern(agenda, first, duration));
         forecast.add(entry.id, pattern, duration);

@@ -6,9 +6,11 @@ pub mod answers;
 pub mod audit;
 pub mod automation;
 pub mod backfills;
+pub mod calendar_changes;
 pub mod calendars;
 pub mod channels;
 pub mod documents;
+pub mod due_times;
 pub mod executors;
 pub mod flows;
 pub mod forecast;
@@ -21,6 +23,7 @@ pub mod jobs;
 pub mod logs;
 mod passwords;
 pub mod registry;
+pub mod repairs;
 pub mod runs;
 pub mod schedules;
 pub mod tokens;
@@ -69,7 +72,7 @@ pub enum Error {
 impl From<StoreError> for Error {
     fn from(error: StoreError) -> Self {
         match error {
-            StoreError::Clock(complaint) => Self::Unavailable(complaint),
+            StoreError::Unfit(complaint) => Self::Unavailable(complaint),
             error => Self::Store(error),
         }
     }

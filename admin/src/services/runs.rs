@@ -13,9 +13,9 @@ use crate::model::input::{self, quote};
 use crate::model::job::{Job, limits};
 use crate::model::run::{Run, State};
 use crate::model::version::digest;
-use crate::model::{AttemptId, Invalid, JobId, RunId};
+use crate::model::{AttemptId, Invalid, JobId, Millis, RunId};
 use crate::node::Node;
-use crate::store::{Conn, RunFilter};
+use crate::store::{Conn, RunFilter, Tx};
 
 const AUDITED_CHARS: usize = 1_000;
 const KEY_FIELD: &str = "Idempotency-Key";
@@ -26,6 +26,8 @@ pub struct RunView {
     pub run: Run,
     /// The revision that it ran.
     pub job: Arc<Job>,
+    /// It did not succeed, and this later run for its due time did.
+    pub repaired_by: Option<RunId>,
 }
 
 impl RunView {
@@ -44,6 +46,33 @@ pub struct Overrides {
     pub executor: Option<String>,
 }
 
+/// The hashes of a call's `Idempotency-Key` and of what it asks for, if it has a key.
+pub(super) struct Keyed(Option<[String; 2]>);
+
+impl Keyed {
+    pub fn new(key: Option<&str>, request: &impl Serialize) -> Result<Self> {
+        let key = key.map(|key| input::required_line(KEY_FIELD, key, KEY_CHARS)).transpose()?;
+        Ok(Self(key.map(|key| [digest(&key), digest(request)])))
+    }
+
+    /// The run that the same call has made before.
+    pub async fn earlier_run(&self, tx: &mut Tx, job: JobId) -> Result<Option<RunId>> {
+        let Some([key, request]) = &self.0 else { return Ok(None) };
+        match tx.keyed_trigger(job, key).await? {
+            Some((first_request, run_id)) if first_request != *request => {
+                let cause = format!("has started run {run_id} with another body; use a new key");
+                Err(Invalid::new(KEY_FIELD, cause).into())
+            }
+            found => Ok(found.map(|(_, run_id)| run_id)),
+        }
+    }
+
+    pub async fn keep(&self, tx: &mut Tx, job: JobId, run: RunId, now: Millis) -> Result<()> {
+        let Some(hashes) = &self.0 else { return Ok(()) };
+        Ok(tx.add_trigger_key(job, hashes, run, now).await?)
+    }
+}
+
 /// Starts the job now, also while it is paused.
 pub async fn trigger(
     node: &Node,
@@ -52,18 +81,6 @@ pub async fn trigger(
     overrides: Overrides,
 ) -> Result<RunView> {
     Ok(trigger_once(node, actor, job_id, overrides, None).await?.0)
-}
-
-/// Starts the job with what that run was given by hand.
-pub async fn again(
-    node: &Node,
-    actor: &Actor,
-    id: RunId,
-    key: Option<&str>,
-) -> Result<(RunView, bool)> {
-    let Run { job_id, details, .. } = get(node, actor, id).await?.run;
-    let overrides = Overrides { params: details.params, executor: details.executor };
-    trigger_once(node, actor, job_id, overrides, key).await
 }
 
 /// As [`trigger`], but a `key` that the job has had lately gives the run that it made then.
@@ -75,21 +92,14 @@ pub async fn trigger_once(
     overrides: Overrides,
     key: Option<&str>,
 ) -> Result<(RunView, bool)> {
-    let key = key.map(|key| input::required_line(KEY_FIELD, key, KEY_CHARS)).transpose()?;
-    let hashes = key.map(|key| [digest(&key), digest(&overrides)]);
+    let key = Keyed::new(key, &overrides)?;
     let params = overrides.params.map(|text| input::block("params", &text, limits::PARAMS_BYTES));
     let params = params.transpose()?;
     let mut ledger = Ledger::lock(node, &[job_id]).await?;
     jobs::existing(&mut ledger.tx, actor, job_id).await?;
     let job = jobs::book(&mut ledger, job_id)?.job.clone();
     actor.require_on(Need::Operate, &job)?;
-    if let Some([key, request]) = &hashes
-        && let Some((first_request, run_id)) = ledger.tx.keyed_trigger(job_id, key).await?
-    {
-        if first_request != *request {
-            let cause = format!("has started run {run_id} with another body; use a new key");
-            return Err(Invalid::new(KEY_FIELD, cause).into());
-        }
+    if let Some(run_id) = key.earlier_run(&mut ledger.tx, job_id).await? {
         drop(ledger);
         return Ok((get(node, actor, run_id).await?, true));
     }
@@ -97,15 +107,10 @@ pub async fn trigger_once(
     let mut run = Run::new(&job, actor.cause, now, now);
     run.details.started_by = Some(actor.name().to_owned());
     run.details.params = params.filter(|params| *params != job.spec.params);
+    run.details.has_typed_params = run.details.params.is_some();
     if let Some(address) = overrides.executor.as_deref().map(input::trim).filter(|a| !a.is_empty())
     {
-        let directory = node.directory.current(&mut ledger.tx).await?;
-        let group = directory.require(&job.spec.group)?;
-        let same = |listed: &&String| listed.trim_end_matches('/') == address.trim_end_matches('/');
-        let listed = group.executors.iter().map(|executor| &executor.address).find(same);
-        let cause = || format!("{} is not an executor of group {}", quote(address), group.app);
-        run.details.executor =
-            Some(listed.ok_or_else(|| Invalid::new("executor", cause()))?.clone());
+        run.details.executor = Some(listed_executor(node, &mut ledger.tx, &job, address).await?);
     }
     let mut deed = Deed::on_job(Action::Trigger, &job);
     for (field, value) in [("params", &run.details.params), ("executor", &run.details.executor)] {
@@ -115,11 +120,24 @@ pub async fn trigger_once(
     }
     let ids = ledger.add(vec![run]).await?;
     actor.record(&mut ledger.tx, now, Deed { run_id: Some(ids[0]), ..deed }).await?;
-    if let Some(hashes) = &hashes {
-        ledger.tx.add_trigger_key(job_id, hashes, ids[0], now).await?;
-    }
+    key.keep(&mut ledger.tx, job_id, ids[0], now).await?;
     ledger.commit().await?;
     Ok((get(node, actor, ids[0]).await?, false))
+}
+
+/// The address as the job's group lists it.
+pub(super) async fn listed_executor(
+    node: &Node,
+    conn: &mut Conn,
+    job: &Job,
+    address: &str,
+) -> Result<String> {
+    let directory = node.directory.current(conn).await?;
+    let group = directory.require(&job.spec.group)?;
+    let same = |listed: &&String| listed.trim_end_matches('/') == address.trim_end_matches('/');
+    let listed = group.executors.iter().map(|executor| &executor.address).find(same);
+    let cause = || format!("{} is not an executor of group {}", quote(address), group.app);
+    Ok(listed.ok_or_else(|| Invalid::new("executor", cause()))?.clone())
 }
 
 /// Those of the runs that exist for the actor, in the order of their ids.
@@ -200,10 +218,19 @@ pub(super) async fn views(
     runs.retain(|run| actor.sees(run.group_id));
     let wanted: Vec<_> = runs.iter().map(|run| (run.job_id, run.revision)).collect();
     let jobs = node.jobs.get_all(conn, &wanted).await?;
-    let view = |run: Run| RunView { job: jobs[&(run.job_id, run.revision)].clone(), run };
+    let needs_repair = |run: &Run| run.state.ended_without_success() && !run.is_stretch();
+    let unsuccessful: Vec<_> = runs.iter().filter(|run| needs_repair(run)).collect();
+    let successes = conn.later_successes(&unsuccessful).await?;
+    let view = |run: Run| RunView {
+        job: jobs[&(run.job_id, run.revision)].clone(),
+        repaired_by: (successes.iter().filter(|_| needs_repair(&run)))
+            .find(|later| run.is_tried_again_by(later) && actor.sees(later.group_id))
+            .map(|later| later.id),
+        run,
+    };
     Ok(runs.into_iter().map(view).collect())
 }
 
-fn not_found(id: RunId) -> Error {
+pub(super) fn not_found(id: RunId) -> Error {
     Error::NotFound(format!("there is no run {id}; old runs are pruned"))
 }

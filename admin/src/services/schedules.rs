@@ -1,7 +1,7 @@
 //! The coming due times of a job, as the scheduler will answer them.
 
 use super::{Actor, Result, calendars, check_page_size, jobs};
-use crate::model::agenda::{Agenda, Stretch};
+use crate::model::agenda::{Agenda, Timing};
 use crate::model::job::JobSpec;
 use crate::model::{JobId, Millis};
 use crate::node::Node;
@@ -9,19 +9,20 @@ use crate::node::Node;
 /// One time that runs, or a stretch that is skipped.
 #[derive(Debug, Clone)]
 pub struct Coming {
-    pub stretch: Stretch,
+    pub first: Timing,
+    pub last: Timing,
+    pub count: u64,
     /// Why it is skipped.
     pub reason: Option<String>,
-    /// It has come here from a day off.
-    pub is_moved: bool,
 }
 
-/// From the due time `first` on.
+/// From the own time `first` on.
 pub fn coming(agenda: Agenda, first: Option<Millis>) -> impl Iterator<Item = Coming> {
     agenda.outlook(first).map(move |stretch| Coming {
-        stretch,
+        first: agenda.timing(stretch.first),
+        last: agenda.timing(stretch.last),
+        count: stretch.count,
         reason: stretch.closure.map(|_| agenda.why_closed(stretch)),
-        is_moved: agenda.is_moved_in(stretch.first),
     })
 }
 
@@ -32,8 +33,10 @@ pub async fn preview(node: &Node, actor: &Actor, id: JobId, limit: usize) -> Res
     let entry = jobs::existing(&mut conn, actor, id).await?;
     let job = node.jobs.get(&mut conn, id, entry.revision).await?;
     let calendars = node.calendars.current(&mut conn).await?;
-    let all =
-        job.agenda(&calendars).into_iter().flat_map(|agenda| coming(agenda, entry.next_due_at));
+    let all = entry
+        .agenda(&job, &calendars)
+        .into_iter()
+        .flat_map(|agenda| coming(agenda, entry.next_scheduled_for));
     Ok(all.take(limit).collect())
 }
 

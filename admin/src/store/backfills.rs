@@ -1,16 +1,14 @@
 //! Backfills, and the due times that each is to run.
 
+use super::flows::read_timing;
 use super::sql::{Arg, Row, args};
-use super::{Conn, Page, Result, StoreError, Tx};
-use crate::model::backfill::{Backfill, Slot};
-use crate::model::run::State;
+use super::{Conn, Page, Result, Tx};
+use crate::model::agenda::Timing;
+use crate::model::backfill::Backfill;
+use crate::model::due_time::{DueTime, Outcome};
 use crate::model::{BackfillId, JobId, Millis, RunId};
 
 const SELECT: &str = "SELECT details FROM backfills";
-
-fn state(row: &Row, column: usize) -> Result<Option<State>> {
-    row.optional_text(column)?.map(str::parse).transpose().map_err(StoreError::Corrupt)
-}
 
 impl Conn {
     pub async fn backfill(&mut self, id: BackfillId) -> Result<Option<Backfill>> {
@@ -36,20 +34,26 @@ impl Conn {
         Ok(Page::of(found, limit, |backfill: &Backfill| backfill.id))
     }
 
-    /// In order, from the one after the due time `after`.
+    /// In order, from the one after the own time `after`.
     pub async fn backfill_slots(
         &mut self,
         id: BackfillId,
         after: Option<Millis>,
         limit: usize,
-    ) -> Result<Page<Slot>> {
-        let sql = "SELECT due_at, run_id, (SELECT state FROM runs WHERE id = run_id) FROM backfill_times \
-                   WHERE backfill_id = ? AND due_at > ? ORDER BY due_at LIMIT ?";
+    ) -> Result<Page<DueTime>> {
+        let sql = "SELECT scheduled_for, shift, spread, run_id, \
+                   COALESCE((SELECT state FROM runs WHERE id = run_id), last_state) FROM backfill_times \
+                   WHERE backfill_id = ? AND scheduled_for > ? ORDER BY scheduled_for LIMIT ?";
         let read = |row: &Row| {
-            Ok(Slot { due_at: row.int(0)?, run_id: row.optional_int(1)?, state: state(row, 2)? })
+            let timing = read_timing(row, 0)?;
+            let outcome = row.optional_word(4)?.unwrap_or(Outcome::Forgotten);
+            Ok(match row.optional_int(3)? {
+                Some(run) => DueTime::of_run(timing, run, run, outcome),
+                None => DueTime::without_run(timing, None),
+            })
         };
         let slots = self.all(sql, &args![id, after.unwrap_or(-1), limit + 1], read).await?;
-        Ok(Page::of(slots, limit, |slot| slot.due_at))
+        Ok(Page::of(slots, limit, |slot| slot.timing.scheduled_for))
     }
 }
 
@@ -74,16 +78,24 @@ impl Tx {
     pub async fn save_backfill_times(
         &mut self,
         id: BackfillId,
-        times: impl Iterator<Item = (Millis, Option<RunId>)>,
+        times: impl Iterator<Item = (Timing, Option<RunId>)>,
     ) -> Result<()> {
-        let rows = times.map(|(due_at, run_id)| args![id, due_at, run_id]).collect();
+        let rows = times
+            .map(|(time, run_id)| args![id, time.scheduled_for, time.shift(), time.spread, run_id])
+            .collect();
         self.upsert(
-            "backfill_times (backfill_id, due_at, run_id)",
-            "backfill_id, due_at",
+            "backfill_times (backfill_id, scheduled_for, shift, spread, run_id)",
+            "backfill_id, scheduled_for",
             &["run_id"],
             rows,
         )
         .await
+    }
+
+    /// Lets the backfills that made `run` be judged by its repair.
+    pub async fn repair_backfill_time(&mut self, run: RunId, repair: RunId) -> Result<()> {
+        let sql = "UPDATE backfill_times SET run_id = ? WHERE run_id = ?";
+        self.execute(sql, &args![repair, run]).await.map(drop)
     }
 
     /// Deletes one that finished before `cutoff`. Returns whether there was any.

@@ -3,7 +3,7 @@
 use super::sql::{Arg, Row, among, args};
 use super::{Conn, Result, Tx};
 use crate::model::clearing::{Clearing, Progress, Request};
-use crate::model::{GroupId, JobId, Millis, RunId};
+use crate::model::{GroupId, JobId};
 
 const SELECT: &str = "SELECT id, request, progress, finished_at FROM clearings";
 
@@ -68,25 +68,5 @@ impl Tx {
         let sql = "UPDATE clearings SET progress = ?, finished_at = ? WHERE id = ?";
         let progress = Arg::json(&clearing.progress);
         self.execute(sql, &args![progress, clearing.finished_at, clearing.id]).await.map(drop)
-    }
-
-    /// Keeps the due times from `since` on answered, for runs that are about to be deleted.
-    pub async fn keep_due_times(&mut self, ids: &[RunId], since: Millis) -> Result<()> {
-        let sql = "SELECT due_at, scheduled_job_id FROM runs WHERE id IN ({ids})";
-        let keys =
-            self.all_in(sql, &[], ids, |row| Ok((row.int(0)?, row.optional_int(1)?))).await?;
-        let recent = keys.into_iter().filter(|&(due_at, job)| job.is_some() && due_at >= since);
-        let rows = recent.map(|(due_at, job)| args![due_at, job]).collect();
-        self.upsert("cleared_due_times (due_at, job_id)", "due_at, job_id", &["job_id"], rows).await
-    }
-
-    /// Forgets about `limit` of those before `cutoff`. Returns whether there were any.
-    pub async fn forget_cleared_due_times(&mut self, cutoff: Millis, limit: usize) -> Result<bool> {
-        let sql = "SELECT due_at FROM cleared_due_times WHERE due_at < ? ORDER BY due_at LIMIT ?";
-        let Some(last) = self.ints(sql, &args![cutoff, limit]).await?.pop() else {
-            return Ok(false);
-        };
-        self.execute("DELETE FROM cleared_due_times WHERE due_at <= ?", &args![last]).await?;
-        Ok(true)
     }
 }

@@ -19,6 +19,8 @@ pub enum Counter {
     Links,
     /// Grows with every change to flows, which are made one after another.
     FlowEdits,
+    /// The latest migration's number. It can only be read, with [`Conn::counters`].
+    Schema,
     BackfillId,
     IncidentId,
     ChannelId,
@@ -36,6 +38,7 @@ impl Counter {
             Self::Calendars => "calendars",
             Self::Links => "links",
             Self::FlowEdits => "flow_edits",
+            Self::Schema => "schema",
             Self::BackfillId => "backfill_id",
             Self::IncidentId => "incident_id",
             Self::ChannelId => "channel_id",
@@ -53,14 +56,17 @@ impl Conn {
 
     /// Several, in one query.
     pub async fn counters<const N: usize>(&mut self, counters: [Counter; N]) -> Result<[i64; N]> {
-        let each = ["(SELECT value FROM counters WHERE name = ?)"; N].join(", ");
+        let query = |counter: Counter| match counter {
+            Counter::Schema => "(SELECT MAX(version) FROM _sqlx_migrations)".to_owned(),
+            _ => format!("(SELECT value FROM counters WHERE name = '{}')", counter.name()),
+        };
+        let each = counters.map(query).join(", ");
         let read = |row: &Row| (0..N).map(|column| row.int(column)).collect::<Result<Vec<_>>>();
-        let values =
-            self.one(&format!("SELECT {each}"), &counters.map(|c| c.name().into()), read).await?;
+        let values = self.one(&format!("SELECT {each}"), &[], read).await?;
         values.and_then(|values| values.try_into().ok()).ok_or_else(|| missing("asked for"))
     }
 
-    async fn counter_named(&mut self, name: &str) -> Result<i64> {
+    pub(super) async fn counter_named(&mut self, name: &str) -> Result<i64> {
         let value = self.int("SELECT value FROM counters WHERE name = ?", &args![name]).await?;
         value.ok_or_else(|| missing(name))
     }

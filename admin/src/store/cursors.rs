@@ -3,8 +3,7 @@
 
 use super::sql::{Arg, Dialect, Row, args};
 use super::{Conn, Result, Tx};
-use crate::model::calendar::Calendars;
-use crate::model::job::Job;
+use crate::model::agenda::Interval;
 use crate::model::routing::Memory;
 use crate::model::{JobId, Millis, RunId};
 
@@ -13,8 +12,17 @@ pub struct Cursor {
     pub job_id: JobId,
     /// The job's current revision.
     pub revision: i64,
+    /// When its first unanswered time is to fire. [`Self::set_next`] changes it.
     pub next_due_at: Option<Millis>,
-    /// What the clock read when that was worked out.
+    /// How much later that is than the own time.
+    pub next_shift: Millis,
+    /// No later own time has a record.
+    pub answered_through: Millis,
+    /// The own times after the next one that have their records already. Nearly always none.
+    pub answered_ahead: Vec<Interval>,
+    /// The own time at which it stood before a step of the clock took it back.
+    pub rewound_from: Option<Millis>,
+    /// The latest that the clock has read when a next due time was worked out.
     pub planned_at: Millis,
     pub last_run_id: Option<RunId>,
     /// The run from whose end a fixed delay will be counted.
@@ -22,24 +30,26 @@ pub struct Cursor {
     /// When a run last succeeded, or up to a minute before that.
     pub succeeded_at: Option<Millis>,
     /// A new run must be weighed against the live ones: they are many, or of an older task.
-    pub entangled: bool,
+    pub needs_live_runs: bool,
     /// It has raised an alarm that its next success must answer.
     pub alarmed: bool,
     pub routing_memory: Memory,
 }
 
-const COLUMNS: &str = "job_id, revision, next_due_at, last_run_id, entangled, routing_memory, alarmed, awaited_run_id, succeeded_at, planned_at";
+const COLUMNS: &str = "job_id, revision, next_due_at, last_run_id, needs_live_runs, routing_memory, alarmed, awaited_run_id, succeeded_at, planned_at, next_shift, answered_through, answered_ahead, rewound_from";
 
 impl Cursor {
-    /// For a job that is created at `now`.
-    pub fn new(job: &Job, calendars: &Calendars, now: Millis) -> Self {
-        Self {
-            job_id: job.id,
-            revision: job.revision,
-            next_due_at: job.first_due_after(now, calendars),
-            planned_at: now,
-            ..Self::default()
-        }
+    pub fn next_scheduled_for(&self) -> Option<Millis> {
+        self.next_due_at.map(|due_at| due_at - self.next_shift)
+    }
+
+    /// `next` is an own time, and the instant at which it fires.
+    pub fn set_next(&mut self, next: Option<(Millis, Millis)>) {
+        self.next_due_at = next.map(|(_, due_at)| due_at);
+        self.next_shift = next.map_or(0, |(time, due_at)| due_at - time);
+        let time = next.map_or(Millis::MAX, |(time, _)| time);
+        self.answered_ahead.retain(|&(_, last)| last >= time);
+        self.rewound_from.take_if(|from| *from <= time);
     }
 }
 
@@ -49,12 +59,16 @@ fn read(row: &Row) -> Result<Cursor> {
         revision: row.int(1)?,
         next_due_at: row.optional_int(2)?,
         last_run_id: row.optional_int(3)?,
-        entangled: row.flag(4)?,
+        needs_live_runs: row.flag(4)?,
         routing_memory: row.json(5)?,
         alarmed: row.flag(6)?,
         awaited_run_id: row.optional_int(7)?,
         succeeded_at: row.optional_int(8)?,
         planned_at: row.int(9)?,
+        next_shift: row.int(10)?,
+        answered_through: row.int(11)?,
+        answered_ahead: row.json_or_default(12)?,
+        rewound_from: row.optional_int(13)?,
     })
 }
 
@@ -129,30 +143,25 @@ impl Tx {
     pub async fn save_cursors(&mut self, cursors: &[&Cursor]) -> Result<()> {
         let row = |cursor: &&Cursor| {
             let memory = Arg::json(&cursor.routing_memory);
+            let ahead = Some(&cursor.answered_ahead).filter(|ahead| !ahead.is_empty());
             args![
                 cursor.job_id,
                 cursor.revision,
                 cursor.next_due_at,
                 cursor.last_run_id,
-                cursor.entangled,
+                cursor.needs_live_runs,
                 memory,
                 cursor.alarmed,
                 cursor.awaited_run_id,
                 cursor.succeeded_at,
                 cursor.planned_at,
+                cursor.next_shift,
+                cursor.answered_through,
+                ahead.map_or(Arg::Text(None), Arg::json),
+                cursor.rewound_from,
             ]
         };
-        let changing = [
-            "revision",
-            "next_due_at",
-            "last_run_id",
-            "entangled",
-            "routing_memory",
-            "alarmed",
-            "awaited_run_id",
-            "succeeded_at",
-            "planned_at",
-        ];
+        let changing: Vec<_> = COLUMNS.split(", ").skip(1).collect();
         let table = format!("job_cursors ({COLUMNS})");
         self.upsert(&table, "job_id", &changing, cursors.iter().map(row).collect()).await
     }

@@ -1,95 +1,155 @@
-//! A job's runs by their due times, through the key that leads with the due time.
+//! A job's records by their due times, through the key that leads with the own time.
 
 use std::collections::HashMap;
 
-use super::sql::{Row, args};
+use super::sql::{Row, among, args};
 use super::{Conn, Result};
-use crate::model::backfill::{Remedy, Slot};
+use crate::model::agenda::{Interval, Timing};
+use crate::model::due_time::{DueTime, Outcome};
+use crate::model::forgotten::SCHEDULE;
 use crate::model::run::{Run, State};
 use crate::model::{JobId, Millis, RunId};
 
 impl Conn {
-    /// What tells most about each of these due times, and what a backfill would do about it.
-    pub async fn remedies(
+    /// How each of these due times stands, in their order, which is that of their own times.
+    pub async fn due_times(
         &mut self,
         job: JobId,
-        times: &[Millis],
+        times: &[Timing],
         with_followers: bool,
-        repeat_succeeded: bool,
-    ) -> Result<Vec<(Slot, Remedy)>> {
-        let runs = self.runs_due_at(job, times).await?;
-        let roots: Vec<_> = runs.iter().map(|run| run.1).filter(|_| with_followers).collect();
-        let flows = self.flow_states(job, &roots).await?;
-        let with_flow = |(own, root): (Slot, RunId)| match flows.get(&root) {
-            Some(&state) => (own, Slot { run_id: Some(root), state: Some(state), ..own }),
-            None => (own, own),
+    ) -> Result<Vec<DueTime>> {
+        let own_times: Vec<_> = times.iter().map(|timing| timing.scheduled_for).collect();
+        let Some(range) = own_times.first().copied().zip(own_times.last().copied()) else {
+            return Ok(Vec::new());
         };
-        let mut runs: Vec<_> = runs.into_iter().map(with_flow).collect();
-        runs.sort_by_key(|(own, whole)| {
-            (
-                whole.state == Some(State::Succeeded),
-                !whole.is_wanting(),
-                !own.is_wanting(),
-                own.run_id,
-            )
-        });
-        let telling: HashMap<_, _> = runs.into_iter().map(|run| (run.0.due_at, run)).collect();
-        let remedy = |&due_at: &Millis| {
-            let none = Slot { due_at, run_id: None, state: None };
-            let (own, whole) = telling.get(&due_at).copied().unwrap_or((none, none));
-            // A run that has failed itself says how.
-            let shown = if own.is_wanting() && whole.is_wanting() { own } else { whole };
-            (shown, Remedy::of(&own, &whole, repeat_succeeded))
+        let mut runs = self.runs_scheduled_for(job, &own_times).await?;
+        runs.retain(|run| !run.cause.is_by_hand() && run.details.missed.is_none());
+        let roots: Vec<_> = runs.iter().map(|run| run.root_id).filter(|_| with_followers).collect();
+        let flows = self.flow_outcomes(job, &roots).await?;
+        let mut tries: Vec<_> = (runs.iter())
+            .map(|run| {
+                DueTime::of_run(run.timing(), run.id, run.root_id, run.state.into())
+                    .with_flow(flows.get(&run.root_id).copied())
+            })
+            .collect();
+        tries.sort_by_key(DueTime::weight);
+        let telling: HashMap<_, _> =
+            tries.into_iter().map(|one| (one.timing.scheduled_for, one)).collect();
+        // After the runs, so that one which is deleted meanwhile is in either.
+        let stretches = self.skipped_stretches(&[job], range).await?;
+        let forgotten = self.forgotten_spans(&[job], range).await?;
+
+        let standing = |&timing: &Timing| {
+            let time = timing.scheduled_for;
+            let skipped = || {
+                let &(id, ..) = stretches.iter().find(|one| one.2.0 <= time && time <= one.2.1)?;
+                Some(DueTime::of_run(timing, id, id, Outcome::Skipped))
+            };
+            let mut gone = forgotten.iter().filter(|span| span.holds(time));
+            let unknown = DueTime::without_run(timing, Some(Outcome::Forgotten));
+            match telling.get(&time).copied().or_else(skipped) {
+                None if gone.next().is_some() => unknown,
+                None => DueTime::without_run(timing, None),
+                // A later try, which may have succeeded, has been cleared.
+                Some(known)
+                    if known
+                        .own_outcome
+                        .and_then(Outcome::state)
+                        .is_some_and(State::ended_without_success)
+                        && gone.any(|span| {
+                            span.source != SCHEDULE && Some(span.newest_run_id) > known.run_id
+                        }) =>
+                {
+                    unknown
+                }
+                Some(known) => known,
+            }
         };
-        Ok(times.iter().map(remedy).collect())
+        Ok(times.iter().map(standing).collect())
     }
 
-    /// The job's runs for exactly these due times, whatever their cause, each with its root.
-    pub async fn runs_due_at(
-        &mut self,
-        job: JobId,
-        times: &[Millis],
-    ) -> Result<Vec<(Slot, RunId)>> {
-        let read = |row: &Row| {
-            let (run_id, state) = (Some(row.int(1)?), Some(row.word(2)?));
-            Ok((Slot { due_at: row.int(0)?, run_id, state }, row.int(3)?))
-        };
-        let mut found = Vec::new();
+    /// The job's runs for exactly these own times, whatever their cause, oldest first.
+    pub async fn runs_scheduled_for(&mut self, job: JobId, times: &[Millis]) -> Result<Vec<Run>> {
+        let mut ids = Vec::new();
         // Apart, so that each is a look-up in the key.
         for key in [format!("= {job}"), "IS NULL".to_owned()] {
             let sql = format!(
-                "SELECT due_at, id, state, root_id FROM runs WHERE job_id = ? AND scheduled_job_id {key} AND due_at IN ({{ids}})"
+                "SELECT id FROM runs WHERE job_id = ? AND scheduled_job_id {key} AND scheduled_for IN ({{ids}})"
             );
-            found.extend(self.all_in(&sql, &args![job], times, read).await?);
+            ids.extend(self.all_in(&sql, &args![job], times, |row| row.int(0)).await?);
         }
-        Ok(found)
-    }
-
-    /// The job's runs for its earliest due time from `from` to `to`, oldest first.
-    /// Only a time at which someone started it counts, or else only one at which nobody did.
-    pub async fn first_runs_due(
-        &mut self,
-        job: JobId,
-        from: Millis,
-        to: Millis,
-        by_someone: bool,
-    ) -> Result<Vec<Run>> {
-        let sql = format!(
-            "SELECT due_at FROM runs WHERE due_at BETWEEN ? AND ? AND job_id = ? \
-             AND (cause IN ('manual', 'api', 'backfill', 'resume')) = {by_someone} ORDER BY due_at LIMIT 1"
-        );
-        let due_at = self.ints(&sql, &args![from, to, job]).await?;
-        let ids: Vec<_> =
-            self.runs_due_at(job, &due_at).await?.iter().filter_map(|run| run.0.run_id).collect();
         self.runs(&ids).await
     }
 
-    /// The last record of the job's schedule that is skipped and begins by `time`.
-    pub async fn last_skipped_by(&mut self, job: JobId, time: Millis) -> Result<Option<Run>> {
-        let sql = "SELECT u.run_id FROM unsuccessful_runs u WHERE u.job_id = ? AND u.state = 'skipped' AND \
-                   (SELECT due_at FROM runs WHERE id = u.run_id AND scheduled_job_id IS NOT NULL) <= ? \
-                   ORDER BY u.run_id DESC LIMIT 1";
-        let ids = self.ints(sql, &args![job, time]).await?;
-        Ok(self.runs(&ids).await?.pop())
+    /// The successes that the schedule did not fire, for the jobs and own times of these runs.
+    pub async fn later_successes(&mut self, runs: &[&Run]) -> Result<Vec<Run>> {
+        let times: Vec<_> = runs.iter().map(|run| run.scheduled_for).collect();
+        let jobs: Vec<_> = runs.iter().map(|run| run.job_id).collect();
+        let sql = format!(
+            "SELECT id FROM runs WHERE scheduled_job_id IS NULL AND state = 'succeeded'{} \
+             AND scheduled_for IN ({{ids}})",
+            among("job_id", Some(&jobs))
+        );
+        let ids = self.all_in(&sql, &[], &times, |row| row.int(0)).await?;
+        self.runs(&ids).await
+    }
+
+    /// The earliest own time in the range for which the job has a run: one that someone started,
+    /// or else one that its schedule or a parent did.
+    pub async fn first_time_with_run(
+        &mut self,
+        job: JobId,
+        (from, to): Interval,
+        by_someone: bool,
+    ) -> Result<Option<Millis>> {
+        // A skipped stretch without a key has given up its first time.
+        let sql = format!(
+            "SELECT scheduled_for FROM runs WHERE scheduled_for BETWEEN ? AND ? AND job_id = ? \
+             AND (cause IN ('manual', 'api', 'backfill', 'resume', 'repair')) = {by_someone} \
+             AND NOT (cause IN ('misfire', 'calendar') AND state = 'skipped' AND scheduled_job_id IS NULL) \
+             ORDER BY scheduled_for LIMIT 1"
+        );
+        self.int(&sql, &args![from, to, job]).await
+    }
+
+    /// The own time of a run that a calendar has moved into this range of instants.
+    pub async fn time_moved_into(
+        &mut self,
+        job: JobId,
+        (from, to): Interval,
+    ) -> Result<Option<Millis>> {
+        let sql = "SELECT r.scheduled_for FROM displaced_runs d JOIN runs r ON r.id = d.run_id \
+                   WHERE d.due_at BETWEEN ? AND ? AND r.job_id = ? ORDER BY d.due_at LIMIT 1";
+        self.int(sql, &args![from, to, job]).await
+    }
+
+    /// The jobs' records of skipped times that reach into the range.
+    pub async fn skipped_stretches(
+        &mut self,
+        jobs: &[JobId],
+        (from, to): Interval,
+    ) -> Result<Vec<(RunId, JobId, Interval)>> {
+        let sql = "SELECT run_id, job_id, first_time, last_time FROM skipped_stretches \
+                   WHERE last_time >= ? AND first_time <= ? AND job_id IN ({ids})";
+        let read = |row: &Row| Ok((row.int(0)?, row.int(1)?, (row.int(2)?, row.int(3)?)));
+        self.all_in(sql, &args![from, to], jobs, read).await
+    }
+
+    /// All in the range that the jobs' schedules have answered, whether the record is kept or not.
+    pub async fn answered_times(
+        &mut self,
+        jobs: &[JobId],
+        range: Interval,
+    ) -> Result<Vec<(JobId, Interval)>> {
+        let sql = "SELECT scheduled_job_id, scheduled_for FROM runs \
+                   WHERE scheduled_for BETWEEN ? AND ? AND scheduled_job_id IN ({ids})";
+        let read = |row: &Row| Ok((row.int(0)?, (row.int(1)?, row.int(1)?)));
+        let mut answered = self.all_in(sql, &args![range.0, range.1], jobs, read).await?;
+        let stretches = self.skipped_stretches(jobs, range).await?;
+        answered.extend(stretches.into_iter().map(|(_, job, times)| (job, times)));
+        let forgotten = self.forgotten_spans(jobs, range).await?.into_iter();
+        let own = forgotten.filter(|span| span.source == SCHEDULE);
+        answered.extend(own.map(|span| (span.job_id, (span.first, span.last))));
+        Ok(answered)
     }
 }

@@ -3,11 +3,15 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::sql::{Arg, Row, args};
-use super::{Conn, Result, StoreError, Tx};
+use super::{Conn, Result, Tx};
+use crate::model::agenda::Timing;
+use crate::model::due_time::Outcome;
 use crate::model::flow::{Flow, Member};
 use crate::model::graph::Link;
-use crate::model::run::State;
 use crate::model::{JobId, Millis, RunId};
+
+/// Bounds the memory, as a flow may have a thousand jobs.
+const FLOWS_AT_ONCE: usize = 256;
 
 /// A run that has ended, and whose flow is yet to go on.
 #[derive(Debug, Clone, Copy)]
@@ -18,6 +22,19 @@ pub struct Step {
     pub run_id: RunId,
 }
 
+const STEPS: &str = "SELECT id, root_id, run_id FROM flow_steps";
+
+fn read_step(row: &Row) -> Result<Step> {
+    Ok(Step { id: row.int(0)?, root_id: row.int(1)?, run_id: row.int(2)? })
+}
+
+/// From the columns `scheduled_for, shift, spread`, which begin at `first`.
+pub(super) fn read_timing(row: &Row, first: usize) -> Result<Timing> {
+    let scheduled_for = row.int(first)?;
+    let due_at = scheduled_for + row.int(first + 1)?;
+    Ok(Timing { scheduled_for, due_at, spread: row.int(first + 2)? })
+}
+
 fn read_member(row: &Row) -> Result<(RunId, Member)> {
     let member = Member {
         job_id: row.int(1)?,
@@ -26,7 +43,7 @@ fn read_member(row: &Row) -> Result<(RunId, Member)> {
         run_id: row.int(4)?,
         fate: row.word(5)?,
         is_stale: row.flag(6)?,
-        state: row.optional_text(7)?.map(str::parse).transpose().map_err(StoreError::Corrupt)?,
+        state: row.optional_word(7)?,
     };
     Ok((row.int(0)?, member))
 }
@@ -34,35 +51,32 @@ fn read_member(row: &Row) -> Result<(RunId, Member)> {
 impl Conn {
     /// The oldest.
     pub async fn flow_steps(&mut self, limit: usize) -> Result<Vec<Step>> {
-        let read =
-            |row: &Row| Ok(Step { id: row.int(0)?, root_id: row.int(1)?, run_id: row.int(2)? });
-        self.all(
-            "SELECT id, root_id, run_id FROM flow_steps ORDER BY id LIMIT ?",
-            &args![limit],
-            read,
-        )
-        .await
+        self.all(&format!("{STEPS} ORDER BY id LIMIT ?"), &args![limit], read_step).await
+    }
+
+    pub async fn steps_of_flow(&mut self, root: RunId) -> Result<Vec<Step>> {
+        self.all(&format!("{STEPS} WHERE root_id = ?"), &args![root], read_step).await
     }
 
     /// Those of the flows that are stored, with their runs' present states.
     pub async fn flows(&mut self, roots: &[RunId]) -> Result<BTreeMap<RunId, Flow>> {
         let read = |row: &Row| {
-            let (root_id, graph) = (row.int(0)?, row.json::<Vec<Link>>(3)?.into_iter().collect());
+            let (root_id, graph) = (row.int(0)?, row.json::<Vec<Link>>(2)?.into_iter().collect());
             Ok((
                 root_id,
                 Flow {
                     root_id,
                     root_job_id: row.int(1)?,
-                    due_at: row.int(2)?,
+                    timing: read_timing(row, 3)?,
                     graph,
                     members: Vec::new(),
                 },
             ))
         };
-        let sql = "SELECT root_id, job_id, due_at, links FROM flows WHERE root_id IN ({ids})";
+        let sql = "SELECT root_id, job_id, links, scheduled_for, shift, spread FROM flows WHERE root_id IN ({ids})";
         let mut flows = BTreeMap::from_iter(self.all_in(sql, &[], roots, read).await?);
         let sql = "SELECT root_id, job_id, via, turn, run_id, fate, stale, \
-                   (SELECT state FROM runs WHERE id = run_id) FROM flow_runs \
+                   COALESCE((SELECT state FROM runs WHERE id = run_id), last_state) FROM flow_runs \
                    WHERE root_id IN ({ids}) ORDER BY turn, run_id";
         let stored = Vec::from_iter(flows.keys().copied());
         for (root_id, member) in self.all_in(sql, &[], &stored, read_member).await? {
@@ -71,30 +85,21 @@ impl Conn {
         Ok(flows)
     }
 
-    /// `running`, `failed` or `succeeded` for each of these flows that begins with `job`.
-    pub async fn flow_states(
+    /// That of each of these flows that begins with `job`, and `running` for any that is busy.
+    pub async fn flow_outcomes(
         &mut self,
         job: JobId,
         roots: &[RunId],
-    ) -> Result<HashMap<RunId, State>> {
-        if roots.is_empty() {
-            return Ok(HashMap::new());
-        }
+    ) -> Result<HashMap<RunId, Outcome>> {
         // Before the members are read, or a flow that ends in between would seem over too soon.
         let busy = self.unfinished_roots(roots).await?;
-        // As `Member::went_wrong`, of those whose place no later turn has taken.
-        let sql = "SELECT f.root_id, (SELECT COUNT(*) FROM flow_runs m WHERE m.root_id = f.root_id \
-                   AND m.fate = 'started' AND m.stale = 0 \
-                   AND (SELECT state FROM runs WHERE id = m.run_id) <> 'succeeded' \
-                   AND NOT EXISTS (SELECT 1 FROM flow_runs n WHERE n.root_id = m.root_id \
-                   AND n.job_id = m.job_id AND n.via = m.via AND n.turn > m.turn)) \
-                   FROM flows f WHERE f.job_id = ? AND f.root_id IN ({ids})";
-        let read = |row: &Row| {
-            Ok((row.int(0)?, if row.int(1)? > 0 { State::Failed } else { State::Succeeded }))
-        };
-        let mut states = HashMap::from_iter(self.all_in(sql, &args![job], roots, read).await?);
-        states.extend(busy.into_iter().map(|root| (root, State::Running)));
-        Ok(states)
+        let mut outcomes = HashMap::new();
+        for some in roots.chunks(FLOWS_AT_ONCE) {
+            let own = self.flows(some).await?.into_values().filter(|flow| flow.root_job_id == job);
+            outcomes.extend(own.map(|flow| (flow.root_id, flow.outcome())));
+        }
+        outcomes.extend(busy.into_iter().map(|root| (root, Outcome::Running)));
+        Ok(outcomes)
     }
 
     /// Those of the root runs that have not ended, or whose flows have not.
@@ -120,10 +125,12 @@ impl Tx {
     pub async fn add_flows(&mut self, flows: &[Flow], now: Millis) -> Result<()> {
         let row = |flow: &Flow| {
             let links = Arg::json(&Vec::from_iter(flow.graph.links()));
-            args![flow.root_id, flow.root_job_id, flow.due_at, now, links]
+            let (time, shift, spread) =
+                (flow.timing.scheduled_for, flow.timing.shift(), flow.timing.spread);
+            args![flow.root_id, flow.root_job_id, time, shift, spread, now, links]
         };
         self.insert(
-            "flows (root_id, job_id, due_at, created_at, links)",
+            "flows (root_id, job_id, scheduled_for, shift, spread, created_at, links)",
             flows.iter().map(row).collect(),
         )
         .await?;
@@ -155,11 +162,12 @@ impl Tx {
         self.all_in(sql, &args![root_id], &runs, |_| Ok(())).await.map(drop)
     }
 
-    /// Deletes up to `limit` from before `cutoff` whose runs are all gone, and counts them.
+    /// Deletes up to `limit` from before `cutoff` whose runs and backfills are all gone, and counts them.
     pub async fn prune_flows(&mut self, cutoff: Millis, limit: usize) -> Result<usize> {
         let sql = "SELECT root_id FROM (SELECT root_id, created_at FROM flows ORDER BY root_id LIMIT ?) f \
                    WHERE created_at < ? AND NOT EXISTS \
-                   (SELECT 1 FROM flow_runs m JOIN runs r ON r.id = m.run_id WHERE m.root_id = f.root_id)";
+                   (SELECT 1 FROM flow_runs m JOIN runs r ON r.id = m.run_id WHERE m.root_id = f.root_id) \
+                   AND NOT EXISTS (SELECT 1 FROM backfill_times WHERE run_id = f.root_id)";
         let roots = self.ints(sql, &args![limit, cutoff]).await?;
         self.execute_in("DELETE FROM flow_runs WHERE root_id IN ({ids})", &roots).await?;
         self.execute_in("DELETE FROM flows WHERE root_id IN ({ids})", &roots).await?;

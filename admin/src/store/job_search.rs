@@ -134,10 +134,10 @@ impl Conn {
     pub async fn run_marks(&mut self, latest: &[RunId], depth: usize) -> Result<Vec<RunMark>> {
         let sql = format!(
             "WITH RECURSIVE links (id, job_id, group_id, state, reason, due_at, previous_id, depth) AS (\
-                 SELECT id, job_id, group_id, state, reason, due_at, previous_id, 1 \
+                 SELECT id, job_id, group_id, state, reason, scheduled_for + shift, previous_id, 1 \
                  FROM runs WHERE id IN ({{ids}}) \
                  UNION ALL \
-                 SELECT r.id, r.job_id, r.group_id, r.state, r.reason, r.due_at, r.previous_id, l.depth + 1 \
+                 SELECT r.id, r.job_id, r.group_id, r.state, r.reason, r.scheduled_for + r.shift, r.previous_id, l.depth + 1 \
                  FROM links l JOIN runs r ON r.id = l.previous_id WHERE l.depth < {depth}) \
              SELECT id, job_id, group_id, state, reason, due_at FROM links ORDER BY depth"
         );

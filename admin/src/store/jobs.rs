@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::sql::{Arg, Row, args, placeholders};
-use super::{Conn, Counter, Result, StoreError, Tx};
+use super::{Conn, Counter, Result, Tx};
+use crate::model::agenda::{Agenda, Interval};
+use crate::model::calendar::Calendars;
 use crate::model::graph::Link;
 use crate::model::input::name_key;
 use crate::model::job::{Job, JobSpec, When};
@@ -20,12 +22,30 @@ pub struct JobEntry {
     pub name: String,
     pub revision: i64,
     pub next_due_at: Option<Millis>,
+    /// Its first unanswered own time, which fires then.
+    pub next_scheduled_for: Option<Millis>,
+    /// As its cursor's.
+    pub answered_ahead: Vec<Interval>,
     pub last_run_id: Option<RunId>,
     pub deleted: bool,
 }
 
+impl JobEntry {
+    /// That of its current revision, `job`, without the times that have been answered early.
+    pub fn agenda<'a>(&'a self, job: &'a Job, calendars: &'a Calendars) -> Option<Agenda<'a>> {
+        Some(job.agenda(calendars)?.without(&self.answered_ahead))
+    }
+
+    /// When it is to run next, so past what its calendar skips.
+    pub fn next_run_at(&self, job: &Job, calendars: &Calendars) -> Option<Millis> {
+        let agenda = self.agenda(job, calendars);
+        agenda.map_or(self.next_due_at, |agenda| agenda.next_run_at(self.next_scheduled_for))
+    }
+}
+
 pub(super) const ENTRIES: &str = "SELECT j.id, j.group_id, j.name, c.revision, c.next_due_at, c.last_run_id, \
-                       j.deleted_at FROM jobs j JOIN job_cursors c ON c.job_id = j.id";
+                       j.deleted_at, c.next_due_at - c.next_shift, c.answered_ahead \
+                       FROM jobs j JOIN job_cursors c ON c.job_id = j.id";
 
 pub(super) fn read_entry(row: &Row) -> Result<JobEntry> {
     Ok(JobEntry {
@@ -34,6 +54,8 @@ pub(super) fn read_entry(row: &Row) -> Result<JobEntry> {
         name: row.text(2)?.to_owned(),
         revision: row.int(3)?,
         next_due_at: row.optional_int(4)?,
+        next_scheduled_for: row.optional_int(7)?,
+        answered_ahead: row.json_or_default(8)?,
         last_run_id: row.optional_int(5)?,
         deleted: row.optional_int(6)?.is_some(),
     })
@@ -51,11 +73,7 @@ fn read_revision(row: &Row) -> Result<Job> {
         timetable: spec.schedule.as_ref().map(Schedule::timetable),
         spec,
         child_ids: row.json(4)?,
-        parent_ids: row
-            .optional_text(8)?
-            .map(serde_json::from_str)
-            .transpose()?
-            .unwrap_or_default(),
+        parent_ids: row.json_or_default(8)?,
         task_changed_at: row.int(5)?,
         author: row.text(6)?.to_owned(),
         saved_at: row.int(7)?,
@@ -130,6 +148,15 @@ impl Conn {
         self.one(&sql, &args![id, time], read_revision).await
     }
 
+    /// Those that were current at some time in the range, oldest first.
+    pub async fn revisions_during(&mut self, id: JobId, (from, to): Interval) -> Result<Vec<Job>> {
+        let first = self.revision_at(id, from).await?.map_or(0, |job| job.revision);
+        let sql = format!(
+            "{REVISIONS} WHERE r.job_id = ? AND r.revision >= ? AND r.saved_at <= ? ORDER BY r.revision"
+        );
+        self.all(&sql, &args![id, first, to], read_revision).await
+    }
+
     pub async fn job_links(&mut self) -> Result<Vec<Link>> {
         self.all(&format!("{LINKS} ORDER BY parent_id, child_id"), &[], read_link).await
     }
@@ -138,7 +165,7 @@ impl Conn {
 const LINKS: &str = "SELECT parent_id, child_id, waits FROM job_links";
 
 fn read_link(row: &Row) -> Result<Link> {
-    let when = row.optional_text(2)?.map(str::parse).transpose().map_err(StoreError::Corrupt)?;
+    let when = row.optional_word(2)?;
     Ok(Link { parent: row.int(0)?, child: row.int(1)?, when })
 }
 
@@ -238,6 +265,7 @@ impl Tx {
                    WHERE j.deleted_at < ? AND COALESCE(c.last_run_id, 0) < ? LIMIT ?";
         let ids = self.ints(sql, &args![deleted_before, oldest_run, limit]).await?;
         self.execute_in("DELETE FROM job_revisions WHERE job_id IN ({ids})", &ids).await?;
+        self.execute_in("DELETE FROM forgotten_times WHERE job_id IN ({ids})", &ids).await?;
         self.execute_in("DELETE FROM job_cursors WHERE job_id IN ({ids})", &ids).await?;
         self.execute_in("DELETE FROM jobs WHERE id IN ({ids})", &ids).await?;
         Ok(ids.len())

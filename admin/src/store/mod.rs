@@ -16,6 +16,7 @@ mod deadlines;
 mod due_times;
 mod failures;
 mod flows;
+mod forgotten;
 mod gauges;
 mod groups;
 mod history;
@@ -26,6 +27,7 @@ mod job_search;
 mod jobs;
 mod links;
 mod log_copies;
+mod migrate;
 mod open;
 mod outbox;
 mod overview;
@@ -39,6 +41,7 @@ mod sqlite;
 mod tokens;
 mod totals;
 mod trigger_keys;
+mod upgrade;
 mod values;
 
 pub use accounts::User;
@@ -70,9 +73,9 @@ pub enum StoreError {
     Database(Box<dyn std::error::Error + Send + Sync>),
     #[error("the database holds a value that Belfry cannot read: {0}")]
     Corrupt(String),
-    /// This admin's clock disagrees with the database's.
+    /// This admin must not act: its clock disagrees with the database's, or the schema is newer.
     #[error("{0}")]
-    Clock(String),
+    Unfit(String),
 }
 
 impl From<sqlx::Error> for StoreError {

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
-use sqlx::migrate::MigrateError;
+use sqlx::migrate::{Migrate, MigrateError};
 use sqlx::mysql::MySqlConnectOptions;
 use sqlx::pool::PoolOptions;
 use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection, Database};
 
-use super::{Pools, Store, patience, server, sqlite};
+use super::migrate::{finish_interrupted_step, migrate};
+use super::{Pools, Store, StoreError, patience, server, sqlite};
 use crate::model::input;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -33,6 +34,26 @@ pub enum OpenError {
     NewerSchema(i64),
     #[error("cannot migrate the database: {0}")]
     Migration(String),
+    #[error(
+        "an admin of an earlier release (format 1) is still running on this database, and cannot \
+         share it with this one; stop all such admins, and this release will migrate it"
+    )]
+    OlderAdmin,
+    #[error("another admin is still migrating the database")]
+    BeingMigrated,
+}
+
+impl OpenError {
+    /// Whether it may pass with no change to this admin.
+    pub fn is_temporary(&self) -> bool {
+        matches!(self, Self::OlderAdmin | Self::BeingMigrated)
+    }
+}
+
+impl From<StoreError> for OpenError {
+    fn from(error: StoreError) -> Self {
+        Self::Migration(error.to_string())
+    }
 }
 
 impl From<MigrateError> for OpenError {
@@ -93,9 +114,9 @@ async fn open_sqlite(options: SqliteConnectOptions) -> Result<Store, OpenError> 
         .busy_timeout(CONNECT_TIMEOUT)
         .disable_statement_logging();
     let mut connection = connect(&options, &place).await?;
-    belfry_migrations::SQLITE.run_direct(None, &mut connection, false).await?;
-    let _ = connection.close().await;
-    Ok(Store(Pools::Sqlite(sqlite::Pools::new(options.get_filename()))))
+    let store = Store(Pools::Sqlite(sqlite::Pools::new(options.get_filename())));
+    let outcome = migrate(&mut connection, &belfry_migrations::SQLITE, &store).await;
+    opened(store, connection, outcome).await
 }
 
 /// Creates the file for its owner alone, as it holds tokens, and takes the migration lock
@@ -120,10 +141,11 @@ async fn open_postgres(options: PgConnectOptions) -> Result<Store, OpenError> {
     let options = options.statement_cache_capacity(CACHED_STATEMENTS).disable_statement_logging();
     let place = format!("{}:{}", options.get_host(), options.get_port());
     let mut connection = connect(&options, &place).await?;
-    belfry_migrations::POSTGRES.run_direct(None, &mut connection, false).await?;
-    let _ = connection.close().await;
+    connection.lock().await?;
     let pool = patience::postgres(pool(SERVER_CONNECTIONS)).connect_lazy_with(options);
-    Ok(Store(Pools::Server(server::Pools::Postgres(pool))))
+    let store = Store(Pools::Server(server::Pools::Postgres(pool)));
+    let outcome = migrate(&mut connection, &belfry_migrations::POSTGRES, &store).await;
+    opened(store, connection, outcome).await
 }
 
 async fn open_mysql(options: MySqlConnectOptions) -> Result<Store, OpenError> {
@@ -134,22 +156,34 @@ async fn open_mysql(options: MySqlConnectOptions) -> Result<Store, OpenError> {
     let place = format!("{}:{}", options.get_host(), options.get_port());
     let mut connection = connect(&options, &place).await?;
     // sqlx asks for its lock with a negative timeout, which MariaDB answers without locking.
-    let lock = "SELECT GET_LOCK(LEFT(CONCAT('belfry.', DATABASE()), 64), 600)";
+    let lock = "SELECT GET_LOCK(LEFT(CONCAT('belfry.', DATABASE()), 64), 60)";
     let locked: Option<i64> = sqlx::query_scalar(lock)
         .fetch_one(&mut connection)
         .await
         .map_err(|error| OpenError::Migration(error.to_string()))?;
     if locked != Some(1) {
-        return Err(OpenError::Migration(
-            "another admin has been migrating it for 10 minutes".into(),
-        ));
+        return Err(OpenError::BeingMigrated);
     }
-    belfry_migrations::MYSQL.run_direct(None, &mut connection, false).await?;
-    let _ = connection.close().await;
-    Ok(Store(Pools::Server(server::Pools::MySql {
+    finish_interrupted_step(&mut connection, &belfry_migrations::MYSQL).await?;
+    let store = Store(Pools::Server(server::Pools::MySql {
         main: patience::mysql(pool(SERVER_CONNECTIONS)).connect_lazy_with(options.clone()),
         ids: patience::mysql(pool(2)).connect_lazy_with(options),
-    })))
+    }));
+    let outcome = migrate(&mut connection, &belfry_migrations::MYSQL, &store).await;
+    opened(store, connection, outcome).await
+}
+
+/// Closing the connection that has migrated frees the lock.
+async fn opened(
+    store: Store,
+    connection: impl Connection,
+    outcome: Result<(), OpenError>,
+) -> Result<Store, OpenError> {
+    let _ = connection.close().await;
+    if outcome.is_err() {
+        store.close().await;
+    }
+    outcome.map(|()| store)
 }
 
 /// Connects without a pool, which would report only that it timed out.

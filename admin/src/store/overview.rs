@@ -1,9 +1,10 @@
 //! What is live and what is due next.
 
+use super::jobs::{ENTRIES, JobEntry, read_entry};
 use super::sql::{among, args};
 use super::{Conn, Result};
 use crate::model::run::State;
-use crate::model::{GroupId, JobId, Millis, RunId};
+use crate::model::{GroupId, RunId};
 
 impl Conn {
     /// How many runs of `groups` are in each live state.
@@ -21,18 +22,17 @@ impl Conn {
         self.ints(&sql, &args![limit]).await
     }
 
-    /// The jobs of `groups` that are due soonest, each with its revision and due time.
+    /// The jobs of `groups` that are due soonest, whether to run or to be skipped.
     pub async fn next_due_jobs(
         &mut self,
         groups: Option<&[GroupId]>,
         limit: usize,
-    ) -> Result<Vec<(JobId, i64, Millis)>> {
+    ) -> Result<Vec<JobEntry>> {
         let sql = format!(
-            "SELECT c.job_id, c.revision, c.next_due_at FROM job_cursors c JOIN jobs j ON j.id = c.job_id \
-             WHERE c.next_due_at >= 0{} ORDER BY c.next_due_at, c.job_id LIMIT ?",
+            "{ENTRIES} WHERE c.next_due_at >= 0{} ORDER BY c.next_due_at, c.job_id LIMIT ?",
             among("j.group_id", groups)
         );
-        self.all(&sql, &args![limit], |row| Ok((row.int(0)?, row.int(1)?, row.int(2)?))).await
+        self.all(&sql, &args![limit], read_entry).await
     }
 }
 

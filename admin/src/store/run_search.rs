@@ -1,6 +1,7 @@
 //! Finding runs. A search takes candidates, newest first, from the indexes that fit it,
 //! tests them against the other filters, and ends its page early rather than read without bound.
 
+use super::runs::NEAR_DUE_TIME;
 use super::sql::{Arg, Dialect, among, args};
 use super::{Conn, Page, Result};
 use crate::model::run::{Cause, Run, State};
@@ -40,6 +41,9 @@ pub struct RunSearch {
     /// Fired at or after this, and before `until`.
     pub from: Option<Millis>,
     pub until: Option<Millis>,
+    /// Likewise for when it was due, which a repair or a backfill is fired long after.
+    pub due_from: Option<Millis>,
+    pub due_until: Option<Millis>,
 }
 
 #[derive(Debug, Clone)]
@@ -86,6 +90,8 @@ impl RunSearch {
             (" AND LOWER(cause) = ?", self.cause.map(|cause| cause.as_str().into())),
             (" AND created_at >= ?", self.from.map(Arg::from)),
             (" AND created_at < ?", self.until.map(Arg::from)),
+            (" AND scheduled_for + shift >= ?", self.due_from.map(Arg::from)),
+            (" AND scheduled_for + shift < ?", self.due_until.map(Arg::from)),
         ] {
             if let Some(value) = value {
                 sql.push_str(condition);
@@ -237,6 +243,41 @@ impl Conn {
 
     /// More than `limit` of them if there are, or else the candidate at which it gave up, if it did.
     async fn matching_ids(
+        &mut self,
+        search: &RunSearch,
+        before: Option<RunId>,
+        limit: usize,
+    ) -> Result<(Vec<RunId>, Option<RunId>)> {
+        let (due_from, due_until) = (search.due_from, search.due_until);
+        if due_from.is_none() && due_until.is_none() {
+            return self.ids_fired_in_range(search, before, limit).await;
+        }
+        let from = search.from.max(due_from.map(|from| from - NEAR_DUE_TIME));
+        let until = search.until.into_iter().chain(due_until.map(|end| end + NEAR_DUE_TIME)).min();
+        let near = RunSearch { from, until, ..search.clone() };
+        let (mut ids, stopped_at) = self.ids_fired_in_range(&near, before, limit).await?;
+
+        let (conditions, values) = search.conditions();
+        let sql = format!(
+            "SELECT run_id FROM displaced_runs WHERE due_at >= ? AND due_at < ? AND run_id >= ? AND run_id < ? \
+             AND (SELECT 1 FROM runs WHERE id = run_id{conditions}) = 1 ORDER BY run_id DESC LIMIT ?"
+        );
+        let range = args![
+            due_from.unwrap_or(0),
+            due_until.unwrap_or(Millis::MAX),
+            stopped_at.unwrap_or(0),
+            before.unwrap_or(RunId::MAX)
+        ];
+        let values: Vec<_> = range.into_iter().chain(values).chain(args![limit + 1]).collect();
+        ids.extend(self.ints(&sql, &values).await?);
+        ids.sort_unstable_by(|a, b| b.cmp(a));
+        ids.dedup();
+        let stopped_at = stopped_at.filter(|_| ids.len() <= limit);
+        Ok((ids, stopped_at))
+    }
+
+    /// As [`Self::matching_ids`], through the indexes that keep runs in the order of their firing.
+    async fn ids_fired_in_range(
         &mut self,
         search: &RunSearch,
         before: Option<RunId>,

@@ -9,6 +9,7 @@ use super::{Conn, Result, Tx};
 use crate::hashing::QuickMap;
 use crate::model::attempt::Attempt;
 use crate::model::run::{Details, Run};
+use crate::model::time::MINUTE;
 use crate::model::{AttemptId, JobId, Millis, RunId, failure, is_default};
 
 /// The `details` column.
@@ -23,10 +24,12 @@ struct Stored<'a> {
     more: bool,
 }
 
-const SELECT: &str = "SELECT id, job_id, group_id, revision, cause, due_at, created_at, root_id, \
-                      previous_id, state, reason, details FROM runs";
-const TABLE: &str = "runs (id, job_id, group_id, revision, cause, due_at, scheduled_job_id, \
-                     created_at, root_id, previous_id, state, reason, wake_at, finished_at, details)";
+const SELECT: &str = "SELECT id, job_id, group_id, revision, cause, scheduled_for, created_at, root_id, \
+                      previous_id, state, reason, details, shift FROM runs";
+const TABLE: &str = "runs (id, job_id, group_id, revision, cause, scheduled_for, scheduled_job_id, \
+                     created_at, root_id, previous_id, state, reason, wake_at, finished_at, details, shift)";
+/// A run that is created further than this from its due time is in `displaced_runs`.
+pub(super) const NEAR_DUE_TIME: Millis = MINUTE;
 
 fn read(row: &Row) -> Result<(Run, bool)> {
     let id = row.int(0)?;
@@ -37,7 +40,8 @@ fn read(row: &Row) -> Result<(Run, bool)> {
         group_id: row.int(2)?,
         revision: row.int(3)?,
         cause: row.word(4)?,
-        due_at: row.int(5)?,
+        scheduled_for: row.int(5)?,
+        due_at: row.int(5)? + row.int(12)?,
         created_at: row.int(6)?,
         root_id: row.int(7)?,
         previous_id: row.optional_int(8)?,
@@ -52,7 +56,7 @@ fn read(row: &Row) -> Result<(Run, bool)> {
     Ok((run, stored.more))
 }
 
-fn row(run: &Run) -> [Arg<'_>; 15] {
+fn row(run: &Run) -> [Arg<'_>; 16] {
     let stored = Stored {
         run: Cow::Borrowed(&run.details),
         attempt: run.attempts.first().map(Cow::Borrowed),
@@ -64,8 +68,8 @@ fn row(run: &Run) -> [Arg<'_>; 15] {
         run.group_id,
         run.revision,
         run.cause.as_str(),
-        run.due_at,
-        (run.cause.is_scheduled() && !run.details.is_imported).then_some(run.job_id),
+        run.scheduled_for,
+        run.answers().map(|_| run.job_id),
         run.created_at,
         run.root_id,
         run.previous_id,
@@ -74,6 +78,7 @@ fn row(run: &Run) -> [Arg<'_>; 15] {
         run.wake_at(),
         run.finished_at(),
         Arg::json(&stored),
+        run.timing().shift(),
     ]
 }
 
@@ -138,25 +143,9 @@ impl Conn {
     pub async fn earliest_wake_at(&mut self) -> Result<Option<Millis>> {
         self.int("SELECT MIN(wake_at) FROM runs WHERE wake_at >= 0", &[]).await
     }
-
-    /// Those of the jobs whose schedule has a record for `due_at`, or had one that was cleared.
-    pub async fn jobs_answered_at(&mut self, due_at: Millis, jobs: &[JobId]) -> Result<Vec<JobId>> {
-        let sql = "SELECT job_id FROM cleared_due_times WHERE due_at = ? UNION ALL \
-                   SELECT scheduled_job_id FROM runs WHERE due_at = ? AND scheduled_job_id IN ({ids})";
-        let mut answered = self.all_in(sql, &args![due_at, due_at], jobs, |row| row.int(0)).await?;
-        answered.retain(|job| jobs.contains(job));
-        Ok(answered)
-    }
 }
 
 impl Tx {
-    /// Lets the schedule fire the due time that this record wrongly answered.
-    pub async fn release_due_time(&mut self, id: RunId) -> Result<()> {
-        self.execute("UPDATE runs SET scheduled_job_id = NULL WHERE id = ?", &args![id])
-            .await
-            .map(drop)
-    }
-
     /// Writes runs, each with what was stored of it before. A second scheduled run for
     /// one job and due time is refused by the table's key.
     pub async fn save_runs(&mut self, changes: &[(Option<&Run>, &Run)]) -> Result<()> {
@@ -188,6 +177,8 @@ impl Tx {
                 corrected.push(run.id);
             }
         }
+        // First, as a record that has given up its due times makes room for new ones.
+        self.index_due_times(changes).await?;
         self.insert(TABLE, new).await?;
         let changing = ["state", "reason", "wake_at", "finished_at", "details"];
         self.update(TABLE, &changing, changed).await?;
@@ -195,5 +186,26 @@ impl Tx {
         let table = "unsuccessful_runs (run_id, job_id, group_id, state, failed_at, fingerprint)";
         self.upsert(table, "run_id", &["state", "failed_at", "fingerprint"], unsuccessful).await?;
         self.execute_in("DELETE FROM unsuccessful_runs WHERE run_id IN ({ids})", &corrected).await
+    }
+
+    async fn index_due_times(&mut self, changes: &[(Option<&Run>, &Run)]) -> Result<()> {
+        let (mut stretches, mut emptied, mut displaced) = (Vec::new(), Vec::new(), Vec::new());
+        for &(before, run) in changes {
+            match (run.details.missed, run.answers()) {
+                (None, _) => {}
+                (_, Some((first, last))) => stretches.push(args![run.id, run.job_id, first, last]),
+                (_, None) => emptied.push(run.id),
+            }
+            let is_far = (run.created_at - run.due_at).abs() > NEAR_DUE_TIME;
+            if before.is_none() && (is_far || run.timing().is_moved()) {
+                displaced.push(args![run.id, run.due_at]);
+            }
+        }
+        let table = "skipped_stretches (run_id, job_id, first_time, last_time)";
+        self.upsert(table, "run_id", &["last_time"], stretches).await?;
+        self.execute_in("DELETE FROM skipped_stretches WHERE run_id IN ({ids})", &emptied).await?;
+        let sql = "UPDATE runs SET scheduled_job_id = NULL WHERE id IN ({ids})";
+        self.execute_in(sql, &emptied).await?;
+        self.insert("displaced_runs (run_id, due_at)", displaced).await
     }
 }

@@ -220,10 +220,11 @@ impl Tx {
             Handle::Sqlite(held) if !rows.is_empty() => {
                 let numbered =
                     (1..).zip(columns.split(", ")).filter(|(_, column)| changing.contains(column));
+                let used = numbered.clone().last().map_or(1, |(number, _)| number);
                 let each: Vec<_> =
                     numbered.map(|(number, column)| format!("{column} = ?{number}")).collect();
                 let sql = format!("UPDATE {name} SET {} WHERE {key} = ?1", each.join(", "));
-                held.execute(&sql, rows.iter().map(|row| &row[..]).collect()).await.map(drop)
+                held.execute(&sql, rows.iter().map(|row| &row[..used]).collect()).await.map(drop)
             }
             _ => self.upsert(table, key, changing, rows).await,
         }

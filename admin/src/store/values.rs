@@ -146,6 +146,14 @@ impl Row<'_> {
     pub fn json<T: DeserializeOwned>(&self, index: usize) -> Result<T> {
         Ok(serde_json::from_str(self.text(index)?)?)
     }
+
+    pub fn json_or_default<T: DeserializeOwned + Default>(&self, index: usize) -> Result<T> {
+        Ok(self.optional_text(index)?.map(serde_json::from_str).transpose()?.unwrap_or_default())
+    }
+
+    pub fn optional_word<T: FromStr<Err = String>>(&self, index: usize) -> Result<Option<T>> {
+        self.optional_text(index)?.map(str::parse).transpose().map_err(StoreError::Corrupt)
+    }
 }
 
 fn null_in(column: usize) -> StoreError {

@@ -73,6 +73,7 @@ async fn callback(State(node): App, headers: HeaderMap, body: Body) -> Json<Repl
 
 async fn progress(State(node): App, headers: HeaderMap, body: Body) -> Json<Reply> {
     let notice = |status: Status| Notice {
+        left_at: None,
         attempt_id: status.key.log_id,
         sent_at: Some(status.key.log_date_time),
         event: status.into(),

@@ -24,7 +24,7 @@ pub fn notice(result: Callback, is_go: bool, now: Millis) -> Result<Notice, Stri
             stock_event(code, message, is_go, now)
         }
     };
-    Ok(Notice { attempt_id, sent_at, event })
+    Ok(Notice { attempt_id, sent_at, event, left_at: None })
 }
 
 fn native_event(ending: Ending, message: String) -> Event {

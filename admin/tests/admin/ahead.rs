@@ -90,7 +90,8 @@ async fn a_run_that_ends_just_before_the_due_time_is_not_in_the_way(engine: Engi
         disguise: None,
     };
     for event in [Event::Busy, Event::Finished(report)] {
-        let notice = |attempt_id| Notice { attempt_id, sent_at: None, event: event.clone() };
+        let notice =
+            |attempt_id| Notice { attempt_id, sent_at: None, event: event.clone(), left_at: None };
         assert!(!rig.node().link.record(runs.map(notice).into(), None, MOMENT).await);
     }
     tokio::try_join!(schedule::pass(rig.node()), obstacle.commit())?;

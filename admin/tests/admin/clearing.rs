@@ -102,14 +102,9 @@ async fn a_cleared_due_time_does_not_fire_again_when_the_clock_goes_back(
     rig.clock.advance(-5 * SECOND);
     rig.act(&format!("/jobs/{job}/pause")).await?;
     let resumed = rig.act(&format!("/jobs/{job}/resume")).await?;
-    assert_eq!(resumed["next_due_at"], "2027-01-01T00:00:10Z");
+    assert_eq!(resumed["next_due_at"], "2027-01-01T00:00:20Z");
     rig.run_for(15).await?;
     assert_eq!(each(&rig.runs_of(job).await?, "due_at"), json!(["2027-01-01T00:00:20Z"]));
-
-    rig.clock.advance(2 * DAY);
-    rig.prune_all().await?;
-    let mut conn = rig.node().store.read().await?;
-    assert!(conn.jobs_answered_at(START + 10 * SECOND, &[job]).await?.is_empty());
     Ok(())
 }
 

@@ -56,7 +56,7 @@ async fn catching_up_does_not_make_each_claim_load_the_jobs_live_runs() -> Resul
     rig.run_for(2).await?;
     assert_eq!(executor.received().len(), 108);
     let cursors = rig.node().store.begin().await?.lock_jobs(&[job]).await?;
-    assert!(!cursors[0].entangled);
+    assert!(!cursors[0].needs_live_runs);
     Ok(())
 }
 

@@ -50,7 +50,8 @@ async fn a_trigger_is_not_repeated_while_its_answer_waits_to_be_recorded() -> Re
     let executor = rig.native_executor().await?;
     executor.script().loses_replies = true;
     let run = rig.trigger(rig.job("job", json!({})).await?).await?;
-    let accepted = |attempt_id| Notice { attempt_id, sent_at: None, event: Event::Accepted };
+    let accepted =
+        |attempt_id| Notice { attempt_id, sent_at: None, event: Event::Accepted, left_at: None };
     let backlog = (1..20_000).map(|later| accepted(run + later)).collect();
     for notices in [backlog, vec![accepted(run)]] {
         rig.node().link.record(notices, None, Duration::ZERO).await;

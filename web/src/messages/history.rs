@@ -55,6 +55,9 @@ texts! {
     runs_any_failure: "Any failure", "所有失败";
     runs_all_causes: "All causes", "全部触发方式";
     runs_from: "From", "从";
+    runs_due_from: "Due from", "计划时间从";
+    runs_fired_from: "Fired from", "触发时间从";
+    runs_fired: "Fired", "触发时间";
     runs_until: "Until", "至";
     runs_searched_to: "Few runs match, so this page stops early. It has searched back to", "符合条件的运行很少，本页提前结束。已查找至";
     runs_search_on: "Search further back", "继续向前查找";

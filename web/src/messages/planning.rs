@@ -10,7 +10,15 @@ phrases! {
     backfill_number(id): "Backfill {id}", "补跑 {id}";
     backfill_tally(total, to_run): "Due times: {total}. To run: {to_run}.", "应触发 {total} 次，其中 {to_run} 次需要补跑。";
     backfill_closed(count): "Skipped by the calendar, and left out: {count}.", "另有 {count} 次被日历跳过，不会补跑。";
-    backfill_forgotten(time): "Runs before {time} have been pruned, so those times count as not run.", "{time} 之前的运行记录已被清理，这些时间点按未运行处理。";
+    backfill_forgotten(count): "No longer on record, and left out as they may have succeeded: {count}.", "另有 {count} 次的记录已被清理，可能已经成功，不会补跑。";
+    repaired_by(id): "Its due time has since succeeded, in run {id}.", "该计划时间已在运行 {id} 中成功。";
+    change_heading(jobs, days): "Not saved yet. Jobs whose runs change in the next {days} days: {jobs}.", "尚未保存。未来 {days} 天内，有 {jobs} 个任务的运行会改变。";
+    change_runs(time): "Was to be skipped, and will run at {time}", "原本跳过，现在将于 {time} 运行";
+    change_moves(before, after): "Will run at {after} instead of {before}", "将从 {before} 改到 {after} 运行";
+    change_past(time, policy): "Moves to {time}, which has passed, so its misfire policy applies at once: {policy}", "将移到已经过去的 {time}，因此立即按调度过期策略处理：{policy}";
+    change_same_day(count): " (and {count} more that day)", "（当天另有 {count} 次）";
+    change_more_times(count): "Further due times that change: {count}", "另有 {count} 个计划时间会改变";
+    change_more_jobs(count): "Further jobs: {count}", "另有 {count} 个任务";
     backfill_start(count): "Run {count}", "补跑 {count} 次";
     forecast_basis(jobs, unmeasured): "Scheduled jobs: {jobs}. Without a known duration: {unmeasured}.", "定时任务 {jobs} 个，其中 {unmeasured} 个尚无耗时数据。";
     forecast_jobs(count): "{count} jobs", "{count} 个任务";
@@ -37,6 +45,16 @@ texts! {
     after_its_parents: "After its parents", "上游任务结束后";
     params_hint: "${belfry.due_at} and ${belfry.parent_message} are filled in for each run.", "${belfry.due_at} 和 ${belfry.parent_message} 会在每次运行时替换。";
     cause_calendar: "Calendar", "日历";
+    cause_repair: "Run again", "重新运行";
+    repaired: "Repaired", "已修复";
+    repairs_run: "Runs again", "重跑自";
+    run_again_effect: "Runs this due time again with the job as it is now, and then the jobs that follow it.", "按任务的当前定义重新运行该计划时间，然后运行其下游任务。";
+    shards_done_before: "Shards that had succeeded", "此前已成功的分片";
+    scheduled_for: "Scheduled for", "原定时间";
+    moved_to: "moved to", "已移至";
+    change_effect: "With this edit", "保存后";
+    change_skipped: "Will be skipped", "将被跳过";
+    change_confirm: "Save with these changes", "确认并保存";
     cause_resume: "Resumed", "续跑";
 
     calendar: "Calendar", "日历";
@@ -82,6 +100,8 @@ texts! {
     backfill_concurrency: "Runs at once", "并发数";
     backfill_with_followers: "Also start the jobs that follow it", "同时启动下游任务";
     backfill_repeat: "Also repeat the times that succeeded", "已成功的时间点也重新运行";
+    backfill_run_forgotten: "Also run the times that are no longer on record", "记录已清理的时间点也重新运行";
+    backfill_present_schedule: "Use the present schedule for all of it", "全部按当前的调度规则计算";
     backfill_look: "Show the due times", "查看计划时间";
     backfill_no_run: "No run", "未运行";
     backfill_will_run: "Will run", "将补跑";
@@ -102,6 +122,8 @@ texts! {
     verdict_calendar: "Skipped by the calendar", "被日历跳过";
     verdict_outage: "Skipped in an outage", "因停机跳过";
     verdict_parent: "Skipped for its parent", "因上游任务跳过";
+    verdict_edit: "Skipped after an edit", "因修改跳过";
+    verdict_executor: "Skipped for a slow executor", "因执行器过慢跳过";
     verdict_not_due: "Not due", "无需触发";
     verdict_upcoming: "Still to come", "尚未到期";
     verdict_forgotten: "No longer on record", "记录已清理";

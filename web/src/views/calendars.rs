@@ -57,4 +57,21 @@ pub struct CalendarEditor<'a> {
     pub readings: Vec<Choice>,
     /// What was just read from a file.
     pub report: Vec<String>,
+    pub changes: Option<RunChanges>,
+}
+
+/// What saving the form would do to coming runs.
+pub struct RunChanges {
+    pub heading: String,
+    pub jobs: Vec<ChangedJob>,
+    pub more_jobs: usize,
+    /// Sent back with the form, to say that this was shown for it.
+    pub seen: String,
+}
+
+pub struct ChangedJob {
+    pub job: JobLink,
+    /// Each a due time, and what becomes of it.
+    pub lines: Vec<(String, String)>,
+    pub more: u64,
 }

@@ -64,10 +64,12 @@ pub struct RunList<'a> {
     /// The job that the list is filtered by.
     pub job: Option<JobLink>,
     pub is_filtered: bool,
+    /// It is narrowed by when runs were fired, as the chart's links are, so it shows that too.
+    pub is_by_firing: bool,
     pub groups: Vec<Choice>,
     pub states: Vec<Choice>,
     pub causes: Vec<Choice>,
-    /// The zone in which `from` and `until` are read.
+    /// The zone in which its times are read.
     pub zone: String,
     pub runs: Vec<RunRow>,
     /// Set if the page was ended early.

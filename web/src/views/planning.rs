@@ -9,7 +9,9 @@ use crate::widgets::{Badge, Fact, Pager, Time};
 use crate::{Form, Frame};
 
 pub struct SlotRow {
+    /// The schedule's own time.
     pub due: Time,
+    pub moved_to: Option<Time>,
     pub run_id: Option<i64>,
     pub state: Badge,
     pub will_run: bool,
@@ -58,6 +60,7 @@ pub struct BackfillPage<'a> {
 
 pub struct Answer {
     pub at: Time,
+    pub outcome: Option<Badge>,
     pub verdict: Badge,
     pub explanation: String,
     pub runs: Vec<RunRow>,

@@ -12,6 +12,8 @@ pub struct RunRow {
     pub reason: Option<String>,
     pub cause: &'static str,
     pub due: Time,
+    pub fired: Time,
+    pub repaired_by: Option<i64>,
     pub duration: Option<String>,
 }
 
@@ -91,6 +93,11 @@ pub struct RunPage<'a> {
     pub run: RunRow,
     pub may: May,
     pub has_ended: bool,
+    pub may_run_again: bool,
+    /// Offered instead, for a record of several due times.
+    pub backfill_path: Option<String>,
+    /// The first run that this one does again.
+    pub repairs: Option<i64>,
     pub is_being_killed: bool,
     /// It was lost to silence, so a kill may yet stop it.
     pub may_still_run: bool,

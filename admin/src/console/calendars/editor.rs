@@ -5,19 +5,22 @@ use std::sync::Arc;
 use axum::extract::Path;
 use axum::http::StatusCode;
 use belfry_web::Form;
-use belfry_web::views::calendars::CalendarEditor;
+use belfry_web::views::calendars::{CalendarEditor, ChangedJob, RunChanges};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::console::forms::{self, Typed};
-use crate::console::present;
+use crate::console::present::{self, Label};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show_as};
 use crate::model::calendar::ical::Reading;
 use crate::model::calendar::{Calendar, CalendarSpec, Day};
 use crate::model::input::shorten;
 use crate::model::time::zone_name;
+use crate::model::version::digest;
+use crate::services::calendar_changes::{self, Change, JobChanges};
 use crate::services::{self, calendars};
 
+const JOBS_SHOWN: usize = 2_000;
 const LEFT_OUT_CHARS: usize = 1_000;
 
 pub async fn blank(user: User) -> Reply {
@@ -52,7 +55,13 @@ async fn submit(user: &User, name: Option<String>, mut form: Form) -> Reply {
             Err(error) => Err(error),
         },
         (None, None) => calendars::create(node, actor, read(&form)).await,
-        (None, Some(name)) => calendars::update(node, actor, name, read(&form)).await,
+        (None, Some(stored)) => match unseen_changes(user, stored, &form).await {
+            Ok(Some(changes)) => {
+                return show_editor(user, name, form, Vec::new(), Some(changes), StatusCode::OK);
+            }
+            Ok(None) => calendars::update(node, actor, stored, read(&form)).await,
+            Err(error) => Err(error),
+        },
     };
     match outcome {
         Ok(saved) => Ok(user.redirect(&format!(
@@ -64,6 +73,49 @@ async fn submit(user: &User, name: Option<String>, mut form: Form) -> Reply {
             editor(user, name, form, Vec::new(), status)
         }
     }
+}
+
+/// What saving would do to coming runs, unless that is nothing or the form has just shown it.
+async fn unseen_changes(
+    user: &User,
+    name: &str,
+    form: &Form,
+) -> services::Result<Option<RunChanges>> {
+    let (node, t) = (user.node(), user.f.t);
+    // Not of the changes themselves, which move on while the person reads them.
+    let seen = digest(&(read(form), &calendars::get(node, name).await?.spec));
+    if form.value("seen") == seen {
+        return Ok(None);
+    }
+    let jobs = calendar_changes::preview(node, &user.actor, name, read(form)).await?;
+    let row = |JobChanges { job, count, changes }: &JobChanges| {
+        let zone = job.zone().unwrap_or(&node.settings.default_zone);
+        let time = |at| user.time_in(at, zone).text;
+        let line = |change: &Change| {
+            let effect = match (change.before, change.after) {
+                (_, None) => t.change_skipped().to_owned(),
+                (_, Some(after)) if after < node.now() => {
+                    t.change_past(time(after), job.spec.misfire.label(t))
+                }
+                (None, Some(after)) => t.change_runs(time(after)),
+                (Some(before), Some(after)) => t.change_moves(time(before), time(after)),
+            };
+            let more = (change.count > 1).then(|| t.change_same_day(change.count - 1));
+            (time(change.scheduled_for), effect + &more.unwrap_or_default())
+        };
+        let named: u64 = changes.iter().map(|change| change.count).sum();
+        ChangedJob {
+            job: present::job_link(job),
+            lines: changes.iter().map(line).collect(),
+            more: count - named,
+        }
+    };
+    Ok((!jobs.is_empty()).then(|| RunChanges {
+        heading: t.change_heading(jobs.len(), calendar_changes::DAYS_AHEAD),
+        jobs: jobs.iter().take(JOBS_SHOWN).map(row).collect(),
+        more_jobs: jobs.len().saturating_sub(JOBS_SHOWN),
+        seen,
+    }))
 }
 
 async fn with_file(
@@ -89,10 +141,21 @@ fn editor(
     report: Vec<String>,
     status: StatusCode,
 ) -> Reply {
+    show_editor(user, name, form, report, None, status)
+}
+
+fn show_editor(
+    user: &User,
+    name: Option<String>,
+    form: Form,
+    report: Vec<String>,
+    changes: Option<RunChanges>,
+    status: StatusCode,
+) -> Reply {
     user.actor.require_administrator()?;
     let (weekdays, readings) =
         (present::choices(Day::ALL, user.f.t), present::choices(Reading::ALL, user.f.t));
-    show_as(status, CalendarEditor { f: &user.f, name, form, weekdays, readings, report })
+    show_as(status, CalendarEditor { f: &user.f, name, form, weekdays, readings, report, changes })
 }
 
 fn write(spec: &CalendarSpec) -> Form {

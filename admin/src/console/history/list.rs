@@ -18,7 +18,8 @@ use crate::services::history::{self, RunQuery, clearing};
 use crate::services::runs::RunView;
 use crate::store::{FoundRuns, Page};
 
-const FILTERS: [&str; 6] = ["job", "group", "state", "cause", "from", "until"];
+const FILTERS: [&str; 8] =
+    ["job", "group", "state", "cause", "from", "until", "due_from", "due_until"];
 
 pub async fn page(user: User, Typed(mut form): Typed) -> Reply {
     let t = user.f.t;
@@ -37,6 +38,7 @@ pub async fn page(user: User, Typed(mut form): Typed) -> Reply {
         job: job_link(&user, forms::number(&form, "job", t).ok().flatten()).await?,
         is_filtered: pager.first.is_some()
             || FILTERS.iter().any(|name| forms::text(&form, name).is_some()),
+        is_by_firing: ["from", "until"].iter().any(|name| forms::text(&form, name).is_some()),
         groups: present::group_choices(&groups),
         states: state_choices(t),
         causes: present::choices(Cause::ALL, t),
@@ -60,6 +62,8 @@ async fn search(user: &User, form: &Form) -> Result<FoundRuns<RunView>> {
         cause: forms::word(form, "cause")?,
         from: forms::word(form, "from")?,
         until: forms::word(form, "until")?,
+        due_from: forms::word(form, "due_from")?,
+        due_until: forms::word(form, "due_until")?,
     };
     let before = forms::number(form, "before", user.f.t)?;
     history::search(user.node(), &user.actor, query, before, PAGE_SIZE).await
@@ -74,7 +78,7 @@ fn respell(user: &User, form: &mut Form) {
         form.set("cause", cause);
     }
     let zone = &user.node().settings.default_zone;
-    for field in ["from", "until"] {
+    for field in ["from", "until", "due_from", "due_until"] {
         if let Ok(Some(moment)) = forms::word::<Moment>(form, field)
             && let Ok(at) = moment.resolve(zone)
         {

@@ -12,8 +12,6 @@ mod revisions;
 mod script;
 mod words;
 
-pub use self::actions::trigger;
-
 use axum::routing::{get, post};
 
 use self::bulk::Action;

@@ -70,13 +70,13 @@ fn next_fires(user: &User, agenda: Agenda, count: usize) -> Vec<Fire> {
     let (t, now) = (user.f.t, user.node().now());
     let zone = agenda.zone().unwrap_or(&user.node().settings.default_zone);
     let mut before = now;
-    let fire = |Coming { stretch, reason, is_moved }| Fire {
-        weekday: timestamp(stretch.first).to_zoned_datetime(zone.clone()).weekday().label(t),
-        time: user.time_in(stretch.first, zone),
-        clock_change: shift(zone, std::mem::replace(&mut before, stretch.first), stretch.first, t),
-        is_moved,
+    let fire = |Coming { first, last, count, reason }| Fire {
+        weekday: timestamp(first.due_at).to_zoned_datetime(zone.clone()).weekday().label(t),
+        time: user.time_in(first.due_at, zone),
+        clock_change: shift(zone, std::mem::replace(&mut before, first.due_at), first.due_at, t),
+        is_moved: first.is_moved(),
         skipped: reason,
-        stretch: (stretch.count > 1).then(|| (stretch.count, user.time_in(stretch.last, zone))),
+        stretch: (count > 1).then(|| (count, user.time_in(last.due_at, zone))),
     };
     schedules::coming(agenda, agenda.first_after(now)).take(count).map(fire).collect()
 }

@@ -6,7 +6,7 @@ use belfry_web::views::planning::{Answer, AnswerPage};
 use belfry_web::widgets::Badge;
 
 use crate::console::forms::{self, Typed};
-use crate::console::present::{Label, job_link};
+use crate::console::present::{Label, job_link, outcome_badge};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show_as};
 use crate::model::JobId;
@@ -26,7 +26,11 @@ pub async fn page(user: User, Path(id): Path<JobId>, Typed(mut form): Typed) -> 
         }
     }
     let shown = |found: answers::Answer| Answer {
-        at: user.time_in(found.due_at.unwrap_or(found.at), zone),
+        at: user.time_in(found.timing.map_or(found.at, |timing| timing.scheduled_for), zone),
+        outcome: found
+            .outcome
+            .filter(|_| !found.runs.is_empty())
+            .map(|one| outcome_badge(one, user.f.t)),
         verdict: Badge { word: tone(found.verdict), label: found.verdict.label(user.f.t) },
         explanation: found.explanation,
         runs: found.runs.iter().map(|run| user.run_row(run)).collect(),

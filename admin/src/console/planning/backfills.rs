@@ -8,16 +8,25 @@ use belfry_web::widgets::{Badge, Time};
 
 use crate::console::PAGE_SIZE;
 use crate::console::forms::{self, Typed};
-use crate::console::present::{self, badge, job_link};
+use crate::console::present::{self, job_link, outcome_badge};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show, show_as};
-use crate::model::backfill::{Phase, Slot};
+use crate::model::backfill::Phase;
+use crate::model::due_time::{DueTime, Outcome};
 use crate::model::job::Job;
 use crate::model::{BackfillId, Invalid, JobId, Millis};
 use crate::services::backfills::{self, BackfillView, Request};
-use crate::services::{self, jobs};
+use crate::services::{self, due_times, jobs};
 
-const FIELDS: [&str; 5] = ["from", "to", "concurrency", "with_followers", "repeat_succeeded"];
+const FIELDS: [&str; 7] = [
+    "from",
+    "to",
+    "concurrency",
+    "with_followers",
+    "repeat_succeeded",
+    "run_forgotten",
+    "present_schedule",
+];
 const EARLIER: usize = 10;
 
 pub async fn plan(user: User, Path(id): Path<JobId>, Typed(mut form): Typed) -> Reply {
@@ -56,6 +65,10 @@ pub async fn page(user: User, Path(id): Path<BackfillId>, Typed(form): Typed) ->
         facts: present::facts([
             (t.reason(), backfill.cancelled.clone()),
             (t.succeeded(), Some(view.succeeded.to_string())),
+            (
+                t.verdict_forgotten(),
+                Some(view.forgotten.to_string()).filter(|_| view.forgotten > 0),
+            ),
             (t.running(), Some(view.running.to_string())),
             (t.backfill_not_started(), Some((backfill.total - backfill.started).to_string())),
             (t.backfill_concurrency(), Some(backfill.concurrency.to_string())),
@@ -82,23 +95,27 @@ fn request(user: &User, form: &Form) -> Result<Request, Invalid> {
         concurrency: forms::number(form, "concurrency", user.f.t)?.unwrap_or(1),
         with_followers: form.holds("with_followers", "true"),
         repeat_succeeded: form.holds("repeat_succeeded", "true"),
+        run_forgotten: form.holds("run_forgotten", "true"),
+        present_schedule: form.holds("present_schedule", "true"),
     })
 }
 
 async fn shown_plan(user: &User, id: JobId, form: &Form) -> services::Result<BackfillPlan> {
     let t = user.f.t;
-    let plan = backfills::plan(user.node(), &user.actor, id, &request(user, form)?).await?;
+    let plan = due_times::plan(user.node(), &user.actor, id, &request(user, form)?).await?;
     let to_run = plan.slots.iter().filter(|slot| slot.1).count();
     let mut notes = vec![t.backfill_tally(plan.slots.len(), to_run)];
     notes.extend(
         (plan.skipped_by_calendar > 0).then(|| t.backfill_closed(plan.skipped_by_calendar)),
     );
-    notes.extend(
-        plan.forgotten_before.map(|at| t.backfill_forgotten(time(user, &plan.job, at).text)),
-    );
+    let is_left_out =
+        |slot: &&(DueTime, bool)| slot.0.outcome == Some(Outcome::Forgotten) && !slot.1;
+    let forgotten = plan.slots.iter().filter(is_left_out).count();
+    notes.extend((forgotten > 0).then(|| t.backfill_forgotten(forgotten)));
     let after: Option<Millis> = forms::number(form, "after", t)?;
-    let rest = &plan.slots[plan.slots.partition_point(|slot| Some(slot.0.due_at) <= after)..];
-    let next = (rest.len() > PAGE_SIZE).then(|| rest[PAGE_SIZE - 1].0.due_at);
+    let rest = &plan.slots
+        [plan.slots.partition_point(|slot| Some(slot.0.timing.scheduled_for) <= after)..];
+    let next = (rest.len() > PAGE_SIZE).then(|| rest[PAGE_SIZE - 1].0.timing.scheduled_for);
     Ok(BackfillPlan {
         notes,
         slots: rest.iter().take(PAGE_SIZE).map(|&slot| slot_row(user, &plan.job, slot)).collect(),
@@ -145,12 +162,13 @@ fn row(
     }
 }
 
-fn slot_row(user: &User, job: &Job, (slot, will_run): (Slot, bool)) -> SlotRow {
+fn slot_row(user: &User, job: &Job, (slot, will_run): (DueTime, bool)) -> SlotRow {
     let none = Badge { word: "", label: user.f.t.backfill_no_run() };
     SlotRow {
-        due: time(user, job, slot.due_at),
+        due: time(user, job, slot.timing.scheduled_for),
+        moved_to: slot.timing.is_moved().then(|| time(user, job, slot.timing.due_at)),
         run_id: slot.run_id,
-        state: slot.state.map_or(none, |state| badge(state, user.f.t)),
+        state: slot.outcome.map_or(none, |outcome| outcome_badge(outcome, user.f.t)),
         will_run,
     }
 }

@@ -7,7 +7,7 @@ use belfry_web::views::flows::{FlowJob, FlowPage};
 use belfry_web::views::jobs::JobLink;
 use belfry_web::widgets::Badge;
 
-use crate::console::present::{Label, badge};
+use crate::console::present::{Label, outcome_badge};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show};
 use crate::model::RunId;
@@ -20,8 +20,9 @@ pub async fn page(user: User, Path(id): Path<RunId>) -> Reply {
     let job = |flows::FlowJob { id, path, depth, state, run, run_ids }| FlowJob {
         job: JobLink { id, path },
         depth,
-        state: state
-            .map_or(Badge { word: "pending", label: t.flow_pending() }, |state| badge(state, t)),
+        state: state.map_or(Badge { word: "pending", label: t.flow_pending() }, |state| {
+            outcome_badge(state, t)
+        }),
         when: whens.get(&id).map(|when| when.label(t)),
         run_id: run.as_ref().map(|run| run.id),
         run_ids,
@@ -31,8 +32,8 @@ pub async fn page(user: User, Path(id): Path<RunId>) -> Reply {
     show(FlowPage {
         f: &user.f,
         id,
-        state: badge(view.state, t),
-        due: user.time(view.due_at),
+        state: outcome_badge(view.state, t),
+        due: user.time(view.timing.due_at),
         may_resume: view.may_resume,
         jobs: view.jobs.into_iter().map(job).collect(),
         links: view.links.iter().map(|link| (link.parent, link.child)).collect(),

@@ -13,7 +13,7 @@ use crate::services::runs::{self, RunView};
 
 pub const SHOWN_PARAMS_CHARS: usize = 2_000;
 
-pub fn placement(RunView { run, job }: &RunView, delivery: &Delivery, t: &Messages) -> String {
+pub fn placement(RunView { run, job, .. }: &RunView, delivery: &Delivery, t: &Messages) -> String {
     let (placement, routing) = (&delivery.placement, job.spec.routing);
     let choice = match placement.rivals {
         _ if run.details.is_imported => return t.placed_by_xxl_job().to_owned(),

@@ -15,13 +15,13 @@ use self::explain::SHOWN_PARAMS_CHARS;
 use crate::console::forms::{self, Typed};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show};
-use crate::console::{Route, alarms, jobs, present};
+use crate::console::{Route, alarms, present};
 use crate::model::input::shorten;
 use crate::model::run::{Run, State};
-use crate::model::time::SECOND;
+use crate::model::time::{SECOND, timestamp};
 use crate::model::{Millis, RunId, attempt};
 use crate::services::runs::{self, RunView};
-use crate::services::{flows, incidents};
+use crate::services::{flows, incidents, repairs};
 
 /// For this long after a run has gone wrong, its page waits for its incident to appear.
 const INCIDENT_DELAY: Millis = 10 * SECOND;
@@ -54,6 +54,9 @@ pub async fn page(user: User, Path(id): Path<RunId>, Typed(query): Typed) -> Rep
         run: user.run_row(&view),
         may: user.may(run.group_id),
         has_ended: run.state.has_ended(),
+        may_run_again: run.state.has_ended() && !run.is_stretch() && view.repaired_by.is_none(),
+        backfill_path: backfill_path(run),
+        repairs: run.details.repairs,
         is_being_killed: run.details.kill.is_some() && !run.state.has_ended(),
         may_still_run: run.may_still_run(),
         kill_hits_others: in_flight
@@ -90,12 +93,17 @@ pub async fn kill(user: User, Path(id): Path<RunId>) -> Reply {
     Ok(user.redirect(&format!("/runs/{id}")))
 }
 
-/// Runs the job as it is now, with what was chosen for this run.
 pub async fn again(user: User, Path(id): Path<RunId>) -> Reply {
-    let run = runs::get(user.node(), &user.actor, id).await?.run;
-    let chosen = [("params", run.details.params), ("executor", run.details.executor)];
-    let fields = chosen.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
-    jobs::trigger(user, Path(run.job_id), Typed(Form::new(fields.collect()))).await
+    let (repair, _) = repairs::again(user.node(), &user.actor, id, None).await?;
+    Ok(user.redirect(&format!("/runs/{}", repair.run.id)))
+}
+
+/// The form for the times of a record that stands for several.
+fn backfill_path(run: &Run) -> Option<String> {
+    let (first, last) = run.answers().filter(|_| run.is_stretch())?;
+    let [from, to] = [first, last].map(|time| timestamp(time).to_string());
+    let fields = [("from", &*from), ("to", &*to), ("concurrency", "1"), ("with_followers", "true")];
+    Some(forms::with_query(&format!("/jobs/{}/backfill", run.job_id), fields))
 }
 
 fn timeline(user: &User, run: &Run) -> Vec<Step> {
@@ -118,11 +126,15 @@ fn timeline(user: &User, run: &Run) -> Vec<Step> {
 
 fn facts(user: &User, view: &RunView) -> Vec<Fact> {
     let (t, run, details) = (user.f.t, &view.run, &view.run.details);
+    let is_shifted = run.scheduled_for != run.due_at;
+    let done_shards = Some(details.done_shards.len()).filter(|&count| count > 0);
     present::facts([
+        (t.scheduled_for(), is_shifted.then(|| user.time(run.scheduled_for).text)),
         (t.started_by(), details.started_by.clone()),
         (t.duration_label(), user.duration(run.started_at(), run.finished_at())),
         (t.revision(), Some(run.revision.to_string())),
         (t.shards(), details.shards.map(|shards| shards.to_string())),
+        (t.shards_done_before(), done_shards.map(|count| count.to_string())),
         (t.chosen_executor(), details.executor.clone()),
         (t.retries_stopped(), details.retries_stopped.clone()),
         (t.params(), Some(shorten(view.params(), SHOWN_PARAMS_CHARS))),

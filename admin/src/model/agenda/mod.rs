@@ -1,8 +1,8 @@
-//! When a job is due: its timetable within its dates, shifted by its spread, and judged by its
-//! calendar. The scheduler, the preview, backfills and the forecast all ask this, so they agree.
+//! When a job is due. The scheduler, the preview, backfills and the forecast all ask this.
 //!
-//! A time on a day off stays a due time, whose answer is that it was skipped. A job that moves
-//! such times is due at the same time of day on the neighbouring working day as well.
+//! A due time is known by the schedule's own time, `scheduled_for`, which no spread or calendar
+//! changes. Every time here is an own time, unless it is called an instant. [`Agenda::due_at`]
+//! gives the instant at which an own time fires, and those instants are in the same order.
 
 mod moves;
 mod spans;
@@ -21,15 +21,46 @@ use super::schedule::{Timetable, cleaned_time};
 use super::time::{SECOND, date_of, day_end, timestamp};
 use super::{Invalid, Millis};
 
+/// Own times from the first to the last, both included.
+pub type Interval = (Millis, Millis);
+
+/// A due time, and when it fires.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Timing {
+    pub scheduled_for: Millis,
+    pub due_at: Millis,
+    /// How much of `due_at` is the job's spread. Any other difference is the calendar's move.
+    pub spread: Millis,
+}
+
+impl From<Millis> for Timing {
+    fn from(at: Millis) -> Self {
+        Self { scheduled_for: at, due_at: at, spread: 0 }
+    }
+}
+
+impl Timing {
+    /// The database stores this in place of `due_at`.
+    pub fn shift(&self) -> Millis {
+        self.due_at - self.scheduled_for
+    }
+
+    pub fn is_moved(&self) -> bool {
+        self.shift() != self.spread
+    }
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct Agenda<'a> {
     pub timetable: &'a Timetable,
-    /// The job's place in its spread, which is added to every time.
+    /// The job's place in its spread, by which every time fires later.
     pub offset: Millis,
     starts_at: Option<Millis>,
     ends_at: Option<Millis>,
     calendar: Option<&'a Calendar>,
     days_off: DaysOff,
+    /// In order. They already have their records, so they are passed over.
+    answered: &'a [Interval],
 }
 
 impl<'a> From<&'a Timetable> for Agenda<'a> {
@@ -41,6 +72,7 @@ impl<'a> From<&'a Timetable> for Agenda<'a> {
             ends_at: None,
             calendar: None,
             days_off: DaysOff::Skip,
+            answered: &[],
         }
     }
 }
@@ -66,6 +98,7 @@ impl<'a> Agenda<'a> {
                 .map(|used| calendars.require(&used.name))
                 .transpose()?,
             days_off: spec.calendar.as_ref().map(|used| used.days_off).unwrap_or_default(),
+            answered: &[],
         })
     }
 
@@ -73,83 +106,96 @@ impl<'a> Agenda<'a> {
         Self { timetable, ..self }
     }
 
+    pub fn without(self, answered: &'a [Interval]) -> Self {
+        Self { answered, ..self }
+    }
+
     /// The zone of its days, if anything says.
     pub fn zone(&self) -> Option<&'a TimeZone> {
         self.timetable.zone().or(self.calendar.map(|calendar| &calendar.zone))
     }
 
-    /// The first due time of a schedule that starts at `now`. Due times are whole seconds.
+    /// The instant at which `time` fires.
+    pub fn due_at(&self, time: Millis) -> Millis {
+        self.moved(time).unwrap_or(time) + self.offset
+    }
+
+    pub fn timing(&self, time: Millis) -> Timing {
+        Timing { scheduled_for: time, due_at: self.due_at(time), spread: self.offset }
+    }
+
+    /// The first time of a schedule that starts at the instant `now`. Times are whole seconds.
     pub fn first_after(&self, now: Millis) -> Option<Millis> {
         let now = now - now.rem_euclid(SECOND);
         match (self.timetable, self.starts_at) {
-            (Timetable::Every(_), Some(start)) => self.after(start + self.offset, now),
+            (Timetable::Every(_), Some(start)) => self.after(start, self.due_through(now)),
             (Timetable::Delay(_), Some(start)) if start > now => self.unless_over(start),
             (Timetable::Every(period) | Timetable::Delay(period), _) => {
-                self.unless_over(now + period + self.offset)
+                self.unless_over(now + period)
             }
-            _ => self.after(now, now),
+            _ => self.after(now, self.due_through(now)),
         }
     }
 
-    /// The due time after the due time `due`. A fixed delay has none until its run has ended.
-    pub fn following(&self, due: Millis) -> Option<Millis> {
-        self.after(due, due)
+    /// The time after `time`. A fixed delay has none until its run has ended.
+    pub fn following(&self, time: Millis) -> Option<Millis> {
+        self.after(time, time)
     }
 
-    /// The first due time after `time`. `beat` is any due time, which a fixed rate keeps to.
+    /// The first unanswered time after `time`. `beat` is any time, which a fixed rate keeps to.
     pub fn after(&self, beat: Millis, time: Millis) -> Option<Millis> {
-        // The dates bound the times before the spread, so that it drops none of them.
-        let time = (time - self.offset).max(self.starts_at.map_or(Millis::MIN, |start| start - 1));
+        let mut next = self.any_after(beat, time)?;
+        while let Some(&(_, last)) = self.answered_from(next).filter(|(first, _)| *first <= next) {
+            next = self.any_after(beat, last)?;
+        }
+        Some(next)
+    }
+
+    /// As [`Self::after`], answered or not.
+    pub fn any_after(&self, beat: Millis, time: Millis) -> Option<Millis> {
+        let time = time.max(self.starts_at.map_or(Millis::MIN, |start| start - 1));
         let next = match self.timetable {
-            Timetable::Cron(cron, zone) => self.next_of_cron(cron, zone, time)?,
-            &Timetable::Every(period) => {
-                time - (time + self.offset - beat).rem_euclid(period) + period
-            }
+            Timetable::Cron(cron, zone) => cron.next_after(timestamp(time), zone)?.as_millisecond(),
+            &Timetable::Every(period) => time - (time - beat).rem_euclid(period) + period,
             &Timetable::Once(at) => Some(at).filter(|&at| at > time)?,
             Timetable::Delay(_) => return None,
         };
-        self.unless_over(next + self.offset)
+        self.unless_over(next)
     }
 
-    pub fn unless_over(&self, due: Millis) -> Option<Millis> {
-        Some(due).filter(|&due| due <= self.last_instant())
+    /// The first answered interval that reaches `time` or lies after it.
+    fn answered_from(&self, time: Millis) -> Option<&Interval> {
+        self.answered.get(self.answered.partition_point(|&(_, last)| last < time))
     }
 
-    fn last_instant(&self) -> Millis {
-        self.ends_at.map_or(Millis::MAX, |end| end + self.offset)
+    /// Joins sorted intervals that have no time between them, so that few need to be kept.
+    pub fn joined(&self, beat: Millis, mut intervals: Vec<Interval>) -> Vec<Interval> {
+        intervals.dedup_by(|next, before| {
+            let touches = self.any_after(beat, before.1).is_none_or(|time| time >= next.0);
+            before.1 = if touches { before.1.max(next.1) } else { before.1 };
+            touches
+        });
+        intervals
     }
 
-    /// How many due times there are from the due time `first` to `until`, both included.
+    pub fn unless_over(&self, time: Millis) -> Option<Millis> {
+        Some(time).filter(|&time| self.ends_at.is_none_or(|end| time <= end))
+    }
+
+    /// How many times there are from the time `first` to `until`, both included.
     pub fn count(&self, first: Millis, until: Millis) -> u64 {
-        let until = until.min(self.last_instant());
-        if until < first {
-            return 0;
-        }
-        let between = |cron: &super::cron::Cron, zone, first, until| {
-            1 + cron.count_between(
-                timestamp(first - self.offset),
-                timestamp(until - self.offset),
-                zone,
-            )
-        };
+        let until = self.ends_at.map_or(until, |end| end.min(until));
         match self.timetable {
-            // A day that has any due time has them all.
-            Timetable::Cron(cron, zone) if self.moves() => {
-                let (daily, mut count, mut next) = (cron.on_every_day(), 0, Some(first));
-                while let Some(first) = next.filter(|&first| first <= until) {
-                    let end = self.end_of_day(first).min(until);
-                    count += between(&daily, zone, first, end);
-                    next = self.after(first, end);
-                }
-                count
+            _ if until < first => 0,
+            Timetable::Cron(cron, zone) => {
+                1 + cron.count_between(timestamp(first), timestamp(until), zone)
             }
-            Timetable::Cron(cron, zone) => between(cron, zone, first, until),
             Timetable::Every(period) => 1 + ((until - first) / period).unsigned_abs(),
             Timetable::Once(_) | Timetable::Delay(_) => 1,
         }
     }
 
-    /// Due time number `n`, where `first` is number 1 and number `n` is no later than `until`.
+    /// Time number `n`, where `first` is number 1 and number `n` is no later than `until`.
     pub fn nth(&self, first: Millis, n: u64, until: Millis) -> Millis {
         // Bisects, so that a month of seconds is not walked. Each step counts only its own half.
         let (mut low, mut high, mut wanted) = (first, until, n);
@@ -161,19 +207,18 @@ impl<'a> Agenda<'a> {
                 continue;
             }
             wanted -= in_first_half;
-            let Some(next) = self.after(low, middle) else { break };
+            let Some(next) = self.any_after(low, middle) else { break };
             low = next;
         }
         low
     }
 
-    /// The day that a due time belongs to, which its spread does not change.
-    fn day(&self, due: Millis) -> Date {
-        date_of(due - self.offset, self.zone().unwrap_or(&TimeZone::UTC))
+    fn day(&self, time: Millis) -> Date {
+        date_of(time, self.zone().unwrap_or(&TimeZone::UTC))
     }
 
-    fn end_of_day(&self, due: Millis) -> Millis {
-        (day_end(self.day(due), self.zone().unwrap_or(&TimeZone::UTC)) + self.offset).max(due)
+    fn end_of_day(&self, time: Millis) -> Millis {
+        day_end(self.day(time), self.zone().unwrap_or(&TimeZone::UTC)).max(time)
     }
 }
 

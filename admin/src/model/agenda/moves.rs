@@ -1,55 +1,71 @@
 //! Moving a cron schedule's times from days off to the working day before or after.
+//!
+//! A job runs once at each time of a working day, however many days off lead there. So a day's
+//! times move only if the schedule has no other day on the way. That also keeps them in order.
 
 use jiff::civil::Date;
-use jiff::tz::TimeZone;
 
 use super::Agenda;
 use crate::model::Millis;
-use crate::model::calendar::DaysOff;
-use crate::model::cron::Cron;
-use crate::model::time::{date_of, day_end, day_start, timestamp};
+use crate::model::calendar::{DaysOff, MAX_MOVE_DAYS};
+use crate::model::schedule::Timetable;
+use crate::model::time::{DAY, HOUR, SECOND, day_end, day_start, instant, timestamp};
+
+const LONGEST_MOVE: Millis = (MAX_MOVE_DAYS as Millis + 2) * DAY;
 
 impl Agenda<'_> {
-    /// Whether its due times, and not only their answers, depend on its calendar.
+    /// Whether its calendar may change when its times fire, and not only whether they do.
     pub fn moves(&self) -> bool {
         self.calendar.is_some() && self.days_off != DaysOff::Skip
     }
 
-    /// Both times are without the spread.
-    pub(super) fn next_of_cron(
-        &self,
-        cron: &Cron,
-        zone: &TimeZone,
-        time: Millis,
-    ) -> Option<Millis> {
-        let next =
-            |cron: &Cron, time| Some(cron.next_after(timestamp(time), zone)?.as_millisecond());
-        let own = next(cron, time);
-        let moved_in =
-            self.day_that_takes_over(zone, time, |time| next(cron, time)).and_then(|day| {
-                next(&cron.on_every_day(), time.max(day_start(day, zone) - 1))
-                    .filter(|&due| date_of(due, zone) == day)
-            });
-        own.into_iter().chain(moved_in).min()
+    /// The working day that stands in for the day of `time`, if that is a day off.
+    pub(super) fn substitute_day(&self, time: Millis) -> Option<Date> {
+        let (calendar, day) = (self.calendar.filter(|_| self.moves())?, self.day(time));
+        let step = if self.days_off == DaysOff::Next { 1 } else { -1 };
+        calendar.working_day_from(day, step).filter(|&other| other != day)
     }
 
-    /// The one working day whose moved times could come before the schedule's own next time.
-    fn day_that_takes_over(
-        &self,
-        zone: &TimeZone,
-        time: Millis,
-        own_after: impl Fn(Millis) -> Option<Millis>,
-    ) -> Option<Date> {
-        let calendar = self.calendar?;
-        match self.days_off {
-            DaysOff::Skip => None,
-            DaysOff::Previous => calendar.working_day_from(date_of(own_after(time)?, zone), -1),
-            DaysOff::Next => {
-                let day = calendar.working_day_from(date_of(time, zone), 1)?;
-                let worked_before = calendar.working_day_from(day.yesterday().ok()?, -1);
-                let break_began = worked_before.map_or(time, |before| day_end(before, zone));
-                (date_of(own_after(break_began)?, zone) < day).then_some(day)
+    /// The instant, before any spread, to which the calendar moves `time`.
+    pub(super) fn moved(&self, time: Millis) -> Option<Millis> {
+        let target = self.substitute_day(time)?;
+        let Timetable::Cron(cron, zone) = self.timetable else { return None };
+        let day = self.day(time);
+        let is_merged = match self.days_off {
+            DaysOff::Next => self
+                .any_after(time, day_end(day, zone))
+                .is_some_and(|later| self.day(later) <= target),
+            _ => self
+                .any_after(time, day_start(target, zone) - 1)
+                .is_some_and(|earlier| self.day(earlier) < day),
+        };
+        if is_merged {
+            return None;
+        }
+        let moved = instant(target.to_datetime(zone.to_datetime(timestamp(time)).time()), zone);
+        let daily = cron.on_every_day();
+        let next = |after| Some(daily.next_after(timestamp(after), zone)?.as_millisecond());
+        if next(moved - 1) == Some(moved) {
+            return Some(moved);
+        }
+        // On one of the two days the clocks go forward over that time of day.
+        next(moved - HOUR - 1).filter(|&found| self.day(found) == target).or(Some(moved))
+    }
+
+    /// The times up to this one fire at the instant `at` or before it, and the others later.
+    pub fn due_through(&self, at: Millis) -> Millis {
+        let unspread = at - self.offset;
+        if !self.moves() {
+            return unspread;
+        }
+        let mut seconds = (unspread - LONGEST_MOVE) / SECOND..(unspread + LONGEST_MOVE) / SECOND;
+        while !seconds.is_empty() {
+            let middle = seconds.start.midpoint(seconds.end - 1);
+            match self.any_after(0, middle * SECOND) {
+                Some(next) if self.due_at(next) <= at => seconds.start = middle + 1,
+                _ => seconds.end = middle,
             }
         }
+        seconds.start * SECOND
     }
 }

@@ -1,17 +1,17 @@
 //! Which due times the calendar lets through, and why it stops the others.
 
 use jiff::ToSpan;
-use jiff::civil::Date;
-use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
 use super::Agenda;
 use crate::model::Millis;
-use crate::model::calendar::DaysOff;
-use crate::model::time::{DAY, instant, rfc3339, timestamp};
+use crate::model::schedule::Timetable;
+use crate::model::time::{DAY, rfc3339, timestamp};
 
 /// A closed stretch is followed this far when it is only looked at.
 const LONGEST_LOOK: Millis = 400 * DAY;
+/// More closed stretches in a row than this are taken to go on for ever.
+const CLOSED_STRETCHES: usize = 8;
 const NAMES_GIVEN: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,7 +21,7 @@ pub enum Closure {
     Blackout,
 }
 
-/// Consecutive due times.
+/// Consecutive own times.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Stretch {
     pub first: Millis,
@@ -32,72 +32,78 @@ pub struct Stretch {
 }
 
 impl<'a> Agenda<'a> {
-    /// Why `due` is skipped, if it is, and an instant until which the same holds.
-    pub fn closure(&self, due: Millis) -> (Option<Closure>, Millis) {
-        let Some(calendar) = self.calendar else { return (None, Millis::MAX) };
-        let end_of_day = self.end_of_day(due);
-        if !calendar.is_working(self.day(due)) {
-            return (Some(Closure::DayOff), end_of_day);
+    /// Why `time` is skipped, if it is, and a time until which the same holds.
+    pub fn closure(&self, time: Millis) -> (Option<Closure>, Millis) {
+        let unanswered = self.answered_from(time).map_or(Millis::MAX, |next| next.0 - 1).max(time);
+        let Some(calendar) = self.calendar else { return (None, unanswered) };
+        let mut until = self.end_of_day(time).min(unanswered);
+        let moved = self.moved(time);
+        if let Some(moved) = moved {
+            // Where the job's dates or a clock change fall on either day, its times differ.
+            let is_like_the_rest = self.end_of_day(moved) - moved == self.end_of_day(time) - time
+                && [self.starts_at, self.ends_at]
+                    .into_iter()
+                    .flatten()
+                    .all(|bound| !(moved..self.end_of_day(moved)).contains(&bound));
+            until = if is_like_the_rest { until } else { time };
+            if !self.is_within_dates(moved) {
+                return (Some(Closure::DayOff), until);
+            }
+        } else if !calendar.is_working(self.day(time)) {
+            return (Some(Closure::DayOff), until);
         }
-        let (blackout, until) = calendar.blackout(due);
-        (blackout.map(|_| Closure::Blackout), until.min(end_of_day))
+        let due_at = moved.unwrap_or(time) + self.offset;
+        let (blackout, same_until) = calendar.blackout(due_at);
+        (blackout.map(|_| Closure::Blackout), until.min(time.saturating_add(same_until - due_at)))
+    }
+
+    fn is_within_dates(&self, at: Millis) -> bool {
+        self.starts_at.is_none_or(|start| start <= at) && self.unless_over(at).is_some()
     }
 
     pub fn is_blacked_out(&self, at: Millis) -> bool {
         self.calendar.is_some_and(|calendar| calendar.blackout(at).0.is_some())
     }
 
-    /// The due times from `first` that the calendar treats alike, up to `until` at most.
+    /// The unanswered times in a row from `first` that the calendar treats alike, up to `until`.
     pub fn stretch(&self, first: Millis, until: Millis) -> Stretch {
         let closure = self.closure(first).0;
+        let until = self.answered_from(first).map_or(until, |next| until.min(next.0 - 1));
         let (mut count, mut latest, mut next) = (0, (first, 1, first), Some(first));
-        while let Some(due) = next.filter(|&due| due <= until) {
-            let (same, end) = self.closure(due);
+        while let Some(time) = next.filter(|&time| time <= until.max(first)) {
+            let (same, end) = self.closure(time);
             if same != closure {
                 break;
             }
-            let end = end.min(until);
-            latest = (due, self.count(due, end), end);
+            let end = end.min(until).max(time);
+            latest = (time, self.count(time, end), end);
             count += latest.1;
-            next = self.after(due, end);
+            next = self.after(time, end);
         }
         Stretch { first, last: self.nth(latest.0, latest.1, latest.2), count, closure }
     }
 
-    /// From the due time `first` on: each time that runs, and each stretch that is skipped.
+    /// From the time `first` on: each time that runs, and each stretch that is skipped.
     pub fn outlook(self, first: Option<Millis>) -> impl Iterator<Item = Stretch> + 'a {
-        let entry = move |due: Millis| match self.closure(due).0 {
-            Some(_) => self.stretch(due, due + LONGEST_LOOK),
-            None => Stretch { first: due, last: due, count: 1, closure: None },
+        let entry = move |time: Millis| match self.closure(time).0 {
+            Some(_) => self.stretch(time, time + LONGEST_LOOK),
+            None => Stretch { first: time, last: time, count: 1, closure: None },
         };
         std::iter::successors(first.map(entry), move |before| {
             self.following(before.last).map(entry)
         })
     }
 
-    /// The working day that `due` has been moved to, if it is skipped for that reason.
-    pub fn moved_to(&self, due: Millis) -> Option<Date> {
-        let (calendar, day) = (self.calendar.filter(|_| self.moves())?, self.day(due));
-        let step = if self.days_off == DaysOff::Next { 1 } else { -1 };
-        calendar.working_day_from(day, step).filter(|&other| other != day)
-    }
-
-    /// Whether the job may be due on `day` at the time of day of `due`.
-    fn lets_run_on(&self, day: Date, due: Millis, zone: &TimeZone) -> bool {
-        let time =
-            instant(day.to_datetime(zone.to_datetime(timestamp(due - self.offset)).time()), zone);
-        self.starts_at.is_none_or(|start| start <= time)
-            && self.unless_over(time + self.offset).is_some_and(|due| !self.is_blacked_out(due))
-    }
-
-    /// Whether `due` is not one of the schedule's own times, but has come from a day off.
-    pub fn is_moved_in(&self, due: Millis) -> bool {
-        self.moves() && self.unmoved().after(due, due - 1) != Some(due)
-    }
-
-    /// With only the times that no calendar can change.
-    pub fn unmoved(self) -> Self {
-        Self { days_off: DaysOff::Skip, ..self }
+    /// The instant of the first run from the time `first` on, so past what the calendar skips.
+    pub fn next_run_at(self, first: Option<Millis>) -> Option<Millis> {
+        // While it is skipped, a fixed delay has no run to wait for.
+        let repeating = match self.timetable {
+            Timetable::Delay(delay) => Some(Timetable::Every(delay + self.offset)),
+            _ => None,
+        };
+        let agenda = repeating.as_ref().map_or(self, |timetable| self.with_timetable(timetable));
+        let mut outlook = agenda.outlook(first).take(CLOSED_STRETCHES);
+        outlook.find(|stretch| stretch.closure.is_none()).map(|open| self.due_at(open.first))
     }
 
     /// The reason that is recorded for a closed stretch.
@@ -108,9 +114,8 @@ impl<'a> Agenda<'a> {
         let Stretch { first, last, count, .. } = stretch;
         let mut names = Vec::new();
         if stretch.closure == Some(Closure::Blackout) {
-            names.extend(
-                [first, last].iter().filter_map(|&due| Some(calendar.blackout(due).0?.to_owned())),
-            );
+            let name = |time| Some(calendar.blackout(self.due_at(time)).0?.to_owned());
+            names.extend([first, last].into_iter().filter_map(name));
         } else {
             let days = self.day(first).series(1.day()).take_while(|&day| day <= self.day(last));
             let days_off = days.filter(|&day| !calendar.is_working(day));
@@ -125,7 +130,8 @@ impl<'a> Agenda<'a> {
         names.truncate(NAMES_GIVEN);
         let names =
             if names.is_empty() { String::new() } else { format!(" ({})", names.join(", ")) };
-        let time = |due| rfc3339(timestamp(due), zone);
+        let is_blackout = stretch.closure == Some(Closure::Blackout);
+        let time = |own| rfc3339(timestamp(if is_blackout { self.due_at(own) } else { own }), zone);
         let (what, days) = match count {
             1 => (format!("{} is", time(first)), "a day off"),
             _ => (
@@ -134,19 +140,12 @@ impl<'a> Agenda<'a> {
             ),
         };
         let name = &calendar.spec.name;
-        match (stretch.closure, self.moved_to(first)) {
-            (Some(Closure::Blackout), _) => {
-                format!("{what} in a blackout of calendar {name}{names}")
-            }
-            (_, Some(day)) if !self.lets_run_on(day, first, zone) => {
-                format!(
-                    "{what} on {days} in calendar {name}{names}; a blackout or the job's dates rule out {day} too"
-                )
-            }
-            (_, Some(day)) => {
-                format!("{what} on {days} in calendar {name}{names}, and moved to {day}")
-            }
-            _ => format!("{what} on {days} in calendar {name}{names}"),
+        let on_days_off = format!("{what} on {days} in calendar {name}{names}");
+        match (self.substitute_day(first), self.moved(first)) {
+            _ if is_blackout => format!("{what} in a blackout of calendar {name}{names}"),
+            (Some(day), Some(_)) => format!("{on_days_off}; the job's dates rule out {day} too"),
+            (Some(day), None) => format!("{on_days_off}, and merged into the job's times on {day}"),
+            (None, _) => on_days_off,
         }
     }
 }

@@ -27,14 +27,15 @@ impl Case {
         Agenda::new(&self.timetable, &self.spec, &self.calendars).unwrap()
     }
 
-    /// Each due time of its days as the preview gives it, with whether it is skipped.
+    /// Each own time that fires in its days as the preview gives it, with whether it is skipped.
     fn previewed(&self) -> BTreeMap<Millis, bool> {
         let (agenda, end) = (self.agenda(), self.start + DAYS * DAY);
         let mut times = BTreeMap::new();
-        for stretch in
-            agenda.outlook(agenda.first_after(self.start)).take_while(|one| one.first <= end)
+        for stretch in agenda
+            .outlook(agenda.first_after(self.start))
+            .take_while(|one| agenda.due_at(one.first) <= end)
         {
-            let members = each(&agenda, stretch).take_while(|&due| due <= end);
+            let members = each(&agenda, stretch).take_while(|&time| agenda.due_at(time) <= end);
             times.extend(members.map(|due| (due, stretch.closure.is_some())));
         }
         times
@@ -97,8 +98,8 @@ proptest! {
     ) {
         let (agenda, end) = (case.agenda(), case.start + DAYS * DAY);
         let (mut answered, mut next, mut delays) = (Vec::new(), agenda.first_after(case.start), delays.iter().cycle());
-        while let Some(due) = next.filter(|&due| due <= end) {
-            let (answers, following) = misfire::answer(&agenda, policy, due, end.min(due + delays.next().unwrap()));
+        while let Some(due) = next.filter(|&time| agenda.due_at(time) <= end) {
+            let (answers, following) = misfire::answer(&agenda, policy, due, end.min(agenda.due_at(due) + delays.next().unwrap()));
             for answer in answers {
                 match answer {
                     Answer::OnTime(due) | Answer::CaughtUp(due) => answered.push((due, false)),
@@ -130,13 +131,15 @@ proptest! {
             };
             let Some(day) = day else { continue };
             let moved = instant(day.to_datetime(local.time()), zone);
-            let is_within = agenda.starts_at.is_none_or(|start| moved >= start) && agenda.ends_at.is_none_or(|end| moved <= end);
+            let is_within = [moved, at.as_millisecond()].iter().all(|&time| {
+                agenda.starts_at.is_none_or(|start| time >= start) && agenda.ends_at.is_none_or(|end| time <= end)
+            });
             let is_own_time = cron.on_every_day().next_after(timestamp(moved - 1), zone) == Some(timestamp(moved));
             if is_within && is_own_time && calendar.blackout(moved + agenda.offset).0.is_none() {
                 expected.insert(moved + agenda.offset);
             }
         }
-        let running = case.previewed().into_iter().filter(|time| !time.1).map(|time| time.0);
+        let running = case.previewed().into_iter().filter(|time| !time.1).map(|time| agenda.due_at(time.0));
         prop_assert_eq!(Vec::from_iter(running.filter(is_compared)), Vec::from_iter(expected.into_iter().filter(is_compared)));
     }
 }

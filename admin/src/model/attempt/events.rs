@@ -13,6 +13,9 @@ use crate::model::{AttemptId, Millis};
 /// Ten minutes, for a stock executor that sends heartbeats but answers no probe.
 const UNANSWERED_TO_LOSE: u32 = 40;
 
+/// A trigger is withdrawn long before this, so anything more comes from a wrong clock.
+const LONGEST_DEPARTURE: Millis = 30 * SECOND;
+
 /// Something learned about an attempt.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Event {
@@ -65,6 +68,8 @@ pub struct Notice {
     /// Which delivery of the attempt is meant. Stock executors do not say.
     pub sent_at: Option<Millis>,
     pub event: Event,
+    /// When its trigger left this admin, if that is what the event answers.
+    pub left_at: Option<Millis>,
 }
 
 /// A result.
@@ -80,6 +85,16 @@ pub struct Report {
 }
 
 impl Attempt {
+    /// Also after its end, as a result may overtake the reply to its trigger.
+    pub fn note_departure(&mut self, notice: &Notice) {
+        if let (Some(delivery), Some(left_at)) = (&mut self.delivery, notice.left_at)
+            && notice.sent_at == Some(delivery.sent_at)
+            && (0..LONGEST_DEPARTURE).contains(&(left_at - delivery.sent_at))
+        {
+            delivery.left_after = left_at - delivery.sent_at;
+        }
+    }
+
     /// Applies an event about the delivery made at `sent_at`, or about any delivery if that is `None`.
     pub fn apply(&mut self, event: Event, sent_at: Option<Millis>, now: Millis) {
         let Some(delivery) = self.delivery.clone() else {

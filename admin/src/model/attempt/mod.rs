@@ -62,6 +62,9 @@ pub struct Attempt {
     /// Its executor would not take it, so it never started.
     #[serde(skip_serializing_if = "is_default")]
     pub refused: bool,
+    /// It was skipped because no executor could be given it, and not for the job's other runs.
+    #[serde(skip_serializing_if = "is_default")]
+    pub found_no_executor: bool,
     /// The executor that this ledger has just learned did not take its trigger.
     #[serde(skip)]
     pub bounced_from: Option<String>,
@@ -81,6 +84,9 @@ pub struct Delivery {
     pub executor: String,
     /// The wire's `logDateTime`. It differs between deliveries of one attempt.
     pub sent_at: Millis,
+    /// How long after that the trigger left: it waits for the commit, and then in its lane.
+    #[serde(skip_serializing_if = "is_default")]
+    pub left_after: Millis,
     /// The native executor's journal; `None` for a stock executor.
     #[serde(skip_serializing_if = "is_default")]
     pub journal: Option<String>,
@@ -97,6 +103,10 @@ pub struct Delivery {
 }
 
 impl Delivery {
+    pub fn left_at(&self) -> Millis {
+        self.sent_at + self.left_after
+    }
+
     pub fn is_native(&self) -> bool {
         self.journal.is_some()
     }
@@ -208,6 +218,11 @@ impl Attempt {
         self.finished_at = Some(at);
         self.may_still_run = false;
         self.pending = Pending::default();
+    }
+
+    pub fn skip_for_want_of_executor(&mut self, why: String, at: Millis) {
+        self.found_no_executor = true;
+        self.end(State::Skipped, why, at);
     }
 
     /// Puts a lost attempt back in flight, so that it can be told to stop and be seen to.

@@ -26,7 +26,7 @@ pub const MAX_LINES: usize = 5_000;
 const MAX_LISTED_DAYS: usize = 20_000;
 const MAX_LINE_CHARS: usize = 300;
 /// A due time moves no further than this to find a working day.
-const MAX_MOVE_DAYS: usize = 366;
+pub const MAX_MOVE_DAYS: usize = 366;
 const WARNING_DAYS: i32 = 45;
 
 word_enum!(

@@ -204,7 +204,12 @@ fn gather_warnings<'a>(
 ) -> Vec<String> {
     let mut found = BTreeMap::<String, (&Job, usize)>::new();
     for job in jobs {
-        for warning in warnings(node, world, job, job.first_due_after(node.now(), world.1)) {
+        for warning in warnings(
+            node,
+            world,
+            job,
+            job.first_due_after(node.now(), world.1).map(|first| first.due_at),
+        ) {
             found.entry(warning).and_modify(|about| about.1 += 1).or_insert((job, 0));
         }
     }

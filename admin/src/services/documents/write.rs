@@ -8,7 +8,7 @@ use crate::model::group::Group;
 use crate::node::Node;
 use crate::services::jobs::changes::{record_revision, retire, take_effect};
 use crate::services::{Actor, Error, Result, calendars, groups};
-use crate::store::{Counter, Cursor, Tx};
+use crate::store::{Counter, Tx};
 
 const REMARK: &str = "Applied from a file";
 
@@ -21,7 +21,6 @@ pub async fn carry_out(node: &Node, mut tx: Tx, actor: &Actor, plan: Plan) -> Re
     }
     let cursors = tx.lock_jobs(&held).await?;
     let mut ledger = Ledger::open(node, tx, cursors).await?;
-    let now = ledger.trusted_now()?;
     ledger.answer_due_times(usize::MAX).await?;
 
     save_groups(node, &mut ledger.tx, actor, &plan).await?;
@@ -34,16 +33,14 @@ pub async fn carry_out(node: &Node, mut tx: Tx, actor: &Actor, plan: Plan) -> Re
     ledger.tx.raise(Counter::JobId, plan.last_job_id).await?;
     let revisions: Vec<_> = plan.jobs.iter().map(|(_, job)| (job, REMARK)).collect();
     ledger.tx.save_revisions(&revisions).await?;
-    let mut new_cursors = Vec::new();
     for (old, job) in plan.jobs {
         record_revision(&mut ledger.tx, actor, old.as_deref(), &job, REMARK).await?;
         if old.is_some() {
             take_effect(&mut ledger, actor, job).await?;
         } else {
-            new_cursors.push(Cursor::new(&job, &ledger.calendars, now));
+            ledger.adopt(job);
         }
     }
-    ledger.tx.save_cursors(&new_cursors.iter().collect::<Vec<_>>()).await?;
     ledger.commit().await?;
 
     node.directory.current(&mut node.store.read().await?).await?;

@@ -24,6 +24,9 @@ pub struct RunQuery {
     /// Fired at or after this, and before `until`.
     pub from: Option<Moment>,
     pub until: Option<Moment>,
+    /// Likewise for when it was due.
+    pub due_from: Option<Moment>,
+    pub due_until: Option<Moment>,
 }
 
 /// Newest first, from the one before `before`.
@@ -52,10 +55,17 @@ pub async fn search(
         let at = moment.map(|moment| moment.resolve(&node.settings.default_zone));
         at.transpose().map_err(|cause| Invalid::new(field, cause))
     };
-    let (from, until) = (resolve("from", query.from)?, resolve("until", query.until)?);
-    if from.zip(until).is_some_and(|(from, until)| until <= from) {
-        return Err(Invalid::new("until", "must be later than from").into());
-    }
+    let range = |[start, end]: [&'static str; 2], from, until| match (
+        resolve(start, from)?,
+        resolve(end, until)?,
+    ) {
+        (Some(from), Some(until)) if until <= from => {
+            Err(Invalid::new(end, format!("must be later than {start}")))
+        }
+        range => Ok(range),
+    };
+    let (from, until) = range(["from", "until"], query.from, query.until)?;
+    let (due_from, due_until) = range(["due_from", "due_until"], query.due_from, query.due_until)?;
     let mut conn = node.store.read().await?;
     let directory = node.directory.current(&mut conn).await?;
     let search = RunSearch {
@@ -65,6 +75,8 @@ pub async fn search(
         cause: query.cause,
         from,
         until,
+        due_from,
+        due_until,
     };
     let FoundRuns { page, searched_to } = conn.search_runs(&search, before, limit).await?;
     let items = views(node, actor, &mut conn, page.items).await?;

@@ -30,8 +30,14 @@ pub async fn list(
     window: Window,
 ) -> Result<Numbered<RunView>> {
     let RunSelection { group_id, job_id, states, from, until } = selection;
-    let search =
-        RunSearch { groups: actor.scope_of_id(group_id), job_id, states, cause: None, from, until };
+    let search = RunSearch {
+        groups: actor.scope_of_id(group_id),
+        job_id,
+        states,
+        from,
+        until,
+        ..RunSearch::default()
+    };
     let mut conn = node.store.read().await?;
     let Numbered { items: ids, total } =
         window.cut(conn.run_ids(&search, MAX_ROWS, MAX_SEARCHES).await?)?;

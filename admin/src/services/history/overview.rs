@@ -3,17 +3,19 @@
 use std::sync::Arc;
 
 use crate::duties::registry::SILENCE_LIMIT;
-use crate::model::Millis;
 use crate::model::job::Job;
 use crate::model::run::State;
 use crate::model::streak::Streak;
+use crate::model::{GroupId, Millis};
 use crate::node::Node;
 use crate::services::groups::GroupView;
 use crate::services::runs::{RunView, views};
 use crate::services::{Actor, Result};
+use crate::store::{Conn, JobEntry};
 
 /// How many rows each list has.
 const ROWS: usize = 8;
+const MAX_JOBS_READ: usize = 32_768;
 
 #[derive(Debug, Clone)]
 pub struct Overview {
@@ -43,19 +45,43 @@ pub async fn get(node: &Node, actor: &Actor, app: Option<&str>) -> Result<Overvi
     let live_ids = conn.oldest_live_runs(groups, ROWS).await?;
     let live = conn.runs(&live_ids).await?;
 
-    let due = conn.next_due_jobs(groups, ROWS).await?;
-    let wanted: Vec<_> = due.iter().map(|&(job, revision, _)| (job, revision)).collect();
-    let jobs = node.jobs.get_all(&mut conn, &wanted).await?;
     Ok(Overview {
         failing_count,
         failing: streaks.into_iter().filter_map(with_run).collect(),
         live_counts: conn.live_counts(groups).await?,
         live: views(node, actor, &mut conn, live).await?,
-        next_due: due
-            .into_iter()
-            .map(|(job, revision, at)| (jobs[&(job, revision)].clone(), at))
-            .collect(),
+        next_due: next_runs(node, &mut conn, groups).await?,
     })
+}
+
+/// A job whose calendar skips its next due time runs later, so more jobs are read until no
+/// unread one could be among the first.
+async fn next_runs(
+    node: &Node,
+    conn: &mut Conn,
+    groups: Option<&[GroupId]>,
+) -> Result<Vec<(Arc<Job>, Millis)>> {
+    let (calendars, mut limit) = (node.calendars.current(conn).await?, ROWS);
+    loop {
+        let entries = conn.next_due_jobs(groups, limit).await?;
+        let wanted: Vec<_> = entries.iter().map(|entry| (entry.id, entry.revision)).collect();
+        let jobs = node.jobs.get_all(conn, &wanted).await?;
+        let next_run = |entry: &JobEntry| {
+            let job = &jobs[&(entry.id, entry.revision)];
+            Some((job.clone(), entry.next_run_at(job, &calendars)?))
+        };
+        let mut runs: Vec<_> = entries.iter().filter_map(next_run).collect();
+        runs.sort_by_key(|(job, at)| (*at, job.id));
+        runs.truncate(ROWS);
+        let read_through = entries.get(limit - 1).and_then(|entry| entry.next_due_at);
+        let is_certain = |at| read_through.is_none_or(|through| at <= through);
+        let is_complete =
+            runs.get(ROWS - 1).map_or(read_through.is_none(), |run| is_certain(run.1));
+        if is_complete || limit >= MAX_JOBS_READ {
+            return Ok(runs);
+        }
+        limit *= 8;
+    }
 }
 
 /// How many of the group's executors are in rotation, and have been heard from lately.

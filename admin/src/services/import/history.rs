@@ -75,6 +75,7 @@ fn run(job: &Job, theirs: &SourceRun) -> Run {
     };
     run.details.is_imported = true;
     run.details.params = Some(theirs.params.clone()).filter(|params| *params != job.spec.params);
+    run.details.has_typed_params = run.cause.is_by_hand() && run.details.params.is_some();
     run.settle(&Retry::default(), at);
     run
 }

@@ -223,7 +223,7 @@ fn resume(
             Some(job) if job.spec.enabled => {}
             Some(job) if memo.started.is_some() && !jobs.in_doubt.contains(&id) => {
                 let job = jobs.set_enabled(&job, true, "cut over from XXL-JOB", now);
-                moved.jobs.push((id, jobs.first_due(&job, now)));
+                moved.jobs.push((id, jobs.first_due(&job, now).map(|first| first.due_at)));
             }
             _ if memo.started.is_some() || memo.was_stopped => {
                 memo.was_held = true;

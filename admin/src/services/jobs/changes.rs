@@ -72,7 +72,8 @@ pub async fn retire(ledger: &mut Ledger<'_>, actor: &Actor, id: JobId) -> Result
     ledger.signal(id, Sign::Deleted);
     ledger.load_live(&[id]).await?;
     let book = book(ledger, id)?;
-    (book.cursor.next_due_at, book.cursor.awaited_run_id) = (None, None);
+    book.cursor.awaited_run_id = None;
+    book.cursor.set_next(None);
     let reason = format!("{} deleted the job", actor.name());
     for run in book.runs() {
         run.wind_down(&reason, true, now);

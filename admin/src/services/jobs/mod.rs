@@ -28,7 +28,7 @@ use crate::model::input;
 use crate::model::job::{Job, JobSpec, limits};
 use crate::model::{Invalid, JobId};
 use crate::node::Node;
-use crate::store::{Conn, Counter, Cursor, JobEntry, Tx};
+use crate::store::{Conn, Counter, JobEntry, Tx};
 
 pub async fn get(node: &Node, actor: &Actor, id: JobId) -> Result<JobView> {
     let mut conn = node.store.read().await?;
@@ -72,12 +72,12 @@ async fn insert(
     let job = next_revision(node, &mut tx, actor, Need::Edit, naming, None, spec).await?;
     tx.save_job(&job, &remark).await?;
     record_revision(&mut tx, actor, None, &job, &remark).await?;
-    let calendars = node.calendars.current(&mut tx).await?;
-    let cursor = Cursor::new(&job, &calendars, node.read_clock(&mut tx).await?.trusted()?);
-    tx.save_cursors(&[&cursor]).await?;
-    tx.commit().await?;
+    let (id, mut ledger) = (job.id, Ledger::open(node, tx, Vec::new()).await?);
+    ledger.trusted_now()?;
+    ledger.adopt(job);
+    ledger.commit().await?;
     node.hints.schedule.notify_one();
-    get(node, actor, job.id).await
+    get(node, actor, id).await
 }
 
 /// With `based_on`, refuses if someone else has saved the job since that revision.

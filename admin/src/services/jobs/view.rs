@@ -25,9 +25,6 @@ pub struct JobView {
     pub warnings: Vec<String>,
 }
 
-/// More closed stretches in a row than this are taken to go on for ever.
-const CLOSED_STRETCHES: usize = 8;
-
 pub(super) async fn views(
     node: &Node,
     conn: &mut Conn,
@@ -41,13 +38,7 @@ pub(super) async fn views(
     let paths = family::paths(conn, &directory, &relatives).await?;
     let view = |entry: JobEntry| {
         let job = jobs[&(entry.id, entry.revision)].clone();
-        let next_due_at = job.agenda(&calendars).filter(|_| !job.has_fixed_delay()).map_or(
-            entry.next_due_at,
-            |agenda| {
-                let mut outlook = agenda.outlook(entry.next_due_at).take(CLOSED_STRETCHES);
-                outlook.find(|stretch| stretch.closure.is_none()).map(|stretch| stretch.first)
-            },
-        );
+        let next_due_at = entry.next_run_at(&job, &calendars);
         JobView {
             spec: family::present_spec(&job, &paths),
             warnings: warnings(node, (&directory, &calendars, &graph), &job, next_due_at),

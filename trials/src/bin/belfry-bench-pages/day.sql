@@ -23,7 +23,7 @@ FROM (
 JOIN seed_lateness l ON l.step = draw % (700 + due_at / 3600000 * (due_at / 3600000) % 293)
 LEFT JOIN seed_endings e ON e.kind = drawn_kind;
 
-INSERT INTO runs (id, job_id, group_id, revision, cause, due_at, scheduled_job_id, created_at, root_id,
+INSERT INTO runs (id, job_id, group_id, revision, cause, scheduled_for, scheduled_job_id, created_at, root_id,
                   previous_id, state, reason, finished_at, details)
 SELECT id, job_id, group_id, 1, cause, due_at, CASE WHEN cause = 'schedule' THEN job_id END, due_at, id,
        previous_id, state, reason, finished_at,

@@ -219,6 +219,6 @@ async fn start_schedules(sql: &mut Sql, company: &Company) -> Result<()> {
         )
     };
     let table =
-        "job_cursors (job_id, revision, next_due_at, last_run_id, entangled, routing_memory)";
+        "job_cursors (job_id, revision, next_due_at, last_run_id, needs_live_runs, routing_memory)";
     sql.insert(table, company.jobs.iter().map(cursor)).await
 }

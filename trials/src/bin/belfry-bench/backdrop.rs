@@ -25,7 +25,7 @@ pub async fn install(admin: &mut Admin, database: &Database, jobs: i64, days: i6
     // Each job's time of day follows from its id.
     let soonest = Timestamp::now().as_second() + LULL_SECONDS + jobs / 100_000;
     let cursors = format!(
-        "INSERT INTO job_cursors (job_id, revision, next_due_at, last_run_id, entangled, routing_memory)
+        "INSERT INTO job_cursors (job_id, revision, next_due_at, last_run_id, needs_live_runs, routing_memory)
          SELECT id, 1, 1000 * ({soonest} + (id * 86399 / {jobs} + 86400 - {soonest} % 86400) % 86400),
          id + {jobs} * ({days} - 1), 0, '{{}}' FROM jobs"
     );
@@ -75,7 +75,7 @@ pub fn succeeded_runs(jobs: i64, count: i64, due_at: &str) -> String {
     let each_run = numbers(count);
     format!(
         r#"{HASTE}
-        {each_run} INSERT INTO runs (id, job_id, group_id, revision, cause, due_at, scheduled_job_id, created_at, root_id, previous_id, state, finished_at, details)
+        {each_run} INSERT INTO runs (id, job_id, group_id, revision, cause, scheduled_for, scheduled_job_id, created_at, root_id, previous_id, state, finished_at, details)
         SELECT id, job, 1, 1, 'schedule', at, job, at, id, CASE WHEN id > {jobs} THEN id - {jobs} END, 'succeeded', at + 9,
         printf('{{"attempt":{{"number":1,"state":"succeeded","delivery":{{"executor":"http://127.0.0.1:39999/","sent_at":%d,"placement":{{"rivals":3}}}},"finished_at":%d}}}}', at, at + 9)
         FROM (SELECT id, (id - 1) % {jobs} + 1 AS job, {due_at} AS at FROM n);

@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use self::draft::Draft;
 use super::children::Family;
 use super::{Report, groups, history};
+use crate::model::agenda::Timing;
 use crate::model::calendar::Calendars;
 use crate::model::import::{JobMemo, Source, SourceJob};
 use crate::model::input::name_key;
@@ -126,10 +127,12 @@ impl Plan {
     }
 
     /// When the job fires first if it is resumed at `now`.
-    pub fn first_due(&self, job: &Job, now: Millis) -> Option<Millis> {
+    pub fn first_due(&self, job: &Job, now: Millis) -> Option<Timing> {
         let agenda = job.agenda(&self.calendars)?;
         match self.memos.get(&job.id).and_then(|memo| memo.started) {
-            Some(started) if job.spec.enabled => started.due_after(agenda, now + READ_AHEAD),
+            Some(started) if job.spec.enabled => {
+                started.due_after(agenda, now + READ_AHEAD).map(|time| agenda.timing(time))
+            }
             _ => job.first_due_after(now, &self.calendars),
         }
     }
@@ -316,11 +319,15 @@ impl Plan {
                 return Ok(None);
             }
             if let Some(job) = latest.get(&job_id) {
-                cursor.entangled |= cursor.revision > 0;
-                (cursor.revision, cursor.next_due_at) = (job.revision, self.first_due(job, now));
-                cursor.planned_at = now;
+                cursor.needs_live_runs |= cursor.revision > 0;
+                (cursor.revision, cursor.planned_at) = (job.revision, now);
+                let first = self.first_due(job, now);
+                cursor.answered_ahead.clear();
+                cursor.set_next(first.map(|first| (first.scheduled_for, first.due_at)));
             }
-            cursor.next_due_at.take_if(|_| self.deleted.contains(&job_id));
+            if self.deleted.contains(&job_id) {
+                cursor.set_next(None);
+            }
             cursor
                 .awaited_run_id
                 .take_if(|_| latest.contains_key(&job_id) || self.deleted.contains(&job_id));

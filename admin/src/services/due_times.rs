@@ -1,0 +1,174 @@
+//! A job's past due times, how each stands, and which of them a backfill would run.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::backfills::Request;
+use super::{Actor, Error, MAX_PAGE_SIZE, Result, jobs};
+use crate::model::agenda::{Agenda, Interval};
+use crate::model::backfill::{self, MAX_TIMES, Remedy, Scope};
+use crate::model::calendar::Calendars;
+use crate::model::due_time::DueTime;
+use crate::model::forgotten::SCHEDULE;
+use crate::model::job::Job;
+use crate::model::run::Run;
+use crate::model::schedule::{Edge, Timetable, read_time};
+use crate::model::time::DAY;
+use crate::model::{Invalid, JobId, Millis};
+use crate::node::Node;
+use crate::store::{Conn, RunSearch};
+
+const MAX_PAGES_SEARCHED: usize = 25;
+/// How far from their own times runs are looked for, if a calendar may have moved them.
+const USUAL_MOVE: Millis = 31 * DAY;
+
+#[derive(Debug, Clone)]
+pub struct Plan {
+    pub job: Arc<Job>,
+    pub from: Millis,
+    pub to: Millis,
+    /// Each with whether it would be run.
+    pub slots: Vec<(DueTime, bool)>,
+    pub skipped_by_calendar: u64,
+    /// Runs before this have been pruned.
+    pub forgotten_before: Option<Millis>,
+}
+
+/// The job's due times in a range that has passed, by the schedule that it had at each.
+pub async fn plan(node: &Node, actor: &Actor, job_id: JobId, request: &Request) -> Result<Plan> {
+    let mut conn = node.store.read().await?;
+    let entry = jobs::existing(&mut conn, actor, job_id).await?;
+    let job = node.jobs.get(&mut conn, job_id, entry.revision).await?;
+    let (calendars, now) = (node.calendars.current(&mut conn).await?, node.now());
+    let Some(present) = job.agenda(&calendars).filter(|_| !job.has_fixed_delay()) else {
+        let cause = "the job has no fixed due times; if it follows another job, backfill that one";
+        return Err(Error::Conflict(Invalid::new("schedule", cause)));
+    };
+    let zone = job.zone().unwrap_or(&node.settings.default_zone);
+    let from = read_time("from", &request.from, zone, Edge::Start)?;
+    let to = read_time("to", &request.to, zone, Edge::End)?;
+    // A time that a calendar has moved may have run before it has come.
+    let passed = present.due_through(now).max(now);
+    if to < from {
+        return Err(Invalid::new("to", "is before from").into());
+    }
+    // A job that has come from another group has no history there for this actor.
+    let mut revisions = conn.revisions_during(job_id, (from, to)).await?;
+    revisions.retain(|old| actor.sees(old.group_id));
+    let records = records(&mut conn, &job, &revisions, (from, to), &calendars).await?;
+    if from > passed && records.iter().all(|run| run.scheduled_for < from) {
+        return Err(Invalid::new("from", "is in the future").into());
+    }
+    let mut beats: Vec<_> = records.iter().map(|run| run.scheduled_for).collect();
+    let forgotten = conn.forgotten_spans(&[job_id], (from, to)).await?.into_iter();
+    beats.extend(forgotten.filter(|span| span.source == SCHEDULE).flat_map(|s| [s.first, s.last]));
+    beats.sort_unstable();
+
+    // What the scheduler has yet to answer is its own.
+    let last = to.min(passed).min(entry.next_scheduled_for.map_or(passed, |next| next - 1));
+    let earlier = if request.present_schedule { &[] } else { revisions.as_slice() };
+    let (mut times, mut skipped_by_calendar) = (BTreeMap::new(), 0);
+    for (then, period) in periods(&job, earlier, (from, last)) {
+        let agenda = then.agenda(&calendars).unwrap_or(present);
+        for (beat, part) in by_beat(agenda, &beats, entry.next_scheduled_for, period) {
+            skipped_by_calendar += backfill::due_times(agenda, beat, part, &mut times)?;
+        }
+    }
+    // Whatever the schedule and the calendar say now, a time that was tried was due.
+    let tried = records.iter().filter(|run| !run.attempts.is_empty() && !request.present_schedule);
+    let tried = tried.filter(|run| (from..=to).contains(&run.scheduled_for));
+    times.extend(tried.map(|run| (run.scheduled_for, run.timing())));
+    if times.len() > MAX_TIMES {
+        return Err(backfill::too_many().into());
+    }
+
+    let &Request { with_followers, repeat_succeeded, run_forgotten, .. } = request;
+    let scope = Scope { with_followers, repeat_succeeded, run_forgotten };
+    let times = Vec::from_iter(times.into_values());
+    let mut slots = conn.due_times(job_id, &times, with_followers).await?;
+    slots.retain(|slot| slot.outcome.is_some() || slot.timing.due_at <= now);
+    let slots = slots.into_iter().map(|slot| (slot, Remedy::of(&slot, scope) != Remedy::None));
+    let forgotten_before =
+        node.settings.retention.map(|kept| now - kept).filter(|&time| time > from);
+    Ok(Plan { from, to, slots: slots.collect(), skipped_by_calendar, forgotten_before, job })
+}
+
+/// The schedule's records in and around the range.
+async fn records(
+    conn: &mut Conn,
+    job: &Job,
+    revisions: &[Job],
+    (from, to): Interval,
+    calendars: &Calendars,
+) -> Result<Vec<Run>> {
+    let reach = |agenda: Agenda| match agenda.timetable {
+        _ if agenda.moves() => USUAL_MOVE,
+        // As far as the next record, which gives the beat.
+        Timetable::Every(period) => agenda.offset + period,
+        _ => agenda.offset,
+    };
+    let agendas = revisions.iter().chain([job]).filter_map(|job| job.agenda(calendars));
+    let margin = agendas.map(reach).max().unwrap_or(0);
+    let search = RunSearch {
+        job_id: Some(job.id),
+        // A fixed rate may have had its last record before the range long ago.
+        due_from: Some(from - margin).filter(|_| job.zone().is_some()),
+        due_until: Some(to + margin + 1),
+        ..RunSearch::default()
+    };
+    let (mut records, mut before) = (Vec::new(), None);
+    for _ in 0..MAX_PAGES_SEARCHED {
+        let page = conn.search_runs(&search, before, MAX_PAGE_SIZE).await?.page;
+        records.extend(page.items.into_iter().filter(|run| run.answers().is_some()));
+        before = page.next;
+        if before.is_none() || records.last().is_some_and(|run| run.scheduled_for < from) {
+            break;
+        }
+    }
+    Ok(records)
+}
+
+/// The range in parts, each with a revision that has the schedule of its time. Where the job had
+/// no fixed times, as before it was created, or had the same ones, that is the present revision.
+fn periods<'a>(
+    present: &'a Job,
+    revisions: &'a [Job],
+    range: Interval,
+) -> Vec<(&'a Job, Interval)> {
+    let mut periods = vec![(present, range)];
+    for job in revisions {
+        let differs = job.spec.schedule.is_some()
+            && !job.has_fixed_delay()
+            && job.spec.schedule != present.spec.schedule;
+        let then = if differs { job } else { present };
+        let Some(before) =
+            periods.last_mut().filter(|last| last.0.spec.schedule != then.spec.schedule)
+        else {
+            continue;
+        };
+        before.1.1 = before.1.1.min(job.saved_at);
+        periods.push((then, (range.0.max(job.saved_at + 1), range.1)));
+    }
+    periods
+}
+
+/// The range in parts, each with an own time that sets its beat. A pause changes a fixed rate's
+/// beat, so that is taken from the `answered` times in the range, and from the last one before it.
+fn by_beat(
+    agenda: Agenda,
+    answered: &[Millis],
+    next: Option<Millis>,
+    (from, to): Interval,
+) -> Vec<(Millis, Interval)> {
+    let &Timetable::Every(period) = agenda.timetable else { return vec![(from, (from, to))] };
+    let (before, rest) = answered.split_at(answered.partition_point(|&time| time < from));
+    let first_beat = before.last().or(rest.first()).copied().or(next).unwrap_or(from);
+    let mut parts = vec![(first_beat, (from, to))];
+    for &time in rest.iter().take_while(|&&time| time <= to) {
+        if let Some(part) = parts.last_mut().filter(|part| (time - part.0) % period != 0) {
+            part.1.1 = time - 1;
+            parts.push((time, (time, to)));
+        }
+    }
+    parts
+}

@@ -1,0 +1,133 @@
+//! Running a run again: another try at its due time, with the job as it is now.
+
+use super::flows::successor;
+use super::runs::{self, Keyed, RunView};
+use super::{Actor, Error, Result, jobs};
+use crate::duties::flows;
+use crate::ledger::{Ledger, Restart};
+use crate::model::access::Need;
+use crate::model::audit::{Action, Deed};
+use crate::model::flow::Flow;
+use crate::model::run::{Cause, Run, State};
+use crate::model::{Invalid, RunId};
+use crate::node::Node;
+use crate::store::Conn;
+
+/// A `key` that the job has had lately gives the run that it made then. Also returns whether
+/// that is so.
+pub async fn again(
+    node: &Node,
+    actor: &Actor,
+    id: RunId,
+    key: Option<&str>,
+) -> Result<(RunView, bool)> {
+    let key = Keyed::new(key, &("again", id))?;
+    let Run { job_id, root_id, .. } = runs::get(node, actor, id).await?.run;
+    // It also keeps a resume or a backfill from starting the same due time.
+    let mut tx = flows::lock(node).await?;
+    let cursors = tx.lock_jobs(&[job_id]).await?;
+    let mut ledger = Ledger::open(node, tx, cursors).await?;
+    jobs::existing(&mut ledger.tx, actor, job_id).await?;
+    let job = jobs::book(&mut ledger, job_id)?.job.clone();
+    actor.require_on(Need::Operate, &job)?;
+    if let Some(run_id) = key.earlier_run(&mut ledger.tx, job_id).await? {
+        drop(ledger);
+        return Ok((runs::get(node, actor, run_id).await?, true));
+    }
+    let now = ledger.trusted_now()?;
+    let run = ledger.tx.run(id).await?.ok_or_else(|| runs::not_found(id))?;
+    let (flow, latest) = latest_try(node, &mut ledger, run).await?;
+    if let Some(address) = &latest.details.executor {
+        runs::listed_executor(node, &mut ledger.tx, &job, address).await?;
+    }
+
+    let ids = match flow {
+        Some(flow) => {
+            let plan = flow.restart(|member| member.run_id == latest.id);
+            ledger.restart(&flow, plan, Restart { by: actor.name(), cause: Cause::Repair }).await?
+        }
+        None => {
+            let mut repair =
+                Run::new(&job, Cause::Repair, latest.timing(), now).repeating(&job, &latest);
+            repair.details.started_by = Some(actor.name().to_owned());
+            let ids = ledger.add(vec![repair]).await?;
+            ledger.tx.repair_backfill_time(latest.id, ids[0]).await?;
+            ids
+        }
+    };
+    let &repair =
+        ids.first().ok_or_else(|| refusal(format!("flow {root_id} has no place for it")))?;
+    let deed = Deed::on_job(Action::Trigger, &job).noting(format!("run {id} again"));
+    actor.record(&mut ledger.tx, now, Deed { run_id: Some(repair), ..deed }).await?;
+    key.keep(&mut ledger.tx, job_id, repair, now).await?;
+    ledger.commit().await?;
+    Ok((runs::get(node, actor, repair).await?, false))
+}
+
+/// The run to go on from, with its flow. The page on which `run` was chosen may be an old one.
+async fn latest_try(node: &Node, ledger: &mut Ledger<'_>, run: Run) -> Result<(Option<Flow>, Run)> {
+    let id = run.id;
+    if run.is_stretch() {
+        return Err(refusal(format!("run {id} stands for a range of due times; backfill that")));
+    } else if !run.state.has_ended() {
+        return Err(refusal(format!("run {id} has not ended")));
+    }
+    let own_flow = flow_of(node, ledger, &run).await?;
+    let mut tries = match &own_flow {
+        Some(flow) => tries_in_flow(&mut ledger.tx, flow, &run).await?,
+        None => ledger.tx.runs_scheduled_for(run.job_id, &[run.scheduled_for]).await?,
+    };
+    tries.retain(|later| own_flow.is_some() || run.is_tried_again_by(later));
+    if let Some(live) = tries.iter().find(|later| !later.state.has_ended()) {
+        return Err(refusal(format!("run {} is already under way for its due time", live.id)));
+    }
+    let success = tries.iter().find(|later| later.state == State::Succeeded);
+    if let Some(success) = success.filter(|_| run.state != State::Succeeded) {
+        let later = success.id;
+        return Err(refusal(format!(
+            "its due time has since succeeded in run {later}; to repeat the work, run that again"
+        )));
+    }
+    let is_in_place = |later: &Run| own_flow.is_none() || later.root_id == run.root_id;
+    let latest = tries.into_iter().rfind(is_in_place).unwrap_or(run);
+    let flow = match own_flow {
+        None if latest.id != id => flow_of(node, ledger, &latest).await?,
+        own_flow => own_flow,
+    };
+    let place = flow.as_ref().and_then(|flow| flow.in_place_of(latest.id));
+    match place {
+        Some(member) if member.is_stale => {
+            Err(refusal("its flow will run it again, once its parents have ended".into()))
+        }
+        Some(member) if member.run_id != latest.id => Err(refusal(format!(
+            "run {} has taken its place, and has been pruned or cleared",
+            member.run_id
+        ))),
+        _ => Ok((flow, latest)),
+    }
+}
+
+async fn flow_of(node: &Node, ledger: &mut Ledger<'_>, run: &Run) -> Result<Option<Flow>> {
+    // A root that has just ended has no stored flow until its step is taken.
+    let steps = ledger.tx.steps_of_flow(run.root_id).await?;
+    flows::flows_of(node, &mut ledger.tx, &steps).await?;
+    Ok(ledger.tx.flows(&[run.root_id]).await?.remove(&run.root_id))
+}
+
+/// The run that has taken its place in the flow, and its job's runs in a later flow of the same time.
+async fn tries_in_flow(conn: &mut Conn, flow: &Flow, run: &Run) -> Result<Vec<Run>> {
+    let in_place = flow.in_place_of(run.id).map(|member| member.run_id).filter(|&id| id != run.id);
+    let later_flow = successor(conn, flow).await?;
+    let mut tries = conn.runs_scheduled_for(run.job_id, &[run.scheduled_for]).await?;
+    tries.retain(|later| Some(later.id) == in_place || Some(later.root_id) == later_flow);
+    if let Some(root) = later_flow.filter(|_| tries.iter().all(|one| one.root_id == flow.root_id))
+        && !conn.unfinished_roots(&[root]).await?.is_empty()
+    {
+        return Err(refusal(format!("flow {root} is already under way for its due time")));
+    }
+    Ok(tries)
+}
+
+fn refusal(cause: String) -> Error {
+    Error::Conflict(Invalid::new("state", cause))
+}
