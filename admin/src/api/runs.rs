@@ -14,7 +14,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::extract::{Caller, IdempotencyKey, Key};
+use super::extract::{self, Caller, IdempotencyKey, Key};
 use super::query::{Paging, Params, parameters};
 use super::{Answer, App, List, Routes, optional_time};
 use crate::model::attempt::Attempt;
@@ -293,12 +293,14 @@ async fn log_lines(
 }
 
 /// Run a run's due time again, with the job as it is now
-#[utoipa::path(post, path = "/runs/{id}/again", responses((status = 201, body = RunBody)))]
+#[utoipa::path(post, path = "/runs/{id}/again", request_body = Option<repairs::Request>,
+    responses((status = 201, body = RunBody)))]
 async fn again(
     State(node): App,
     Caller(actor): Caller,
     Key(id): Key<RunId>,
     IdempotencyKey(key): IdempotencyKey,
+    body: extract::Body,
 ) -> Answer<Started> {
-    Ok(Started(repairs::again(&node, &actor, id, key.as_deref()).await?))
+    Ok(Started(repairs::again(&node, &actor, id, body.parse(&[])?, key.as_deref()).await?))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::backfills::Request;
 use super::{Actor, Error, MAX_PAGE_SIZE, Result, jobs};
-use crate::model::agenda::{Agenda, Interval};
+use crate::model::agenda::{Agenda, Interval, USUAL_MOVE};
 use crate::model::backfill::{self, MAX_TIMES, Remedy, Scope};
 use crate::model::calendar::Calendars;
 use crate::model::due_time::DueTime;
@@ -13,14 +13,11 @@ use crate::model::forgotten::SCHEDULE;
 use crate::model::job::Job;
 use crate::model::run::Run;
 use crate::model::schedule::{Edge, Timetable, read_time};
-use crate::model::time::DAY;
 use crate::model::{Invalid, JobId, Millis};
 use crate::node::Node;
 use crate::store::{Conn, RunSearch};
 
 const MAX_PAGES_SEARCHED: usize = 25;
-/// How far from their own times runs are looked for, if a calendar may have moved them.
-const USUAL_MOVE: Millis = 31 * DAY;
 
 #[derive(Debug, Clone)]
 pub struct Plan {

@@ -1,5 +1,8 @@
 //! Running a run again: another try at its due time, with the job as it is now.
 
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
 use super::flows::successor;
 use super::runs::{self, Keyed, RunView};
 use super::{Actor, Error, Result, jobs};
@@ -13,15 +16,25 @@ use crate::model::{Invalid, RunId};
 use crate::node::Node;
 use crate::store::Conn;
 
+/// For a run that was tied to an executor which has left.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields, default)]
+#[schema(as = Again)]
+pub struct Request {
+    /// The address of one of the group's executors, or empty for the job's routing.
+    pub executor: Option<String>,
+}
+
 /// A `key` that the job has had lately gives the run that it made then. Also returns whether
 /// that is so.
 pub async fn again(
     node: &Node,
     actor: &Actor,
     id: RunId,
+    request: Request,
     key: Option<&str>,
 ) -> Result<(RunView, bool)> {
-    let key = Keyed::new(key, &("again", id))?;
+    let key = Keyed::new(key, &(id, &request))?;
     let Run { job_id, root_id, .. } = runs::get(node, actor, id).await?.run;
     // It also keeps a resume or a backfill from starting the same due time.
     let mut tx = flows::lock(node).await?;
@@ -37,9 +50,8 @@ pub async fn again(
     let now = ledger.trusted_now()?;
     let run = ledger.tx.run(id).await?.ok_or_else(|| runs::not_found(id))?;
     let (flow, latest) = latest_try(node, &mut ledger, run).await?;
-    if let Some(address) = &latest.details.executor {
-        runs::listed_executor(node, &mut ledger.tx, &job, address).await?;
-    }
+    let chosen = request.executor.as_deref().or(latest.details.executor.as_deref());
+    let executor = runs::chosen_executor(node, &mut ledger.tx, &job, chosen).await?;
 
     let ids = match flow {
         Some(flow) => {
@@ -57,6 +69,9 @@ pub async fn again(
     };
     let &repair =
         ids.first().ok_or_else(|| refusal(format!("flow {root_id} has no place for it")))?;
+    if let Some(run) = jobs::book(&mut ledger, job_id)?.run(repair) {
+        run.details.executor = executor;
+    }
     let deed = Deed::on_job(Action::Trigger, &job).noting(format!("run {id} again"));
     actor.record(&mut ledger.tx, now, Deed { run_id: Some(repair), ..deed }).await?;
     key.keep(&mut ledger.tx, job_id, repair, now).await?;

@@ -108,10 +108,8 @@ pub async fn trigger_once(
     run.details.started_by = Some(actor.name().to_owned());
     run.details.params = params.filter(|params| *params != job.spec.params);
     run.details.has_typed_params = run.details.params.is_some();
-    if let Some(address) = overrides.executor.as_deref().map(input::trim).filter(|a| !a.is_empty())
-    {
-        run.details.executor = Some(listed_executor(node, &mut ledger.tx, &job, address).await?);
-    }
+    run.details.executor =
+        chosen_executor(node, &mut ledger.tx, &job, overrides.executor.as_deref()).await?;
     let mut deed = Deed::on_job(Action::Trigger, &job);
     for (field, value) in [("params", &run.details.params), ("executor", &run.details.executor)] {
         if let Some(value) = value {
@@ -125,19 +123,22 @@ pub async fn trigger_once(
     Ok((get(node, actor, ids[0]).await?, false))
 }
 
-/// The address as the job's group lists it.
-pub(super) async fn listed_executor(
+/// The address as the job's group lists it. A blank one leaves the choice to the job's routing.
+pub(super) async fn chosen_executor(
     node: &Node,
     conn: &mut Conn,
     job: &Job,
-    address: &str,
-) -> Result<String> {
+    address: Option<&str>,
+) -> Result<Option<String>> {
+    let Some(address) = address.map(input::trim).filter(|address| !address.is_empty()) else {
+        return Ok(None);
+    };
     let directory = node.directory.current(conn).await?;
     let group = directory.require(&job.spec.group)?;
     let same = |listed: &&String| listed.trim_end_matches('/') == address.trim_end_matches('/');
     let listed = group.executors.iter().map(|executor| &executor.address).find(same);
     let cause = || format!("{} is not an executor of group {}", quote(address), group.app);
-    Ok(listed.ok_or_else(|| Invalid::new("executor", cause()))?.clone())
+    Ok(Some(listed.ok_or_else(|| Invalid::new("executor", cause()))?.clone()))
 }
 
 /// Those of the runs that exist for the actor, in the order of their ids.

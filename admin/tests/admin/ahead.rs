@@ -146,3 +146,19 @@ async fn sent_by_one_claim<const EXECUTORS: usize>(engine: Engine) -> Result<usi
     assert_eq!(received(), 600);
     Ok(sent_at_once)
 }
+
+#[tokio::test]
+async fn a_run_that_was_written_ahead_is_as_late_as_its_trigger_left() -> Result<()> {
+    let rig = Rig::start(Sqlite).await?;
+    let _executors: [_; 1] = rig.executors().await?;
+    rig.job("job", json!({"schedule": every(60)})).await?;
+    let claim = prepare(&rig).await?;
+    rig.clock.advance(AHEAD + 40);
+    assert!(claim.commit_on_time(rig.node()).await?);
+    rig.settle().await?;
+    rig.finish(1, 200, "").await?;
+    assert_eq!(rig.run(1).await?["lateness_ms"], 40);
+    let hours = crate::rig::items(&rig.get("/trends").await?);
+    assert_eq!(hours.last().context("an hour")?["worst_lateness_ms"], 40);
+    Ok(())
+}

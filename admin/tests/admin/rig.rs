@@ -30,8 +30,8 @@ pub struct Rig {
     pub clock: Arc<ManualClock>,
     pub http: reqwest::Client,
     pub api_token: String,
+    pub database: Arc<Database>,
     server: Server,
-    database: Arc<Database>,
 }
 
 impl Rig {

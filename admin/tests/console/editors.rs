@@ -170,6 +170,8 @@ async fn a_run_can_have_other_params_and_a_chosen_executor_also_when_run_again()
         .shows(422, &["is not an executor", "other</textarea>"]);
     let started =
         user.post("/jobs/1/trigger", &[("params", "other"), ("executor", &second.address)]).await?;
+    rig.settle().await?;
+    rig.finish(1, 500, "").await?;
     let again = user.post(&format!("{}/again", started.header("location")), &[]).await?;
     user.get(again.header("location")).await?.shows(200, &["<dd>other</dd>"]);
     let plain = user.post("/jobs/1/trigger", &[]).await?;
@@ -196,5 +198,30 @@ async fn a_group_is_created_edited_and_deleted() -> Result<()> {
     user.get("/groups/billing").await?.shows(200, &["<h1>Billing</h1>", TOKEN, &executor.address]);
     user.post("/groups/billing/token", &[]).await?.leads_to("/groups/billing");
     assert!(!user.get("/groups/billing").await?.html.contains(TOKEN));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_calendar_shows_the_runs_that_change_before_it_is_saved() -> Result<()> {
+    let (rig, mut user) = signed_in().await?;
+    rig.post("/calendars", json!({"name": "office"})).await?;
+    let schedule = json!({"type": "cron", "expression": "0 0 18 L 3 ?", "zone": "UTC"});
+    let calendar = json!({"name": "office", "days_off": "previous"});
+    rig.job("quarter", json!({"schedule": schedule, "calendar": calendar})).await?;
+    let mut form = Vec::from(["mon", "tue", "wed", "thu", "fri"].map(|day| (day, "true")));
+    form.push(("holidays", "2027-03-31"));
+    let asked = user.post("/calendars/office/edit", &form).await?;
+    asked.shows(
+        200,
+        &["billing/quarter", "Will run at 2027-03-30 18:00:00 instead of 2027-03-31 18:00:00"],
+    );
+    assert_eq!(rig.get("/calendars/office").await?["holidays"], json!([]));
+
+    let seen = asked.between(r#"name="seen" value=""#, "\"")?;
+    form.push(("seen", &seen));
+    let other = [form.as_slice(), &[("holidays", "2027-03-30..2027-03-31")]].concat();
+    user.post("/calendars/office/edit", &other).await?.shows(200, &["Will run at 2027-03-29"]);
+    user.post("/calendars/office/edit", &form).await?.leads_to("/calendars/office");
+    assert_eq!(rig.get("/calendars/office").await?["holidays"], json!(["2027-03-31"]));
     Ok(())
 }

@@ -243,6 +243,10 @@ impl Walk {
         let run = rig.trigger(job).await?;
         let kind = rule.path.trim_start_matches("/api/v1").split('/').nth(1).unwrap_or_default();
         let object = match kind {
+            "runs" if rule.path.ends_with("/again") => {
+                rig.finish(run, 500, SECRET).await?;
+                run
+            }
             "runs" => run,
             "incidents" => {
                 rig.finish(run, 500, SECRET).await?;

@@ -67,6 +67,11 @@ async fn running_again_on_an_executor_that_has_left_offers_the_others() -> Resul
     let [gone, other] = rig.executors().await?;
     rig.post("/jobs/1/trigger", json!({"executor": gone.address, "params": "--day 3"})).await?;
     user.post("/groups/billing/edit", &[("app", "billing"), ("addresses", &other.address)]).await?;
-    user.post("/runs/1/again", &[]).await?.shows(422, &["--day 3</textarea>", &other.address]);
+    rig.settle().await?;
+    rig.finish(1, 500, "").await?;
+    user.post("/runs/1/again", &[]).await?.shows(422, &["/runs/1/again", &other.address]);
+    user.post("/runs/1/again", &[("executor", &other.address)]).await?.leads_to("/runs/2");
+    rig.settle().await?;
+    assert_eq!(other.last_trigger()?.executor_params, "--day 3");
     Ok(())
 }

@@ -170,6 +170,8 @@ pub struct Suggestions {
 #[template(path = "jobs/trigger.html")]
 pub struct TriggerPage<'a> {
     pub f: &'a Frame,
+    /// The run that is to be run again, if it is not a new one.
+    pub again: Option<i64>,
     pub job: JobLink,
     pub form: Form,
     pub executors: Vec<Choice>,

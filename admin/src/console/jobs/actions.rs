@@ -10,8 +10,8 @@ use crate::console::forms::{self, Typed};
 use crate::console::present;
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show_as};
-use crate::model::JobId;
 use crate::model::access::Need;
+use crate::model::{JobId, RunId};
 use crate::services::runs::{self, Overrides};
 use crate::services::{self, groups, jobs};
 
@@ -35,7 +35,7 @@ pub async fn kill(user: User, Path(id): Path<JobId>) -> Reply {
 }
 
 pub async fn trigger_page(user: User, Path(id): Path<JobId>) -> Reply {
-    trigger_form(&user, id, None, StatusCode::OK).await
+    trigger_form(&user, id, None, Form::default(), StatusCode::OK).await
 }
 
 /// Without a `params` field, as from a list's button, the job's own are used.
@@ -46,19 +46,26 @@ pub async fn trigger(user: User, Path(id): Path<JobId>, Typed(mut form): Typed) 
         Ok(view) => Ok(user.redirect(&format!("/runs/{}", view.run.id))),
         Err(error) => {
             let status = forms::refuse(&mut form, error)?;
-            trigger_form(&user, id, Some(form), status).await
+            trigger_form(&user, id, None, form, status).await
         }
     }
 }
 
-async fn trigger_form(user: &User, id: JobId, typed: Option<Form>, status: StatusCode) -> Reply {
+/// With `again`, it only chooses the executor on which that run is run again.
+pub async fn trigger_form(
+    user: &User,
+    id: JobId,
+    again: Option<RunId>,
+    mut form: Form,
+    status: StatusCode,
+) -> Reply {
     let job = jobs::get(user.node(), &user.actor, id).await?.job;
     user.actor.require_on(Need::Operate, &job)?;
-    let mut form = typed.unwrap_or_default();
     form.values.entry("params".into()).or_insert_with(|| job.spec.params.clone());
     let page = TriggerPage {
         f: &user.f,
         job: present::job_link(&job),
+        again,
         form,
         executors: executor_choices(user, &job.spec.group).await?,
     };

@@ -12,6 +12,8 @@ mod revisions;
 mod script;
 mod words;
 
+pub use self::actions::trigger_form;
+
 use axum::routing::{get, post};
 
 use self::bulk::Action;

@@ -15,13 +15,13 @@ use self::explain::SHOWN_PARAMS_CHARS;
 use crate::console::forms::{self, Typed};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show};
-use crate::console::{Route, alarms, present};
+use crate::console::{Route, alarms, jobs, present};
 use crate::model::input::shorten;
 use crate::model::run::{Run, State};
 use crate::model::time::{SECOND, timestamp};
 use crate::model::{Millis, RunId, attempt};
 use crate::services::runs::{self, RunView};
-use crate::services::{flows, incidents, repairs};
+use crate::services::{Error, flows, incidents, repairs};
 
 /// For this long after a run has gone wrong, its page waits for its incident to appear.
 const INCIDENT_DELAY: Millis = 10 * SECOND;
@@ -93,9 +93,18 @@ pub async fn kill(user: User, Path(id): Path<RunId>) -> Reply {
     Ok(user.redirect(&format!("/runs/{id}")))
 }
 
-pub async fn again(user: User, Path(id): Path<RunId>) -> Reply {
-    let (repair, _) = repairs::again(user.node(), &user.actor, id, None).await?;
-    Ok(user.redirect(&format!("/runs/{}", repair.run.id)))
+/// If the run was tied to an executor that has left, it asks for another.
+pub async fn again(user: User, Path(id): Path<RunId>, Typed(mut form): Typed) -> Reply {
+    let request = repairs::Request { executor: form.values.get("executor").cloned() };
+    match repairs::again(user.node(), &user.actor, id, request, None).await {
+        Ok((repair, _)) => Ok(user.redirect(&format!("/runs/{}", repair.run.id))),
+        Err(error @ Error::Invalid(_)) => {
+            let status = forms::refuse(&mut form, error)?;
+            let job_id = runs::get(user.node(), &user.actor, id).await?.run.job_id;
+            jobs::trigger_form(&user, job_id, Some(id), form, status).await
+        }
+        Err(error) => Err(error.into()),
+    }
 }
 
 /// The form for the times of a record that stands for several.

@@ -18,8 +18,11 @@ use super::calendar::{Calendar, Calendars, DaysOff};
 use super::input::name_key;
 use super::job::JobSpec;
 use super::schedule::{Timetable, cleaned_time};
-use super::time::{SECOND, date_of, day_end, timestamp};
+use super::time::{DAY, SECOND, date_of, day_end, timestamp};
 use super::{Invalid, Millis};
+
+/// How far a search looks from an own time, if a calendar that has changed since may have moved it.
+pub const USUAL_MOVE: Millis = 31 * DAY;
 
 /// Own times from the first to the last, both included.
 pub type Interval = (Millis, Millis);

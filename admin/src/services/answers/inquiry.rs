@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::model::Millis;
-use crate::model::agenda::{Agenda, Interval, Timing, spread_of};
+use crate::model::agenda::{Agenda, Interval, Timing, USUAL_MOVE, spread_of};
 use crate::model::answer::Verdict;
 use crate::model::calendar::Calendars;
 use crate::model::forgotten::SCHEDULE;
@@ -122,7 +122,13 @@ impl Inquiry<'_> {
             [self.recorded(range).await?, self.forgotten(range, true).await?, self.coming(range)];
         let time = |finding: &Finding| finding.timing.map(|timing| timing.scheduled_for);
         match found.into_iter().flatten().min_by_key(time) {
-            Some(finding) => Ok(finding),
+            Some(mut finding) => {
+                if let Some(moved) = finding.timing.filter(Timing::is_moved) {
+                    let (own, to) = (self.text(moved.scheduled_for), self.text(moved.due_at));
+                    finding.explanation += &format!(". Its calendar moved {own} to {to}");
+                }
+                Ok(finding)
+            }
             None => match self.never_due(range).await? {
                 finding if finding.verdict == Verdict::Paused => Ok(finding),
                 finding => Ok(self.forgotten(range, false).await?.unwrap_or(finding)),
@@ -135,10 +141,12 @@ impl Inquiry<'_> {
         self.runs_for(time).await
     }
 
-    /// Without the skipped stretches that have given up that time.
+    /// Without the skipped stretches that have given up that time to a run.
     async fn runs_for(&mut self, time: Option<Millis>) -> Result<Vec<Run>> {
         let mut runs = self.conn.runs_scheduled_for(self.entry.id, time.as_slice()).await?;
-        runs.retain(|run| run.details.missed.is_none_or(|missed| missed.count > 0));
+        let has_run =
+            runs.iter().any(|run| run.cause.is_scheduled() && run.details.missed.is_none());
+        runs.retain(|run| run.details.missed.is_none_or(|missed| missed.count > 0 && !has_run));
         Ok(runs)
     }
 
@@ -246,6 +254,8 @@ impl Inquiry<'_> {
         };
         // Its schedule has the time, so a pause or an edit came between that and its firing.
         let latest = timing.due_at.max(timing.scheduled_for) + SECOND - 1;
+        let earliest =
+            timing.due_at.min(timing.scheduled_for) - if agenda.moves() { USUAL_MOVE } else { 0 };
         let mut revision = self.conn.revision_at(then.id, latest).await?;
         for _ in 0..REVISIONS_SEARCHED {
             let Some(job) = revision else { return not_due("the job did not exist yet") };
@@ -255,6 +265,9 @@ impl Inquiry<'_> {
                 || job.spec.ends_at != then.spec.ends_at
             {
                 return not_due("the job had another schedule when that time was to fire");
+            }
+            if job.saved_at < earliest {
+                break;
             }
             revision = self.conn.revision(job.id, job.revision - 1).await?;
         }

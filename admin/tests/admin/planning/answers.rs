@@ -1,13 +1,14 @@
 //! What happened at a given time.
 
 use anyhow::Result;
+use belfry_admin::link::Target;
 use belfry_admin::model::time::DAY;
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::on_each_database;
 use serde_json::json;
 
 use super::{Office, assert_holds, cron};
-use crate::rig::{every, text};
+use crate::rig::{GROUP, every, text};
 
 async fn check(office: &Office, job: i64, cases: &[(&str, &str, &str)]) -> Result<()> {
     for (time, verdict, explanation) in cases {
@@ -143,4 +144,17 @@ async fn a_follower_is_answered_for_through_the_job_that_it_follows() -> Result<
     check(&office, last, &cases).await?;
     office.act(&format!("/jobs/{root}/pause")).await?;
     check(&office, last, &[("2027-01-05 10:00", "skipped_for_parent", "token ann paused it")]).await
+}
+
+#[tokio::test]
+async fn a_run_that_a_slow_executor_had_no_room_for_is_no_overlap() -> Result<()> {
+    let office = Office::start(Sqlite).await?;
+    let job = office.job("hourly", json!({"schedule": cron("0 0 * * * ?", "UTC")})).await?;
+    let (node, directory) = (office.node(), office.node().directory.last_known());
+    let group = directory.require(GROUP)?;
+    let target = Target::of_executor(group, &group.executors[0], None);
+    let _all_its_room = Vec::from_iter(std::iter::from_fn(|| node.link.reserve(&target)));
+    office.jump_to("2027-01-01T01:00Z").await?;
+    office.run_for(45).await?;
+    check(&office, job, &[("2027-01-01 01:00", "skipped_for_executor", "fast enough")]).await
 }

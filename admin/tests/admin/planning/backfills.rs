@@ -1,9 +1,14 @@
 //! Running past due times.
 
-use anyhow::Result;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use belfry_admin::duties::backfill;
+use belfry_admin::ledger::Ledger;
+use belfry_admin::model::run::{Cause, Run};
 use belfry_admin::model::time::{DAY, SECOND};
 use belfry_trials::database::Engine::{self, Sqlite};
-use belfry_trials::on_each_database;
+use belfry_trials::{on_each_database, on_each_server};
 use reqwest::Method;
 use serde_json::{Value, json};
 
@@ -198,5 +203,25 @@ async fn across_a_pause_a_fixed_rate_lacks_only_the_gap() -> Result<()> {
         each(&slots, "state"),
         json!(["succeeded", "succeeded", null, null, "succeeded", "succeeded"])
     );
+    Ok(())
+}
+
+on_each_server!(it_waits_for_a_run_that_begins_while_it_waits_for_the_job);
+async fn it_waits_for_a_run_that_begins_while_it_waits_for_the_job(engine: Engine) -> Result<()> {
+    let office = Office::start(engine).await?;
+    let job =
+        office.job("hourly", json!({"schedule": every(3_600), "blocking": "cover_early"})).await?;
+    let range = json!({"from": "2026-12-31 23:00", "to": "2026-12-31"});
+    office.post(&format!("/jobs/{job}/backfills"), range).await?;
+    let (node, now) = (office.node(), office.node().now());
+    let mut ledger = Ledger::lock(node, &[job]).await?;
+    let held = ledger.book(job).context("the job")?.job.clone();
+    ledger.add(vec![Run::new(&held, Cause::Manual, now, now)]).await?;
+    let mut pass = std::pin::pin!(backfill::pass(node));
+    let is_blocked = tokio::time::timeout(Duration::from_millis(300), &mut pass).await.is_err();
+    assert!(is_blocked);
+    ledger.commit().await?;
+    pass.await?;
+    assert_eq!(each(&office.runs_of(job).await?, "cause"), json!(["manual"]));
     Ok(())
 }

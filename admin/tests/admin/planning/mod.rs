@@ -3,8 +3,11 @@
 mod answers;
 mod backfills;
 mod calendars;
+mod clean_up;
+mod edits;
 mod flows;
 mod forecast;
+mod repairs;
 mod schedules;
 
 use std::ops::Deref;
@@ -17,7 +20,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use crate::fake_executor::FakeExecutor;
-use crate::rig::{Rig, TOKEN, job_body, text};
+use crate::rig::{Rig, TOKEN, each, items, job_body, text};
 
 struct Office {
     rig: Rig,
@@ -77,6 +80,18 @@ impl Office {
     /// As in an outage.
     async fn jump_to(&self, time: &str) -> Result<()> {
         self.jump(millis(time)? - self.node().now()).await
+    }
+
+    /// The verdict for a time, and the state of its due time.
+    async fn answer(&self, job: i64, time: &str) -> Result<Value> {
+        let answer = self.get(&format!("/jobs/{job}/answer?at={time}")).await?;
+        Ok(json!([answer["verdict"], answer["state"]]))
+    }
+
+    /// The state of each due time from one date to another.
+    async fn due_states(&self, job: i64, from: &str, to: &str) -> Result<Value> {
+        let plan = self.get(&format!("/jobs/{job}/due-times?from={from}&to={to}")).await?;
+        Ok(each(&items(&plan), "state"))
     }
 
     /// The field and the cause.

@@ -1,5 +1,7 @@
 //! The databases that released admins wrote open whole. `data/format-1/README.md` describes them.
 
+mod upgrade;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
@@ -24,7 +26,31 @@ use crate::rig::{Rig, each, id, items, text};
 /// Where a reply differs from format 1's on purpose, each with a comment that says why: its path,
 /// and a JSON pointer to a field or to all that is under it. `*` stands for any text, and a job
 /// goes by its name, as in `("/jobs/spread-twice/due-times?*", "/items/*/state")`.
-const DELIBERATE_DIFFERENCES: &[(&str, &str)] = &[];
+const DELIBERATE_DIFFERENCES: &[(&str, &str)] = &[
+    // What was cleared is forgotten. It was "no run", "not due", or a flow that had succeeded.
+    ("/backfills/2/due-times", "/items/*/state"),
+    ("/flows/100000040", "*/state"),
+    ("/jobs/cleared-*/due-times?*", "/items/*/state"),
+    ("/jobs/cleared-*/due-times?*", "/to_run"),
+    ("/jobs/cleared-cron/answer?*", "/explanation"),
+    ("/jobs/cleared-rate/answer?*", ""),
+    // Its join was skipped.
+    ("/flows/100000036", "/state"),
+    // Each time of a missed stretch has that record, and not only the first.
+    ("/jobs/missed-*/due-times?*", "/items/*/state"),
+    ("/jobs/missed-*/due-times?*", "/items/*/run_id"),
+    // A moved time is answered by its run, and has no second record on its own day.
+    ("/jobs/moved-*/answer?*", ""),
+    ("/jobs/moved-*/due-times?*", "/skipped_by_calendar"),
+    ("/jobs/moved-previous/preview?*", ""),
+    ("/jobs/moved-spread/preview?*", ""),
+    // A time that is both an own time and another's firing is taken as the own time.
+    ("/jobs/spread-frequent/answer?*", ""),
+    ("/jobs/spread-rate/answer?*", ""),
+    // Format 1 ran one of these times twice, and dropped the other.
+    ("/jobs/spread-twice/answer?*", ""),
+    ("/jobs/spread-removed/answer?*", ""),
+];
 
 /// The lists that begin with the token which the rig makes for itself.
 const WITH_THE_RIGS_TOKEN: [&str; 2] = ["/tokens", "/audit?limit=1000"];
@@ -51,6 +77,14 @@ struct Reopened {
 
 impl Reopened {
     async fn format_1(engine: Engine) -> Result<Self> {
+        Self::after(engine, async |_| Ok(())).await
+    }
+
+    /// `prepare` gets the database of format 1 before any admin does.
+    async fn after(
+        engine: Engine,
+        prepare: impl AsyncFnOnce(&Database) -> Result<()>,
+    ) -> Result<Self> {
         let (dump, capture) = (read(engine, "sql")?, read(engine, "json")?);
         // The recorded ports may be anybody's by now, so fakes take their places, in their order.
         let recorded = serde_json::from_str::<Capture>(&capture)?.peers;
@@ -66,6 +100,7 @@ impl Reopened {
             fs::File::create(file)?;
         }
         database.execute(readdressed(dump, &recorded, &peers)).await?;
+        prepare(&database).await?;
         let clock = Arc::new(ManualClock::new(capture.captured_at));
         let public_url = capture.public_url.clone();
         let mut rig =
@@ -191,7 +226,10 @@ fn a_reply_may_only_gain_fields() {
 
 on_each_database!(format_1_reads_as_it_did);
 async fn format_1_reads_as_it_did(engine: Engine) -> Result<()> {
-    let old = Reopened::format_1(engine).await?;
+    reads_as_it_did(&Reopened::format_1(engine).await?).await
+}
+
+async fn reads_as_it_did(old: &Reopened) -> Result<()> {
     ensure!(!old.capture.replies.is_empty());
     let mut faults = Vec::new();
     for (path, then) in &old.capture.replies {
@@ -274,5 +312,46 @@ async fn format_1_fires_what_comes_due_and_nothing_twice(engine: Engine) -> Resu
     for name in ["moved-previous", "moved-next", "moved-spread", "spread-frequent", "once"] {
         assert_eq!(old.sent(name)?.len(), 0, "{name}");
     }
+    Ok(())
+}
+
+on_each_database!(format_1_gets_its_own_times_and_can_be_repaired);
+async fn format_1_gets_its_own_times_and_can_be_repaired(engine: Engine) -> Result<()> {
+    let old = Reopened::format_1(engine).await?;
+    let today = millis(text(&old.runs_of("daily").await?[0]["scheduled_for"]))?;
+    for (name, days, verdict) in [
+        ("spread-twice", 0, "ran"),
+        ("spread-removed", 0, "forgotten"),
+        ("spread-child", 0, "ran"),
+        ("moved-previous", 1, "ran"),
+        ("moved-spread", 1, "ran"),
+        ("moved-next", -1, "ran"),
+        ("moved-pending", 0, "upcoming"),
+        ("cleared-rate", 0, "forgotten"),
+    ] {
+        let time = Timestamp::from_millisecond(today + days * DAY)?;
+        let answer = old.rig.get(&format!("/jobs/{}/answer?at={time}", old.job(name)?)).await?;
+        assert_eq!(
+            json!([answer["verdict"], answer["scheduled_for"]]),
+            json!([verdict, time]),
+            "{name}"
+        );
+    }
+    for run in old.runs_of("spread-frequent").await? {
+        assert_eq!(millis(text(&run["scheduled_for"]))?, millis(text(&run["params"]))?);
+    }
+
+    let job = old.job("dated")?;
+    old.rig.edit(job, json!({"params": "mended"})).await?;
+    let mut params = Vec::new();
+    for run in old.runs_of("dated").await? {
+        let again = old.rig.post(&format!("/runs/{}/again", run["id"]), Value::Null).await?;
+        params.push(if again["params"] == run["params"] {
+            "kept".into()
+        } else {
+            again["params"].clone()
+        });
+    }
+    assert_eq!(params, ["kept", "mended"]);
     Ok(())
 }
