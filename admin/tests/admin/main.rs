@@ -14,6 +14,7 @@ mod clocks;
 mod concurrency;
 mod documents;
 mod doubt;
+mod due_times;
 mod fake_executor;
 mod formats;
 mod history_rig;
