@@ -1,6 +1,7 @@
 //! All groups and executors. The registry duty checks them every few seconds.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use crate::model::group::Group;
 use crate::model::input::{name_key, quote};
@@ -11,13 +12,14 @@ use crate::versioned::Counted;
 /// Heartbeats do not renew it, so `last_seen_at` is stale here.
 #[derive(Debug, Default)]
 pub struct Directory {
-    groups: HashMap<GroupId, Group>,
-    ids: HashMap<String, GroupId>,
+    /// Shared with the directory before, so that one group's change copies no other.
+    groups: HashMap<GroupId, Arc<Group>>,
+    ids: Arc<HashMap<String, GroupId>>,
 }
 
 impl Directory {
     pub fn get(&self, id: GroupId) -> Option<&Group> {
-        self.groups.get(&id)
+        self.groups.get(&id).map(Arc::as_ref)
     }
 
     pub fn named(&self, app: &str) -> Option<&Group> {
@@ -39,7 +41,7 @@ impl Directory {
     }
 
     pub fn groups(&self) -> impl Iterator<Item = &Group> {
-        self.groups.values()
+        self.groups.values().map(Arc::as_ref)
     }
 }
 
@@ -49,14 +51,29 @@ impl Counted for Directory {
     async fn load(conn: &mut Conn) -> Result<Self> {
         Ok(conn.groups().await?.into_iter().collect())
     }
+
+    async fn renewed(&self, conn: &mut Conn, (after, through): (i64, i64)) -> Result<Self> {
+        let Some(changed) = conn.groups_changed(after, through).await? else {
+            return Self::load(conn).await;
+        };
+        let (mut groups, mut ids) = (self.groups.clone(), self.ids.clone());
+        for group in conn.groups_by_id(&changed).await? {
+            if !groups.contains_key(&group.id) {
+                Arc::make_mut(&mut ids).insert(name_key(&group.app), group.id);
+            }
+            groups.insert(group.id, Arc::new(group));
+        }
+        Ok(Self { groups, ids })
+    }
 }
 
 impl FromIterator<Group> for Directory {
     /// Of two with one id, the later stays.
     fn from_iter<I: IntoIterator<Item = Group>>(groups: I) -> Self {
-        let groups: HashMap<_, _> = groups.into_iter().map(|group| (group.id, group)).collect();
+        let groups: HashMap<_, _> =
+            groups.into_iter().map(|group| (group.id, Arc::new(group))).collect();
         Self {
-            ids: groups.values().map(|group| (name_key(&group.app), group.id)).collect(),
+            ids: Arc::new(groups.values().map(|group| (name_key(&group.app), group.id)).collect()),
             groups,
         }
     }

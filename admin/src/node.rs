@@ -21,6 +21,7 @@ use crate::model::channel::{AlarmLanguage, Secret};
 use crate::model::graph::Graph;
 use crate::model::time::{DAY, SECOND};
 use crate::schema_check::SchemaCheck;
+use crate::set_aside::SetAside;
 use crate::store::{self, Conn, Store};
 use crate::throttle::Throttle;
 use crate::versioned::Versioned;
@@ -84,7 +85,11 @@ impl Settings {
 
 pub struct Node {
     pub settings: Settings,
+    /// For people's requests.
     pub store: Store,
+    /// For the duties, and for what executors send.
+    pub live_store: Store,
+    pub set_aside: SetAside,
     pub link: Link,
     pub poster: Poster,
     pub directory: Versioned<Directory>,
@@ -128,7 +133,9 @@ impl Node {
         let node = Self {
             link: Link::new(sender, &settings.authorities, clock.clone())?,
             settings,
+            live_store: store.for_live_work(),
             store,
+            set_aside: SetAside::default(),
             poster: Poster::new()?,
             directory: Versioned::default(),
             calendars: Versioned::default(),

@@ -21,7 +21,7 @@ use tracing::Instrument;
 use crate::clock::Clock;
 use crate::node::{Node, Settings};
 use crate::store::Store;
-use crate::{api, console, duties, health, listener, xxl_compat};
+use crate::{api, console, duties, health, xxl_compat};
 
 /// Each stage of a shutdown gets this long. What it leaves undone, the next admin picks up.
 const STAGE_LIMIT: Duration = Duration::from_secs(8);
@@ -103,7 +103,7 @@ impl Server {
         recorder.tasks.spawn(async move { duties::complete::run(&recording, inbox, &stop).await });
 
         let (tls, stop) = (node.settings.tls.clone(), http.stop.clone());
-        http.tasks.spawn(listener::serve(listener, tls, router(&node), stop));
+        http.tasks.spawn(belfry_common::server::serve(listener, tls, router(&node), stop));
         Ok(Self { node, duties: Stage::default(), http, recorder, _sole_admin })
     }
 

@@ -5,7 +5,10 @@ pub mod address;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod client;
+pub mod json;
 pub mod native;
+pub mod open_files;
+pub mod server;
 pub mod shutdown;
 pub mod tls;
 pub mod token;

@@ -91,6 +91,10 @@ pub struct Kill {
     pub key: AttemptKey,
     /// For the attempt's log.
     pub reason: String,
+    /// The journal that was given the attempt. An executor with another one refuses the kill, as
+    /// it cannot know what became of the attempt.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub journal: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -152,7 +156,7 @@ pub enum Outcome {
     TimedOut,
     /// Stopped on request, or covered by a later run.
     Killed,
-    /// It had started when the executor crashed, or outlasted the executor's shutdown.
+    /// It had started, and what became of it is not known, as after a crash.
     Interrupted,
     /// It never started and never will here, so it may go to another executor.
     Returned,

@@ -216,7 +216,9 @@ pub struct LogPage {
 
 /// Reads the body of [`route::CALLBACK`] item by item, so that a bad one spoils no other.
 /// An item's error names its attempt and its field.
-pub fn read_callbacks(body: &str) -> serde_json::Result<Vec<Result<Callback, String>>> {
+pub fn read_callbacks(
+    body: &str,
+) -> serde_json::Result<impl Iterator<Item = Result<Callback, String>>> {
     /// XXL-JOB 3.5's form.
     #[derive(Deserialize)]
     struct Wrapped<'a> {
@@ -239,7 +241,7 @@ pub fn read_callbacks(body: &str) -> serde_json::Result<Vec<Result<Callback, Str
             Err(_) => format!("item {number}: {error}"),
         })
     };
-    Ok(items.into_iter().zip(1..).map(read).collect())
+    Ok(items.into_iter().zip(1..).map(read))
 }
 
 /// The result of one attempt.
@@ -304,7 +306,7 @@ mod tests {
             r#"[{"logId":7,"logDateTim":9,"handleCode":502,"handleMsg":[1]}]"#,
             r#"{"callbackList":[{"logId":7,"logDateTime":9,"handleCode":502,"handleMsg":"[1]"}]}"#,
         ] {
-            let item = read_callbacks(body).unwrap().remove(0).unwrap();
+            let item = read_callbacks(body).unwrap().next().unwrap().unwrap();
             assert_eq!((item.log_id, item.date.get(), item.code()), (7, Some(9), Some(TIMEOUT)));
             assert_eq!(item.into_message(), "[1]");
         }
@@ -326,7 +328,8 @@ mod tests {
             (r#"{"logId":"7"}"#, "item 1: logId: "),
             ("null", "item 1: invalid type"),
         ] {
-            let items = read_callbacks(&format!(r#"[{bad}, {{"logId":8}}]"#)).unwrap();
+            let items: Vec<_> =
+                read_callbacks(&format!(r#"[{bad}, {{"logId":8}}]"#)).unwrap().collect();
             assert!(items[0].as_ref().unwrap_err().starts_with(fault), "{items:?}");
             assert_eq!(items[1].as_ref().unwrap().log_id, 8);
         }

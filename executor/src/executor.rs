@@ -1,14 +1,12 @@
 //! Puts the parts together, and takes them down in order.
 
-use std::fmt::Debug;
 use std::net::SocketAddr;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use axum::Router;
-use axum::serve::{Listener, ListenerExt};
 use belfry_common::native::{Announcement, PROTOCOL_VERSION};
-use tls_listener::TlsListener;
+use belfry_common::server;
 use tokio::net::TcpListener;
 use tokio::task::{JoinHandle, JoinSet, spawn_blocking};
 use tokio::time::timeout;
@@ -102,13 +100,7 @@ impl Executor {
         };
         let (mut parts, router) = Parts::assemble(settings, storage, &address).await?;
         let router = router.merge(health::router(&parts.engine)).fallback(routes::unknown_route);
-        match tls {
-            Some(acceptor) => {
-                let listener = TlsListener::new(acceptor, listener);
-                parts.serve(listener.tap_io(|tls| drop(tls.get_ref().0.set_nodelay(true))), router);
-            }
-            None => parts.serve(listener.tap_io(|stream| drop(stream.set_nodelay(true))), router),
-        }
+        parts.server.spawn(server::serve(listener, tls, router, parts.closing.clone()));
         Ok(Self::supervise(parts, address, Some(bound)))
     }
 
@@ -183,12 +175,6 @@ impl Parts {
             closing: CancellationToken::new(),
         };
         Ok((parts, router))
-    }
-
-    fn serve(&mut self, listener: impl Listener<Addr: Debug>, router: Router) {
-        let closing = self.closing.clone().cancelled_owned();
-        let server = axum::serve(listener, router).with_graceful_shutdown(closing);
-        self.server.spawn(async { server.await.unwrap_or_default() });
     }
 
     async fn run(mut self) -> Result<(), Error> {

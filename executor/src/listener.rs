@@ -42,7 +42,8 @@ impl From<Outcome> for native::Outcome {
             Outcome::Failed => Self::Failed,
             Outcome::TimedOut => Self::TimedOut,
             Outcome::Killed => Self::Killed,
-            Outcome::Interrupted => Self::Interrupted,
+            // The executor stopped it itself, so the admin need not call it lost.
+            Outcome::Interrupted => Self::Failed,
         }
     }
 }

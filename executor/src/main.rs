@@ -144,6 +144,7 @@ type Failure = Box<dyn std::error::Error>;
 fn main() -> ExitCode {
     let cli: Cli = cli::parse();
     cli.logging.start();
+    belfry_common::open_files::raise_limit();
     let result = match cli.command {
         Some(Command::Logs { attempt_id }) => {
             let data_dir = cli.data_dir.unwrap_or_else(|| "belfry-executor-data".into());

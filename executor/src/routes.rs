@@ -9,8 +9,8 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use axum::{Json, Router};
 use belfry_common::native::{self, Announcement, AttemptKey, Kill, Status, TriggerBatch, Verdict};
-use belfry_common::token;
 use belfry_common::wire::{self, JobRequest, LogPage, LogRequest, Reply, Trigger};
+use belfry_common::{json, token};
 use serde::de::DeserializeOwned;
 
 use crate::engine::Engine;
@@ -77,6 +77,8 @@ impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Body<T> {
         let bytes = axum::body::to_bytes(request.into_body(), limit).await.map_err(|error| {
             format!("cannot read the request, which may have up to {} MiB: {error}", limit >> 20)
         })?;
+        json::check_size(&bytes, json::USUAL_MAX_VALUES)
+            .map_err(|cause| format!("the request {cause}"))?;
         serde_json::from_slice(&bytes).map(Self).map_err(|error| {
             // Tracking the path costs time, so it is left to a second pass.
             let again = &mut serde_json::Deserializer::from_slice(&bytes);
@@ -175,6 +177,11 @@ async fn status(State(shared): App, Body(keys): Body<Vec<AttemptKey>>) -> Answer
 }
 
 async fn kill(State(shared): App, Body(kill): Body<Kill>) -> Answer {
+    if kill.journal.as_ref().is_some_and(|journal| *journal != shared.announcement.journal) {
+        return Err(
+            "this executor has another journal than the one that was given the attempt".into()
+        );
+    }
     shared.engine.kill(kill).await?;
     Ok(Json(Reply::ok()))
 }

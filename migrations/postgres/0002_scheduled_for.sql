@@ -9,6 +9,7 @@ ALTER TABLE job_cursors ADD COLUMN next_shift BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE job_cursors ADD COLUMN answered_through BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE job_cursors ADD COLUMN answered_ahead TEXT;
 ALTER TABLE job_cursors ADD COLUMN rewound_from BIGINT;
+ALTER TABLE job_cursors ADD COLUMN paused_before TEXT;
 
 -- What is kept of due times whose records are gone. model/forgotten.rs explains the columns.
 CREATE TABLE forgotten_times (
@@ -45,6 +46,11 @@ CREATE TABLE displaced_runs (
     due_at BIGINT NOT NULL
 );
 CREATE INDEX displaced_runs_by_time ON displaced_runs (due_at);
+
+-- Where in the order of ids the clock stepped back. Between two steps, later ids are later runs.
+CREATE TABLE clock_steps (
+    run_id BIGINT PRIMARY KEY
+);
 
 ALTER TABLE flows RENAME COLUMN due_at TO scheduled_for;
 ALTER TABLE flows ADD COLUMN shift BIGINT NOT NULL DEFAULT 0;

@@ -37,6 +37,15 @@ class Database:
         else:
             self._mariadb("mariadb", "--execute", statements)
 
+    def load(self, dump: str) -> None:
+        if self.engine == "sqlite":
+            self.execute(dump)
+        elif self.engine == "postgres":
+            command = ["psql", "-Xq", "-o", os.devnull, self.url]
+            subprocess.run(command, input=dump.encode(), check=True)
+        else:
+            self._mariadb("mariadb", given=dump)
+
     def hold(self, table: str) -> None:
         """Keeps a duty from finishing the work that would delete the table's rows."""
         self.execute(REFUSE_DELETES[self.engine].format(table))
@@ -66,7 +75,7 @@ class Database:
                 is_in_string ^= self.engine == "postgres" and line.count("'") % 2 == 1
         return "".join(kept)
 
-    def _mariadb(self, program: str, *args: str) -> str:
+    def _mariadb(self, program: str, *args: str, given: str = "") -> str:
         url = urlsplit(self.url)
         command = [
             *(program, "--no-defaults", "--default-character-set=utf8mb4"),
@@ -74,7 +83,7 @@ class Database:
             *(f"--user={url.username}", *args, url.path.lstrip("/")),
         ]
         variables = {**os.environ, "MYSQL_PWD": unquote(url.password or "")}
-        return subprocess.check_output(command, env=variables).decode()
+        return subprocess.check_output(command, env=variables, input=given.encode()).decode()
 
 
 def empty_tables(dump: str) -> list[str]:

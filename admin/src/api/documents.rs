@@ -2,16 +2,24 @@
 
 use axum::Json;
 use axum::extract::State;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use utoipa_axum::routes;
 
-use super::extract::{Body, Caller};
+use super::extract::{Body, Caller, Text};
 use super::query::{OfGroup, Params, parameters};
 use super::{Answer, App, Routes};
-use crate::model::document::{Changes, Document, MAX_BYTES};
+use crate::model::document::{Changes, Document, MAX_BYTES, MAX_VALUES};
+use crate::model::input;
 use crate::services::documents::{self, Options};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(export)).routes(routes!(apply))
+}
+
+#[derive(Deserialize)]
+struct Outline {
+    jobs: Vec<IgnoredAny>,
 }
 
 parameters!(Manner {
@@ -40,12 +48,18 @@ async fn apply(
     State(node): App,
     Caller(actor): Caller,
     Params(manner): Params<Manner>,
-    body: Body<MAX_BYTES>,
+    Text(text): Text<MAX_BYTES>,
 ) -> Answer<Json<Changes>> {
     let options = Options {
         dry_run: manner.dry_run.unwrap_or_default(),
         prune: manner.prune.unwrap_or_default(),
         keep_paused: manner.keep_paused.unwrap_or_default(),
     };
-    Ok(Json(documents::apply(&node, &actor, body.parse(&[])?, options).await?))
+    // Counted before they are parsed, which takes far more memory.
+    if let Ok(Outline { jobs }) = serde_json::from_str(input::trim(&text)) {
+        documents::check_job_count(jobs.len())?;
+    }
+    let document = Body::read(&text, MAX_VALUES)?.parse(&[])?;
+    drop(text);
+    Ok(Json(documents::apply(&node, &actor, document, options).await?))
 }

@@ -6,6 +6,7 @@ use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, FromRequest, FromRequestParts, Path, Request};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, header};
+use belfry_common::json;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
@@ -100,13 +101,23 @@ impl<S: Send + Sync, const LIMIT: usize> FromRequest<S> for Text<LIMIT> {
 }
 
 /// A JSON object. No body counts as an empty one.
-pub struct Body<const LIMIT: usize = MAX_BODY_BYTES>(Map<String, Value>);
+pub struct Body(Map<String, Value>);
 
-impl<S: Send + Sync, const LIMIT: usize> FromRequest<S> for Body<LIMIT> {
+impl<S: Send + Sync> FromRequest<S> for Body {
     type Rejection = Problem;
 
     async fn from_request(request: Request, state: &S) -> Answer<Self> {
-        match input::trim(&Text::<LIMIT>::from_request(request, state).await?.0) {
+        let Text(text) = Text::<MAX_BODY_BYTES>::from_request(request, state).await?;
+        Self::read(&text, json::USUAL_MAX_VALUES)
+    }
+}
+
+impl Body {
+    pub fn read(text: &str, max_values: usize) -> Answer<Self> {
+        json::check_size(text.as_bytes(), max_values).map_err(|cause| {
+            Problem::new(StatusCode::PAYLOAD_TOO_LARGE, format!("the body {cause}"))
+        })?;
+        match input::trim(text) {
             "" => Ok(Self(Map::new())),
             text => serde_json::from_str(text).map(Self).map_err(|error| {
                 Problem::new(
@@ -116,9 +127,7 @@ impl<S: Send + Sync, const LIMIT: usize> FromRequest<S> for Body<LIMIT> {
             }),
         }
     }
-}
 
-impl<const LIMIT: usize> Body<LIMIT> {
     /// Ignores `read_only` fields, so that a reply can be edited and sent back.
     /// A null means the field's default.
     pub fn parse<T: DeserializeOwned>(mut self, read_only: &[&str]) -> Result<T, Invalid> {

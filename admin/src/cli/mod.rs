@@ -85,6 +85,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let Cli { command, logging } = cli::parse();
     logging.start();
+    belfry_common::open_files::raise_limit();
     let outcome = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
         let outcome = runtime.block_on(run(command));
         runtime.shutdown_background();

@@ -42,6 +42,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let token = settings.shared_token.get_or_insert_with(accounts::new_secret).clone();
     let url = local_url(&settings, listener.local_addr()?);
     let store = Store::open_file(&args.data_dir.join(DATABASE_FILE)).await?;
+    super::startup::create_first_user(&store, &args.admin).await?;
     let signal = shutdown::signal()?;
     let server = Server::start(settings, store, Arc::new(SystemClock), listener)?;
     let actor = Actor::local("belfry standalone");
@@ -53,7 +54,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     if args.demo {
         demo::seed(&server.node, &actor).await.context("cannot add the demo jobs")?;
     }
-    serve::open_for_business(&server, &args.admin, &url).await?;
+    serve::open_for_business(&server, &url);
 
     signal.await;
     tracing::info!("stopping; running jobs have {} s to finish", DRAIN.as_secs());

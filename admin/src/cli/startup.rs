@@ -10,17 +10,19 @@ use parking_lot::Mutex;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-use crate::listener;
+use super::{options, print};
 use crate::node::Settings;
+use crate::services::accounts::{self, FIRST_USER};
 use crate::store::{OpenError, Store};
 
 const PAUSE: Duration = Duration::from_secs(1);
 const OPENING: &str = "the database is being opened or migrated";
 
 /// Meanwhile `/healthz` passes, so that no supervisor ends a long migration, and every other
-/// route answers 503. The listener is given back with the store.
+/// route answers 503. The listener is given back with the store, which has its first user.
 pub async fn open_store(
     open: impl AsyncFn() -> Result<Store, OpenError>,
+    admin: &options::Admin,
     settings: &Settings,
     listener: TcpListener,
 ) -> anyhow::Result<(Store, TcpListener)> {
@@ -31,7 +33,12 @@ pub async fn open_store(
         async move || (StatusCode::SERVICE_UNAVAILABLE, format!("not ready: {}\n", shown.lock()));
     let routes = Router::new().route("/healthz", get(async || "ok\n")).fallback(not_ready);
     let meanwhile = TcpListener::from_std(socket.try_clone()?)?;
-    tokio::spawn(listener::serve(meanwhile, settings.tls.clone(), routes, stop.clone()));
+    tokio::spawn(belfry_common::server::serve(
+        meanwhile,
+        settings.tls.clone(),
+        routes,
+        stop.clone(),
+    ));
     let _stop_serving = stop.drop_guard();
     loop {
         match open().await {
@@ -42,7 +49,22 @@ pub async fn open_store(
                 }
                 tokio::time::sleep(PAUSE).await;
             }
-            opened => return Ok((opened?, TcpListener::from_std(socket)?)),
+            opened => {
+                let store = opened?;
+                create_first_user(&store, admin).await?;
+                return Ok((store, TcpListener::from_std(socket)?));
+            }
         }
     }
+}
+
+/// A generated password is printed at once, so that it is not lost to a later failure.
+pub async fn create_first_user(store: &Store, admin: &options::Admin) -> anyhow::Result<()> {
+    if let Some(password) = accounts::ensure_first_user(store, admin.admin_password()).await? {
+        // Nobody reading our output is no reason to stop scheduling.
+        let _ = print(format_args!(
+            "Sign in as {FIRST_USER} with this password, which is shown only once: {password}"
+        ));
+    }
+    Ok(())
 }

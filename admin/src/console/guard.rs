@@ -113,6 +113,8 @@ async fn identify(visit: &mut Visit, headers: &HeaderMap) -> Result<(), Error> {
         csrf_token,
     });
     visit.f.troubles = visit.node().troubles();
+    let is_administrator = actor.is_administrator();
+    visit.f.troubles.extend(visit.node().set_aside.notice().filter(|_| is_administrator));
     visit.actor = Some(actor);
     Ok(())
 }

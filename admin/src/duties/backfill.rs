@@ -13,9 +13,10 @@ use crate::store::Result;
 /// Returns how long to sleep.
 pub async fn pass(node: &Node) -> Result<Millis> {
     let mut pause = POLL;
-    let backfills = node.store.read().await?.unfinished_backfills().await?;
+    let backfills = node.live_store.read().await?.unfinished_backfills().await?;
     for mut backfill in backfills {
-        backfill.under_way = node.store.read().await?.unfinished_roots(&backfill.under_way).await?;
+        backfill.under_way =
+            node.live_store.read().await?.unfinished_roots(&backfill.under_way).await?;
         if (backfill.room() > 0 || backfill.is_done()) && advance(node, &backfill).await? {
             pause = 0;
         }

@@ -24,7 +24,7 @@ impl Timekeeper {
     pub async fn pass(&mut self, node: &Node) -> Result<Millis> {
         let latest = node.clock_check.take_latest_trusted();
         self.schedules_are_sound &= latest <= node.now() + SMALL_STEP;
-        let mut conn = node.store.read().await?;
+        let mut conn = node.live_store.read().await?;
         let [schema] = conn.counters([Counter::Schema]).await?;
         if node.schema_check.note(schema).is_err() {
             return Ok(SECOND);
@@ -39,6 +39,9 @@ impl Timekeeper {
         // The wrong clock may be the database's, by which retries are timed meanwhile.
         self.schedules_are_sound &= reading.is_ok();
         let Ok(now) = reading else { return Ok(SECOND) };
+        if !self.schedules_are_sound || latest > now + SECOND {
+            note_step_back(node, now).await?;
+        }
         if !self.schedules_are_sound {
             rewind(node, now, false).await?;
             (self.schedules_are_sound, self.stepped_to) = (true, Some(now));
@@ -50,8 +53,16 @@ impl Timekeeper {
     }
 }
 
+/// Searches by time must know where runs are out of order.
+async fn note_step_back(node: &Node, now: Millis) -> Result<()> {
+    let Some(run) = node.live_store.read().await?.clock_step(now).await? else { return Ok(()) };
+    let mut tx = node.live_store.begin().await?;
+    tx.add_clock_step(run).await?;
+    tx.commit().await
+}
+
 async fn rewind(node: &Node, stepped_to: Millis, has_lasted: bool) -> Result<()> {
-    let jobs = node.store.read().await?.jobs_planned_beyond(node.now() + SMALL_STEP).await?;
+    let jobs = node.live_store.read().await?.jobs_planned_beyond(node.now() + SMALL_STEP).await?;
     let mut rewound = 0;
     for batch in jobs.chunks(BATCH) {
         let mut ledger = Ledger::lock(node, batch).await?;

@@ -1,7 +1,9 @@
 //! Records what is learned about attempts, in batches, and acknowledges it after the commit.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout_at};
 use tokio_util::sync::CancellationToken;
@@ -9,9 +11,10 @@ use tokio_util::sync::CancellationToken;
 use crate::hashing::QuickMap;
 use crate::ledger::Ledger;
 use crate::link::Inbound;
-use crate::model::AttemptId;
-use crate::model::attempt::{Event, Notice};
+use crate::model::attempt::{Attempt, Event, Notice};
+use crate::model::{AttemptId, GroupId, JobId, Millis, RunId};
 use crate::node::Node;
+use crate::set_aside::{self, Work};
 use crate::store::{Result, StoreError};
 use crate::vitals::Duty;
 
@@ -42,8 +45,13 @@ pub async fn run(node: &Node, mut inbox: mpsc::Receiver<Inbound>, stop: &Cancell
         };
         let batch = gather(node, first, &mut inbox, &mut accepted).await;
         match record_patiently(node, &batch, stop).await {
-            Ok(()) => {
-                for stored in batch.into_iter().filter_map(|inbound| inbound.stored) {
+            Ok(unrecorded) => {
+                let is_whole = |inbound: &Inbound| {
+                    !inbound.notices.iter().any(|notice| unrecorded.contains(&notice.attempt_id))
+                };
+                for stored in
+                    batch.into_iter().filter(is_whole).filter_map(|inbound| inbound.stored)
+                {
                     let _sender_may_have_left = stored.send(());
                 }
             }
@@ -53,10 +61,14 @@ pub async fn run(node: &Node, mut inbox: mpsc::Receiver<Inbound>, stop: &Cancell
 }
 
 /// Keeps the batch through an outage, because some executors never send a result twice.
-async fn record_patiently(node: &Node, batch: &[Inbound], stop: &CancellationToken) -> Result<()> {
+async fn record_patiently(
+    node: &Node,
+    batch: &[Inbound],
+    stop: &CancellationToken,
+) -> Result<HashSet<AttemptId>> {
     node.vitals.begin(DUTY, node.now());
     loop {
-        match record(node, batch).await {
+        match set_aside::guarded(record(node, batch)).await {
             Err(StoreError::Database(error)) if !stop.is_cancelled() => {
                 node.vitals.fail(DUTY, error.to_string());
                 tokio::time::sleep(PAUSE_AFTER_ERROR).await;
@@ -107,7 +119,7 @@ async fn gather(
     inbox: &mut mpsc::Receiver<Inbound>,
     accepted: &mut Accepted,
 ) -> Vec<Inbound> {
-    let enough = if node.store.file().is_some() { BATCH_ON_SQLITE } else { BATCH };
+    let enough = if node.live_store.file().is_some() { BATCH_ON_SQLITE } else { BATCH };
     let deadline = Instant::now() + WAIT_FOR_CROWD;
     let (mut batch, mut count, mut wants_all, mut next) = (Vec::new(), 0, first.is_none(), first);
     loop {
@@ -138,52 +150,68 @@ async fn gather(
     batch
 }
 
-/// One transaction for the notices and all that follows from them.
-pub async fn record(node: &Node, batch: &[Inbound]) -> Result<()> {
+/// For each attempt, its run and that run's job.
+type Places = QuickMap<AttemptId, (RunId, JobId)>;
+
+/// Returns the attempts whose jobs are set aside, which must not be acknowledged.
+pub async fn record(node: &Node, batch: &[Inbound]) -> Result<HashSet<AttemptId>> {
     let ids: Vec<_> =
         batch.iter().flat_map(|inbound| &inbound.notices).map(|n| n.attempt_id).collect();
     if ids.is_empty() {
+        return Ok(HashSet::new());
+    }
+    let places = node.live_store.read().await?.locate_attempts(&ids).await?;
+    let set_aside = || node.set_aside.jobs(Work::Recording, node.now());
+    let mut left_out = set_aside();
+    let jobs = places.values().map(|place| place.1).filter(|job| !left_out.contains(job));
+    let part = |jobs| record_for(node, batch, &places, jobs).boxed();
+    set_aside::isolate(node, Work::Recording, jobs.collect(), part).await?;
+    left_out.extend(set_aside());
+    Ok(places.iter().filter(|(_, place)| left_out.contains(&place.1)).map(|(&id, _)| id).collect())
+}
+
+/// One transaction for the notices about `jobs`, and all that follows from them.
+async fn record_for(
+    node: &Node,
+    batch: &[Inbound],
+    places: &Places,
+    jobs: Vec<JobId>,
+) -> Result<()> {
+    if jobs.is_empty() {
         return Ok(());
     }
-    let places = node.store.read().await?.locate_attempts(&ids).await?;
-    if places.is_empty() {
-        return Ok(());
-    }
-    let (runs, jobs): (Vec<_>, Vec<_>) = places.values().copied().unzip();
+    let own = places.values().filter(|place| jobs.binary_search(&place.1).is_ok());
+    let runs: Vec<_> = own.map(|place| place.0).collect();
     let mut ledger = Ledger::lock(node, &jobs).await?;
     ledger.load(&runs).await?;
-    let now = ledger.now;
-    for Inbound { notices, groups, .. } in batch {
+    let (now, directory) = (ledger.now, ledger.directory.clone());
+    let heartbeats = heartbeats(&mut ledger, batch, places).await?;
+    for Inbound { notices, sender, .. } in batch {
         for notice in notices {
             let Some(&(run_id, job_id)) = places.get(&notice.attempt_id) else {
                 continue;
             };
             let held = ledger.book(job_id).and_then(|book| book.run_with_job(run_id));
             let Some((run, job)) = held else { continue };
-            if groups.as_ref().is_some_and(|groups| !groups.contains(&run.group_id)) {
+            let group_id = run.group_id;
+            if sender.as_ref().is_some_and(|sender| !sender.speaks_for(group_id, &directory, now)) {
                 tracing::warn!(run_id, "ignored a result sent with another group's token");
             } else if let Some(attempt) =
                 run.attempts.iter_mut().find(|a| a.id == notice.attempt_id)
             {
-                let sent_at = attempt.delivery.as_ref().map(|delivery| delivery.sent_at);
-                if matches!(notice.event, Event::Finished(_) | Event::Returned(_))
-                    && let Some(date) = notice.sent_at
-                    && Some(date) != sent_at
-                    && date != attempt.pending.returned_delivery
-                {
-                    tracing::warn!(
-                        run_id,
-                        attempt_id = attempt.id,
-                        date,
-                        sent_at,
-                        "ignored a result whose logDateTime is not that of the attempt's delivery"
-                    );
-                }
+                warn_of_other_delivery(run_id, attempt, notice);
                 let mut event = notice.event.clone();
-                if let Event::Finished(report) = &mut event
-                    && report.disguise.is_some()
-                {
-                    attempt.unmask(report, &job.spec);
+                match &mut event {
+                    Event::Finished(report) if report.disguise.is_some() => {
+                        attempt.unmask(report, &job.spec);
+                    }
+                    Event::Silent(_) => {
+                        let journal =
+                            attempt.delivery.as_ref().and_then(|sent| sent.journal.clone());
+                        let last = journal.and_then(|journal| heartbeats.get(&(group_id, journal)));
+                        attempt.note_heartbeat(last.copied());
+                    }
+                    _ => {}
                 }
                 attempt.note_departure(notice);
                 attempt.apply(event, notice.sent_at, now);
@@ -191,4 +219,44 @@ pub async fn record(node: &Node, batch: &[Inbound]) -> Result<()> {
         }
     }
     ledger.commit().await
+}
+
+/// When any admin last heard from each journal, in the groups of the attempts that met silence.
+async fn heartbeats(
+    ledger: &mut Ledger<'_>,
+    batch: &[Inbound],
+    places: &Places,
+) -> Result<QuickMap<(GroupId, String), Millis>> {
+    let notices = batch.iter().flat_map(|inbound| &inbound.notices);
+    let silent = notices.filter(|notice| matches!(notice.event, Event::Silent(_)));
+    let groups: Vec<_> = (silent.filter_map(|notice| places.get(&notice.attempt_id)))
+        .filter_map(|&(run, job)| Some(ledger.book(job)?.run(run)?.group_id))
+        .collect();
+    let mut latest = QuickMap::<_, Millis>::default();
+    for group in ledger.tx.groups_by_id(&groups).await? {
+        for executor in group.executors {
+            if let Some((native, at)) = executor.native.zip(executor.last_seen_at) {
+                let known = latest.entry((group.id, native.journal)).or_insert(at);
+                *known = at.max(*known);
+            }
+        }
+    }
+    Ok(latest)
+}
+
+fn warn_of_other_delivery(run_id: RunId, attempt: &Attempt, notice: &Notice) {
+    let sent_at = attempt.delivery.as_ref().map(|delivery| delivery.sent_at);
+    if matches!(notice.event, Event::Finished(_) | Event::Returned(_))
+        && let Some(date) = notice.sent_at
+        && Some(date) != sent_at
+        && date != attempt.pending.returned_delivery
+    {
+        tracing::warn!(
+            run_id,
+            attempt_id = attempt.id,
+            date,
+            sent_at,
+            "ignored a result whose logDateTime is not that of the attempt's delivery"
+        );
+    }
 }

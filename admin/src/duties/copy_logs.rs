@@ -1,9 +1,11 @@
 //! Copies the logs of ended attempts into the database, so that they outlive their executors.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use tokio::sync::mpsc;
+use parking_lot::Mutex;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 
 use crate::link::{self, LogText, Target};
 use crate::model::Millis;
@@ -14,7 +16,12 @@ use crate::model::time::{MINUTE, SECOND};
 use crate::node::{Node, POLL};
 use crate::store::{CopyOrder, LogCopy, Result};
 
-const AT_ONCE: usize = 32;
+/// Orders in hand. Most of them may only be waiting for their executor's turn.
+const AT_ONCE: usize = 128;
+/// So that an executor that hangs takes few of the places, and memory for few replies.
+const PER_EXECUTOR: usize = 2;
+const WAIT_FOR_TURN: Duration = Duration::from_millis(500);
+const PUT_OFF_FOR: Millis = 15 * SECOND;
 /// With the backoff below, about an hour: time for a restart, or for a network to heal.
 const MAX_TRIES: i64 = 12;
 /// Reaching the end of a stock executor's log means reading all of it.
@@ -27,6 +34,26 @@ struct Fetched {
     copy: Option<LogCopy>,
     /// Another try would get no more.
     is_final: bool,
+    /// Its executor was busy with other logs, so this was no try.
+    is_put_off: bool,
+}
+
+/// By the executor's address, for as long as a log is being fetched from it.
+#[derive(Clone, Default)]
+struct Turns(Arc<Mutex<HashMap<String, Weak<Semaphore>>>>);
+
+impl Turns {
+    async fn take(&self, executor: &str) -> Option<OwnedSemaphorePermit> {
+        let places = {
+            let mut all = self.0.lock();
+            all.retain(|_, places| places.strong_count() > 0);
+            let known = all.get(executor).and_then(Weak::upgrade);
+            let places = known.unwrap_or_else(|| Arc::new(Semaphore::new(PER_EXECUTOR)));
+            all.insert(executor.to_owned(), Arc::downgrade(&places));
+            places
+        };
+        tokio::time::timeout(WAIT_FOR_TURN, places.acquire_owned()).await.ok()?.ok()
+    }
 }
 
 type Finished = (CopyOrder, Fetched);
@@ -34,12 +61,13 @@ type Finished = (CopyOrder, Fetched);
 /// Each log is fetched in a task of its own, so that a slow executor holds up no other's.
 pub struct Copier {
     under_way: usize,
+    turns: Turns,
     finished: (mpsc::UnboundedSender<Finished>, mpsc::UnboundedReceiver<Finished>),
 }
 
 impl Default for Copier {
     fn default() -> Self {
-        Self { under_way: 0, finished: mpsc::unbounded_channel() }
+        Self { under_way: 0, turns: Turns::default(), finished: mpsc::unbounded_channel() }
     }
 }
 
@@ -49,13 +77,17 @@ impl Copier {
         let now = node.now();
         let fetched: Vec<_> = std::iter::from_fn(|| self.finished.1.try_recv().ok()).collect();
         self.under_way -= fetched.len();
-        let earliest = node.store.read().await?.earliest_copy_order_at().await?;
+        let earliest = node.live_store.read().await?.earliest_copy_order_at().await?;
         if fetched.is_empty() && (self.under_way == AT_ONCE || earliest.is_none_or(|at| at > now)) {
             return Ok(POLL);
         }
-        let mut tx = node.store.begin().await?;
+        let mut tx = node.live_store.begin().await?;
         node.directory.current(&mut tx).await?;
-        for (order, Fetched { copy, is_final }) in fetched {
+        for (order, Fetched { copy, is_final, is_put_off }) in fetched {
+            if is_put_off {
+                tx.put_off_copy_order(&order, now + PUT_OFF_FOR).await?;
+                continue;
+            }
             let gets_another_try = !is_final && order.tries < MAX_TRIES;
             let next_try_at = gets_another_try.then(|| now + (SECOND << order.tries));
             tx.close_copy_order(&CopyOrder { next_try_at, ..order }, copy.as_ref()).await?;
@@ -68,9 +100,10 @@ impl Copier {
         tx.commit().await?;
         for order in orders {
             self.under_way += 1;
-            let (node, finished) = (node.clone(), self.finished.0.clone());
+            let (node, turns, finished) =
+                (node.clone(), self.turns.clone(), self.finished.0.clone());
             tokio::spawn(async move {
-                let fetched = fetch(&node, order).await.unwrap_or_default();
+                let fetched = fetch(&node, &turns, order).await.unwrap_or_default();
                 let _admin_may_have_stopped = finished.send((order, fetched));
                 node.hints.copy_logs.notify_one();
             });
@@ -83,12 +116,16 @@ impl Copier {
     }
 }
 
-async fn fetch(node: &Node, order: CopyOrder) -> Option<Fetched> {
+/// It reads through the connections for people's queries, as it is no more urgent than those.
+async fn fetch(node: &Node, turns: &Turns, order: CopyOrder) -> Option<Fetched> {
     let run = node.store.read().await.ok()?.run(order.run_id).await.ok()??;
     let attempt = run.attempts.iter().find(|attempt| attempt.id == order.attempt_id)?;
     if was_refused(attempt) {
-        return Some(Fetched { copy: None, is_final: true });
+        return Some(Fetched { is_final: true, ..Fetched::default() });
     }
+    let Some(_turn) = turns.take(attempt.executor()?).await else {
+        return Some(Fetched { is_put_off: true, ..Fetched::default() });
+    };
     let (began, mut excerpt) = (Instant::now(), Excerpt::new(node.settings.log_copy_bytes));
     let (mut from_line, mut next_line) = (1, 1);
     let (obstacle, is_final) = loop {
@@ -118,13 +155,13 @@ async fn fetch(node: &Node, order: CopyOrder) -> Option<Fetched> {
     if let Some(cause) = obstacle {
         let earlier = node.store.read().await.ok()?.log_copy(attempt.id).await.ok()?;
         if earlier.is_some_and(|earlier| earlier.next_line >= next_line) {
-            return Some(Fetched { copy: None, is_final });
+            return Some(Fetched { is_final, ..Fetched::default() });
         }
         excerpt.push(&format!("[Belfry] this copy stops before the end of the log: {cause}\n"));
     }
     // PostgreSQL refuses NUL.
     let text = excerpt.finish().replace('\0', "\u{fffd}");
-    Some(Fetched { copy: Some(LogCopy { text, next_line }), is_final })
+    Some(Fetched { copy: Some(LogCopy { text, next_line }), is_final, is_put_off: false })
 }
 
 /// The executor answered the trigger with a no, so it has no log.
@@ -143,13 +180,16 @@ pub async fn from_executor(
         return Ok(LogText::nothing_from(from_line));
     };
     let directory = node.directory.last_known();
-    let page = match directory.get(run.group_id) {
-        Some(group) => {
-            let target =
-                Target::of_delivery(group, delivery, node.settings.shared_token.as_deref());
-            node.link.log(&target, link::attempt_key(run, attempt), from_line).await
+    let shared_token = node.settings.shared_token.as_deref();
+    let holders = directory
+        .get(run.group_id)
+        .map(|group| Target::all_of_delivery(group, delivery, shared_token));
+    let mut page = Err("its group was deleted".to_owned());
+    for target in holders.unwrap_or_default() {
+        page = node.link.log(&target, link::attempt_key(run, attempt), from_line).await;
+        if page.is_ok() {
+            break;
         }
-        None => Err("its group was deleted".into()),
-    };
+    }
     page.map_err(|cause| format!("cannot read the log from {}: {cause}", delivery.executor))
 }

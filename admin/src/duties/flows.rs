@@ -12,7 +12,7 @@ const BATCH: usize = 256;
 
 /// Begins the one transaction that may change flows. It may then take jobs' locks.
 pub async fn lock(node: &Node) -> Result<Tx> {
-    let mut tx = node.store.begin().await?;
+    let mut tx = node.live_store.begin().await?;
     tx.advance(Counter::FlowEdits).await?;
     Ok(tx)
 }
@@ -31,7 +31,7 @@ pub async fn flows_of(node: &Node, tx: &mut Tx, steps: &[Step]) -> Result<BTreeM
 
 /// Takes one batch of steps, and returns how long to sleep.
 pub async fn pass(node: &Node) -> Result<Millis> {
-    if node.store.read().await?.flow_steps(1).await?.is_empty() {
+    if node.live_store.read().await?.flow_steps(1).await?.is_empty() {
         return Ok(POLL);
     }
     let mut tx = lock(node).await?;

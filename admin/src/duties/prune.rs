@@ -1,8 +1,11 @@
 //! Deletes runs that ended longer ago than the retention, in small batches.
 
+use futures_util::FutureExt;
+
 use crate::model::time::{DAY, MINUTE};
 use crate::model::{JobId, Millis, RunId};
 use crate::node::Node;
+use crate::set_aside::{self, Work};
 use crate::store::Result;
 
 pub const AUDIT_RETENTION: Millis = 400 * DAY;
@@ -20,11 +23,19 @@ pub struct Pruner {
 impl Pruner {
     /// Prunes one batch, and returns how long to sleep.
     pub async fn pass(&mut self, node: &Node) -> Result<Millis> {
-        let now = node.read_clock(&mut node.store.read().await?).await?.trusted()?;
+        let now = node.read_clock(&mut node.live_store.read().await?).await?.trusted()?;
         let cutoff = node.settings.retention.map_or(0, |retention| now - retention);
-        let expired = node.store.read().await?.expired_runs(cutoff, self.after, BATCH).await?;
-        delete(node, &expired.items, cutoff, now).await?;
-        let mut tx = node.store.begin().await?;
+        let expired = node.live_store.read().await?.expired_runs(cutoff, self.after, BATCH).await?;
+        let left_out = node.set_aside.jobs(Work::Pruning, now);
+        let jobs = expired.items.iter().map(|run| run.1).filter(|job| !left_out.contains(job));
+        let part = |jobs: Vec<JobId>| {
+            let runs =
+                expired.items.iter().copied().filter(|run| jobs.binary_search(&run.1).is_ok());
+            let runs: Vec<_> = runs.collect();
+            async move { delete(node, &runs, cutoff, now).await }.boxed()
+        };
+        set_aside::isolate(node, Work::Pruning, jobs.collect(), part).await?;
+        let mut tx = node.live_store.begin().await?;
         // Never shorter than that of runs, so that each run's trigger can be traced.
         let old_entries = tx.prune_audit_log(cutoff.min(now - AUDIT_RETENTION), BATCH).await?;
         let old_triggers = tx.forget_trigger_keys(now - TRIGGER_KEYS_KEPT, BATCH).await?;
@@ -59,7 +70,7 @@ pub async fn delete(
         return Ok(());
     }
     let (ids, jobs): (Vec<_>, Vec<_>) = expired.iter().copied().unzip();
-    let mut tx = node.store.begin().await?;
+    let mut tx = node.live_store.begin().await?;
     tx.lock_jobs(&jobs).await?;
     let mut runs = tx.deletable_runs(&ids).await?;
     runs.retain(|run| run.finished_at().is_some_and(|end| end < cutoff));

@@ -27,7 +27,7 @@ pub struct RollCall {
 impl RollCall {
     /// Returns how long to sleep.
     pub async fn pass(&mut self, node: &Node) -> Result<Millis> {
-        let mut conn = node.store.read().await?;
+        let mut conn = node.live_store.read().await?;
         node.directory.current(&mut conn).await?;
         let now = node.read_clock(&mut conn).await?.trusted()?;
         let groups = conn.groups().await?;
@@ -64,9 +64,10 @@ async fn remove_silent(
     cutoff: Millis,
 ) -> Result<()> {
     for (group, executor) in executors.iter().filter(|(_, e)| e.last_seen_at <= Some(cutoff)) {
-        let mut tx = node.store.begin().await?;
-        tx.advance(Counter::Directory).await?;
+        let mut tx = node.live_store.begin().await?;
+        let version = tx.advance(Counter::Directory).await?;
         if tx.remove_executor(group.id, &executor.address, cutoff).await? {
+            tx.note_only_change(version, group.id).await?;
             tx.commit().await?;
             tracing::warn!(
                 group = group.app,
@@ -83,7 +84,7 @@ fn has_outlived_overlap(group: &Group, now: Millis) -> bool {
 }
 
 async fn forget_former_tokens(node: &Node, now: Millis) -> Result<()> {
-    let mut tx = node.store.begin().await?;
+    let mut tx = node.live_store.begin().await?;
     tx.advance(Counter::Directory).await?;
     for group in tx.groups().await?.iter_mut().filter(|group| has_outlived_overlap(group, now)) {
         group.end_overlap();
@@ -101,9 +102,10 @@ async fn identify(node: &Node, executors: &[(&Group, &Executor)]) -> Result<()> 
     while let Some((group_id, listed, answer)) = answers.next().await {
         let Some(found) = answer else { continue };
         let (now, changed) = (node.now(), found != *listed);
-        let mut tx = node.store.begin().await?;
+        let mut tx = node.live_store.begin().await?;
         if changed {
-            tx.advance(Counter::Directory).await?;
+            let version = tx.advance(Counter::Directory).await?;
+            tx.note_only_change(version, group_id).await?;
         }
         if tx.touch_executor(group_id, &found.address, now).await? && changed {
             tx.save_executor(group_id, &Executor { last_seen_at: Some(now), ..found }, 0).await?;

@@ -4,13 +4,16 @@
 
 use std::time::Duration;
 
+use futures_util::{FutureExt, TryFutureExt};
+
 use super::pause_until;
 use crate::ledger::{Book, Ledger};
-use crate::model::Millis;
 use crate::model::attempt::{Attempt, Delivery};
 use crate::model::job::Blocking;
 use crate::model::run::State;
+use crate::model::{JobId, Millis, RunId};
 use crate::node::Node;
+use crate::set_aside::{self, Work};
 use crate::store::{Result, RunFilter};
 
 const BATCH: usize = 1_024;
@@ -20,7 +23,8 @@ const RUNS_SEARCHED: usize = 30;
 /// Advances one batch, and returns how long to sleep.
 pub async fn pass(node: &Node) -> Result<Millis> {
     let now = node.now();
-    let next = node.store.read().await?.earliest_wake_at().await?;
+    let left_out = node.set_aside.jobs(Work::Watching, now);
+    let next = node.live_store.read().await?.earliest_wake_at(&left_out).await?;
     if next.is_none_or(|next| next > now) {
         return Ok(pause_until(node, next, now));
     }
@@ -29,21 +33,34 @@ pub async fn pass(node: &Node) -> Result<Millis> {
     if !node.link.record(Vec::new(), None, WAIT_FOR_INBOX).await {
         return Ok(pause_until(node, next, now));
     }
-    let due = node.store.read().await?.runs_to_wake(now, BATCH).await?;
+    let due = node.live_store.read().await?.runs_to_wake(now, &left_out, BATCH).await?;
     let jobs: Vec<_> = due.iter().map(|&(_, job)| job).collect();
-    let mut tx = node.store.begin().await?;
+    match set_aside::guarded(advance(node, &due, jobs.clone())).await {
+        Ok(true) => {}
+        Ok(false) => return Ok(pause_until(node, next, now)),
+        Err(_) => {
+            let part = |jobs| advance(node, &due, jobs).map_ok(drop).boxed();
+            set_aside::isolate(node, Work::Watching, jobs, part).await?;
+        }
+    }
+    Ok(0)
+}
+
+/// Those of the runs that belong to `jobs`. False if other transactions hold them all.
+async fn advance(node: &Node, due: &[(RunId, JobId)], jobs: Vec<JobId>) -> Result<bool> {
+    let mut tx = node.live_store.begin().await?;
     let cursors = tx.lock_free_jobs(&jobs).await?;
     if cursors.is_empty() {
-        return Ok(pause_until(node, next, now));
+        return Ok(false);
     }
     let mut ledger = Ledger::open(node, tx, cursors).await?;
-    let held = due.into_iter().filter(|&(_, job)| ledger.book(job).is_some());
+    let held = due.iter().copied().filter(|&(_, job)| ledger.book(job).is_some());
     let runs: Vec<_> = held.map(|(run, _)| run).collect();
     ledger.trusted_now()?;
     ledger.load(&runs).await?;
     mark_overtaken(&mut ledger).await?;
     ledger.commit().await?;
-    Ok(0)
+    Ok(true)
 }
 
 /// A stock executor that is never idle for a job cannot show that one attempt is gone. But it

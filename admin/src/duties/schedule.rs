@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use super::pause_until;
 use crate::ledger::{Ledger, Sequel};
-use crate::model::Millis;
+use crate::model::{JobId, Millis};
 use crate::node::{Node, POLL};
+use crate::set_aside::{self, Work};
 use crate::store::{Result, Tx};
 
 /// Small enough that the first of a crowd leave while the rest are being stored.
@@ -26,7 +27,8 @@ const WAIT_FOR_RESULTS: Duration = Duration::from_secs(1);
 
 /// Makes one claim, and returns how long to sleep.
 pub async fn pass(node: &Node) -> Result<Millis> {
-    let next = node.store.read().await?.earliest_due_at().await?;
+    let left_out = node.set_aside.jobs(Work::Firing, node.now());
+    let next = node.live_store.read().await?.earliest_due_at_without(&left_out).await?;
     let now = node.now();
     let Some(due) = next.filter(|due| due - now <= 2 * POLL) else { return Ok(POLL) };
     if due > now {
@@ -36,7 +38,29 @@ pub async fn pass(node: &Node) -> Result<Millis> {
         }
     }
     node.link.make_room().await;
-    Ok(if claim(node, due).await? { 0 } else { pause_until(node, next, now) })
+    match set_aside::guarded(claim(node, due)).await {
+        Ok(has_claimed) => Ok(if has_claimed { 0 } else { pause_until(node, next, now) }),
+        Err(error) => {
+            let limit = BATCH * BATCHES_AHEAD;
+            let jobs = node.live_store.read().await?.due_jobs(node.now(), &left_out, limit).await?;
+            if jobs.is_empty() {
+                // One that failed ahead of time is looked into when that has come.
+                return if due > now { Ok(pause_until(node, next, now)) } else { Err(error) };
+            }
+            tracing::warn!(%error, "a claim failed, and is made again in parts");
+            set_aside::isolate(node, Work::Firing, jobs, |jobs| Box::pin(claim_these(node, jobs)))
+                .await?;
+            Ok(0)
+        }
+    }
+}
+
+async fn claim_these(node: &Node, jobs: Vec<JobId>) -> Result<()> {
+    let mut tx = node.live_store.begin().await?;
+    let cursors = tx.lock_free_jobs(&jobs).await?;
+    let mut ledger = Ledger::open(node, tx, cursors).await?;
+    ledger.answer_due_times(MAX_RUNS).await?;
+    ledger.commit().await
 }
 
 /// Returns whether it found jobs, and their time came.
@@ -55,7 +79,7 @@ async fn claim(node: &Node, due: Millis) -> Result<bool> {
 }
 
 async fn lead(node: &Node, due: Millis) -> Result<Millis> {
-    let jobs = node.store.read().await?.count_due_at(due, BATCH * BATCHES_AHEAD).await?;
+    let jobs = node.live_store.read().await?.count_due_at(due, BATCH * BATCHES_AHEAD).await?;
     Ok(LEAD + jobs / JOBS_PER_MILLISECOND)
 }
 
@@ -79,10 +103,10 @@ impl Claim {
     /// Answers due times up to `as_of`, which may be just ahead.
     pub async fn prepare(node: &Node, as_of: Millis, results: Results) -> Result<Option<Self>> {
         let batches = if as_of > node.now() { BATCHES_AHEAD } else { 1 };
-        let (mut tx, mut sequels, mut runs) = (node.store.begin().await?, Vec::new(), 0);
-        let mut has_left_some = false;
+        let (mut tx, mut sequels, mut runs) = (node.live_store.begin().await?, Vec::new(), 0);
+        let (mut has_left_some, left_out) = (false, node.set_aside.jobs(Work::Firing, node.now()));
         while sequels.len() < batches && runs < MAX_RUNS && !has_left_some {
-            let cursors = tx.lock_due_jobs(as_of, BATCH).await?;
+            let cursors = tx.lock_due_jobs(as_of, &left_out, BATCH).await?;
             if cursors.is_empty() {
                 break;
             }

@@ -24,7 +24,7 @@ pub fn router() -> Router<Arc<Node>> {
 
 async fn ready(State(node): State<Arc<Node>>) -> (StatusCode, String) {
     let read = async {
-        let mut conn = node.store.read().await?;
+        let mut conn = node.live_store.read().await?;
         node.read_clock(&mut conn).await?;
         let [schema] = conn.counters([Counter::Schema]).await?;
         // It is among the troubles below.

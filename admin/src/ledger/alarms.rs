@@ -88,6 +88,7 @@ impl Entry {
     fn is_missed(&self) -> bool {
         let run = &self.run;
         let was_chosen = run.details.retries_stopped.is_some()
+            || !self.job.spec.enabled
             || self.job.spec.blocking == Blocking::DiscardLater
                 && run.details.missed.is_none()
                 && !run.attempts.iter().any(|attempt| attempt.found_no_executor);

@@ -1,5 +1,6 @@
 //! One held job, with those of its runs that a ledger has loaded or added.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::due_times::Lapse;
@@ -19,6 +20,8 @@ pub struct Book {
     /// In the order of their ids.
     pub(super) entries: Vec<Entry>,
     pub(super) has_all_live: bool,
+    /// The stock executors that a kill of the job may be on its way to.
+    pub(super) kills_under_way: BTreeSet<String>,
     /// Set while its due times have been planned anew, and not yet been looked at.
     pub(super) lapse: Option<Lapse>,
     /// Records that an edit has made, which still need their ids.
@@ -84,6 +87,7 @@ impl Book {
             job,
             entries: Vec::new(),
             has_all_live: false,
+            kills_under_way: BTreeSet::new(),
             lapse: None,
             unadded: Vec::new(),
         }
@@ -170,22 +174,28 @@ impl Book {
         !self.has_all_live && (limited || self.entries.iter().any(entangles))
     }
 
+    fn executors_being_killed_on(&self, now: Millis) -> BTreeSet<String> {
+        let attempts = self.entries.iter().flat_map(|entry| &entry.run.attempts);
+        let victims = attempts.filter(|attempt| attempt.has_kill_under_way(now));
+        victims.filter_map(|attempt| Some(attempt.executor()?.to_owned())).collect()
+    }
+
     /// Takes every step that is due, oldest run first.
     pub(super) fn advance(&mut self, plan: &mut Plan) {
         self.unmark_uncovered();
+        self.kills_under_way = self.executors_being_killed_on(plan.now);
         for position in 0..self.entries.len() {
             if self.passes_gate(position, plan.now) {
                 self.place_attempts(position, plan);
             }
             self.entries[position].settle(plan.now);
         }
-        for position in 0..self.entries.len() {
-            self.watch_attempts(position, plan);
-        }
+        self.watch_attempts(plan);
         self.settle(plan.now);
         if self.has_all_live {
             let live = || self.entries.iter().filter(|entry| !entry.run.state.has_ended());
             self.cursor.needs_live_runs = live().count() >= CROWD
+                || !self.executors_being_killed_on(plan.now).is_empty()
                 || live().any(|entry| entry.job.task_changed_at != self.job.task_changed_at);
         }
     }

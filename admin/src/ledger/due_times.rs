@@ -27,6 +27,8 @@ pub(super) enum Lapse {
     SavedLate,
     /// They were waiting for a spread or a move when the job got another schedule.
     NewSchedule,
+    /// Likewise when the job, which has a fixed rate, was paused.
+    Pause,
 }
 
 impl Ledger<'_> {
@@ -284,5 +286,6 @@ fn why_missed(
             format!("{what} more than {} s in the past when the job was saved", LATE_LIMIT / SECOND)
         }
         Lapse::NewSchedule => format!("{what} still to fire when the job's schedule was changed"),
+        Lapse::Pause => format!("{what} still to fire when the job was paused"),
     }
 }

@@ -47,12 +47,23 @@ impl Book {
         cursor.revision = job.revision;
         cursor.needs_live_runs |= job.task_changed_at != old.task_changed_at;
         cursor.awaited_run_id.take_if(|_| !job.has_fixed_delay());
-        if !job.spec.enabled || cursor.awaited_run_id.is_some() {
-            return cursor.set_next(None);
-        }
         let (before, agenda) = (old.agenda(calendars), job.agenda(calendars));
         let is_same_schedule = job.spec.is_scheduled_like(&old.spec);
-        let mut pending = self.cursor.next_scheduled_for();
+        let mut pending = cursor.next_scheduled_for();
+        let paused_before = cursor.paused_before.take().filter(|_| is_same_schedule);
+        if !job.spec.enabled || cursor.awaited_run_id.is_some() {
+            match pending.zip(before) {
+                // A resume gives a fixed rate a new beat, which has none of the times that have come.
+                Some((first, before)) if matches!(before.timetable, Timetable::Every(_)) => {
+                    self.answer_pending((&old, before), None, first, now);
+                }
+                Some((first, before)) if is_same_schedule && !job.has_fixed_delay() => {
+                    cursor.paused_before = Some((first, before.due_at(first)));
+                }
+                _ => cursor.paused_before = paused_before,
+            }
+            return self.cursor.set_next(None);
+        }
         if let (Some(first), Some(before)) = (pending, before)
             && !(is_same_schedule && job.spec.ends_at == old.spec.ends_at)
             && !agenda.is_some_and(|agenda| {
@@ -76,7 +87,16 @@ impl Book {
                 let earliest = agenda.first_after(now).map_or(first, |fresh| fresh.min(first));
                 self.replan(&agenda, Some(earliest), Lapse::Edit);
             }
-            None if is_same_schedule => self.replan(&agenda, agenda.first_after(now), Lapse::Edit),
+            None if is_same_schedule => {
+                // The pause was over before that time was to fire, so only an edit can have passed it.
+                let spared = paused_before.filter(|&(_, due_at)| due_at > now);
+                let spared = spared.and_then(|(time, _)| agenda.unless_over(time));
+                self.replan(
+                    &agenda,
+                    spared.into_iter().chain(agenda.first_after(now)).min(),
+                    Lapse::Edit,
+                );
+            }
             None => self.begin_schedule(&agenda, now),
         }
     }
@@ -139,7 +159,8 @@ impl Book {
         let policy = if is_still_wanted { self.job.spec.misfire } else { Misfire::Skip };
         let before = before.without(&self.cursor.answered_ahead);
         let answers = misfire::answer_missed(&before, policy, first, now, now).0;
-        let mut runs = records(old, &before, answers, (Lapse::NewSchedule, policy), now);
+        let lapse = if self.job.spec.enabled { Lapse::NewSchedule } else { Lapse::Pause };
+        let mut runs = records(old, &before, answers, (lapse, policy), now);
         for run in runs.iter_mut().filter(|run| !run.attempts.is_empty()) {
             *run = Run { revision: self.job.revision, group_id: self.job.group_id, ..run.clone() };
         }

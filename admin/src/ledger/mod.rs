@@ -40,7 +40,7 @@ use crate::model::placeholders::Messages;
 use crate::model::run::Run;
 use crate::model::{JobId, Millis, RunId};
 use crate::node::Node;
-use crate::store::{CopyOrder, Counter, Cursor, Result, Tx};
+use crate::store::{CopyOrder, Counter, Cursor, Result, StoreError, Tx};
 use crate::versioned::Counted;
 use book::Entry;
 use errands::Plan;
@@ -53,7 +53,7 @@ pub struct Ledger<'a> {
     pub graph: Arc<Graph>,
     reading: Reading,
     node: &'a Node,
-    directory: Arc<Directory>,
+    pub directory: Arc<Directory>,
     books: BTreeMap<JobId, Book>,
     signals: Vec<Signal>,
 }
@@ -101,7 +101,7 @@ impl<'a> Ledger<'a> {
 
     /// Begins a transaction and waits for the jobs' locks.
     pub async fn lock(node: &'a Node, jobs: &[JobId]) -> Result<Self> {
-        let mut tx = node.store.begin().await?;
+        let mut tx = node.live_store.begin().await?;
         let cursors = tx.lock_jobs(jobs).await?;
         Self::open(node, tx, cursors).await
     }
@@ -119,6 +119,9 @@ impl<'a> Ledger<'a> {
         let runs = self.tx.runs(ids).await?;
         for run in runs {
             if let Some(book) = self.books.get_mut(&run.job_id) {
+                if run.details.is_unreadable {
+                    return Err(StoreError::Corrupt(format!("the details of run {}", run.id)));
+                }
                 let job = match book.job.revision == run.revision {
                     true => book.job.clone(),
                     false => self.node.jobs.get(&mut self.tx, run.job_id, run.revision).await?,

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::{Ledger, entries};
-use crate::model::run::State;
+use crate::model::run::{Run, State};
 use crate::model::streak::{Recount, Streak, is_news};
 use crate::model::time::MINUTE;
 use crate::model::{JobId, RunId, totals};
-use crate::store::Result;
+use crate::store::{Conn, Result, RunSearch};
 
 /// How many runs of each job are read in each round. The first round nearly always settles it.
 const DEPTHS: [usize; 6] = [2, 8, 32, 128, 400, 400];
@@ -36,12 +36,22 @@ impl Ledger<'_> {
     /// Reads the runs as they have just been written. A healthy job's success costs no write.
     /// Returns the streaks of the jobs that have news and are failing.
     pub(super) async fn update_streaks(&mut self) -> Result<HashMap<JobId, Streak>> {
-        let news: Vec<_> = entries(&self.books)
+        let mut news: Vec<_> = entries(&self.books)
             .map(|entry| (&entry.run, entry.stored.as_ref().map(|stored| stored.state)))
             .filter(|(run, before)| is_news(*before, run.state))
             .collect();
         let jobs: Vec<_> = news.iter().map(|(run, _)| run.job_id).collect();
         let stored = self.tx.streaks(&jobs).await?;
+        let (mut streaks, mut unheard) = (HashMap::new(), Vec::new());
+        for (run, _) in news.iter().filter(|(run, _)| run.state == State::Succeeded) {
+            if let Some(&streak) = stored.get(&run.job_id).filter(|_| run.cause.is_belated())
+                && has_later_failure(&mut self.tx, run, streak).await?
+            {
+                streaks.insert(run.job_id, streak);
+                unheard.push(run.id);
+            }
+        }
+        news.retain(|(run, _)| !unheard.contains(&run.id));
         let mut recounts: BTreeMap<JobId, Recount> = (news.iter().map(|(run, _)| run))
             .filter(|run| run.state.is_failure() || stored.contains_key(&run.job_id))
             .map(|run| (run.job_id, Recount::new(stored.get(&run.job_id).copied())))
@@ -54,9 +64,9 @@ impl Ledger<'_> {
         self.read_back(&mut recounts).await?;
 
         let (mut failing, mut recovered) = (Vec::new(), Vec::new());
-        let mut streaks = HashMap::new();
         for (job, recount) in recounts {
             let streak = recount.streak();
+            streaks.remove(&job);
             streaks.extend(streak.map(|streak| (job, streak)));
             match (streak, stored.get(&job).copied()) {
                 (now, before) if now == before => {}
@@ -84,4 +94,14 @@ impl Ledger<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether the streak has a later due time than the one that `success` has made up for.
+async fn has_later_failure(conn: &mut Conn, success: &Run, streak: Streak) -> Result<bool> {
+    const COMPARED: usize = 100;
+    let states = vec![State::Failed, State::TimedOut, State::Lost];
+    let search = RunSearch { job_id: Some(success.job_id), states, ..RunSearch::default() };
+    let ids = conn.run_ids(&search, COMPARED.min(streak.failures as usize), 1).await?;
+    let is_later = |run: &Run| !run.is_by_hand() && run.scheduled_for > success.scheduled_for;
+    Ok(conn.runs(&ids).await?.iter().any(is_later))
 }

@@ -13,6 +13,7 @@ use crate::model::run::{Run, State};
 use crate::model::time::SECOND;
 
 const FULL_LANE_PAUSE: Millis = 20;
+const KILL_PAUSE: Millis = 200;
 
 impl Book {
     pub(super) fn place_attempts(&mut self, position: usize, plan: &mut Plan) {
@@ -26,6 +27,12 @@ impl Book {
             }
             return;
         };
+        if let Some(fault) = entry.job.fault() {
+            for attempt in run.attempts.iter_mut().filter(|attempt| is_ready(attempt)) {
+                attempt.end(State::Failed, fault.to_string(), now);
+            }
+            return;
+        }
         if entry.job.spec.routing == Routing::Broadcast
             && run.details.shards.is_none()
             && run.details.executor.is_none()
@@ -75,7 +82,21 @@ impl Book {
             }
         };
         let placement = shortlist.into_placement();
-        if send(attempt, spot, group, executor, placement, plan) && executor.native.is_none() {
+        let address = &executor.address;
+        if executor.native.is_none() && self.kills_under_way.contains(address) {
+            let why = format!("waiting until a kill of the job has reached {address}");
+            return attempt.hold(why, plan.now + KILL_PAUSE);
+        }
+        if !send(attempt, spot, group, executor, placement, plan) {
+            return;
+        }
+        let shares_executor =
+            run.attempts.iter().filter(|one| one.is_in_flight_on(address)).count() > 1;
+        run.attempts[index]
+            .delivery
+            .iter_mut()
+            .for_each(|sent| sent.shares_executor = shares_executor);
+        if executor.native.is_none() && !shares_executor {
             self.mark_covered(position, &executor.address);
         }
     }
@@ -115,6 +136,7 @@ impl Book {
                     reason: reason.clone(),
                     delivered: true,
                     covered_by: Some(id),
+                    ..Stop::default()
                 });
             }
         }
@@ -136,11 +158,12 @@ fn why_homeless(run: &Run, index: usize, group: &Group) -> String {
 }
 
 /// How long the attempt has been looking for an executor while admins could hear from one.
-/// If it was left unattended they could not, and the wait starts again.
+/// They could not while it was left unattended, so that time does not count.
 fn waited(attempt: &mut Attempt, plan: &Plan) -> Millis {
     let pending = &mut attempt.pending;
-    let since = pending.homeless_since.filter(|_| plan.now - pending.wake_at <= LATE_LIMIT);
-    plan.now - *pending.homeless_since.insert(since.unwrap_or(plan.now))
+    let unattended = (plan.now - pending.wake_at - LATE_LIMIT).max(0);
+    let since = pending.homeless_since.map_or(plan.now, |since| (since + unattended).min(plan.now));
+    plan.now - *pending.homeless_since.insert(since)
 }
 
 fn wait_for_executor(attempt: &mut Attempt, cause: String, plan: &Plan) {

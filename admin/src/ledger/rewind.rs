@@ -8,6 +8,7 @@ use super::{Book, Ledger};
 use crate::model::calendar::Calendars;
 use crate::model::forgotten::Span;
 use crate::model::run::Missed;
+use crate::model::schedule::Timetable;
 use crate::model::time::{DAY, SMALL_STEP, timestamp};
 use crate::model::{JobId, Millis};
 use crate::store::Result;
@@ -112,6 +113,11 @@ impl Book {
         let first_reopened = reopened.and_then(from);
         let target = match is_believed {
             true if job.has_fixed_delay() => agenda.first_after(at),
+            // Its beat may have begun with this revision.
+            true if matches!(agenda.timetable, Timetable::Every(_)) => {
+                let coming = from(agenda.due_through(at).max(job.saved_at.min(at)) + 1);
+                coming.into_iter().chain(first_reopened).min()
+            }
             true => from(agenda.due_through(at) + 1),
             false => first_reopened,
         };

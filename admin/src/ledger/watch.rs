@@ -1,5 +1,7 @@
 //! Looking after attempts in flight: kills to send, doubts to clear, executors to ask.
 
+use std::collections::HashMap;
+
 use super::Book;
 use super::errands::{Errand, Plan, Spot};
 use crate::link::Target;
@@ -7,14 +9,53 @@ use crate::model::Millis;
 use crate::model::attempt::{Attempt, Delivery, INFER_AFTER, Stop};
 use crate::model::run::State;
 
+/// The attempts in flight on each executor, in the order in which they were sent. It is made once
+/// for all of a job's runs, as a search for each attempt would grow with the square of them.
+#[derive(Default)]
+struct InFlight(HashMap<String, Vec<(usize, usize)>>);
+
+impl InFlight {
+    fn of(book: &Book) -> Self {
+        let mut all = Vec::new();
+        for (position, entry) in book.entries.iter().enumerate() {
+            for (index, attempt) in entry.run.attempts.iter().enumerate() {
+                let stock = attempt
+                    .delivery
+                    .as_ref()
+                    .filter(|sent| attempt.is_in_flight() && !sent.is_native());
+                all.extend(stock.map(|sent| (sent.sent_at, position, index, &sent.executor)));
+            }
+        }
+        all.sort_unstable();
+        let mut by_executor = HashMap::<String, Vec<_>>::new();
+        for (_, position, index, executor) in all {
+            by_executor.entry(executor.clone()).or_default().push((position, index));
+        }
+        Self(by_executor)
+    }
+
+    fn on(&self, address: &str) -> &[(usize, usize)] {
+        self.0.get(address).map_or(&[], Vec::as_slice)
+    }
+}
+
 impl Book {
-    pub(super) fn watch_attempts(&mut self, position: usize, plan: &mut Plan) {
-        for index in 0..self.entries[position].run.attempts.len() {
-            let attempt = self.attempt(position, index);
-            if attempt.is_due(plan.now)
-                && let Some(delivery) = attempt.delivery.clone()
-            {
-                self.watch(position, index, &delivery, plan);
+    pub(super) fn watch_attempts(&mut self, plan: &mut Plan) {
+        let mut in_flight = None;
+        for position in 0..self.entries.len() {
+            for index in 0..self.entries[position].run.attempts.len() {
+                let attempt = self.attempt(position, index);
+                if attempt.is_due(plan.now)
+                    && let Some(delivery) = attempt.delivery.clone()
+                {
+                    let in_flight = in_flight.get_or_insert_with(|| InFlight::of(self));
+                    self.watch(
+                        (position, index),
+                        &delivery,
+                        in_flight.on(&delivery.executor),
+                        plan,
+                    );
+                }
             }
         }
     }
@@ -23,7 +64,14 @@ impl Book {
         &mut self.entries[position].run.attempts[index]
     }
 
-    fn watch(&mut self, position: usize, index: usize, delivery: &Delivery, plan: &mut Plan) {
+    /// `neighbours` are the job's attempts on the same stock executor, this one included.
+    fn watch(
+        &mut self,
+        (position, index): (usize, usize),
+        delivery: &Delivery,
+        neighbours: &[(usize, usize)],
+        plan: &mut Plan,
+    ) {
         let (now, spot) = (plan.now, self.spot(position, index));
         let Some(group) = plan.directory.get(self.entries[position].run.group_id) else {
             let finding = "its group was deleted before it ended".to_owned();
@@ -33,10 +81,10 @@ impl Book {
         let interval = delivery.watch().interval;
         self.attempt(position, index).pending.wake_at = now + interval;
         if self.attempt(position, index).awaits_kill() {
-            self.send_kill(position, index, delivery, target.clone(), plan);
+            self.send_kill((position, index), delivery, neighbours, target.clone(), plan);
         }
         if !delivery.is_native() && self.attempt(position, index).state == State::Queued {
-            self.infer_start(position, index, delivery, now);
+            self.infer_start((position, index), delivery, neighbours, now);
         }
 
         let attempt = self.attempt(position, index);
@@ -63,9 +111,9 @@ impl Book {
 
     fn send_kill(
         &mut self,
-        position: usize,
-        index: usize,
+        (position, index): (usize, usize),
         delivery: &Delivery,
+        neighbours: &[(usize, usize)],
         target: Target,
         plan: &mut Plan,
     ) {
@@ -78,31 +126,33 @@ impl Book {
             let reason = format!(
                 "killed along with run {id}: a stock executor can only kill all of a job's runs"
             );
-            let victims = self.in_flight_on(&delivery.executor);
-            for &(position, index) in &victims {
+            for &(position, index) in neighbours {
                 let victim = self.attempt(position, index);
                 victim
                     .stop
-                    .get_or_insert_with(|| Stop { reason: reason.clone(), ..Stop::default() });
+                    .get_or_insert_with(|| Stop { reason: reason.clone(), ..Stop::default() })
+                    .sent_at = Some(plan.now);
                 victim.pending.wake_at = plan.now + delivery.watch().interval;
             }
-            victims.into_iter().map(|(position, index)| self.spot(position, index)).collect()
+            neighbours.iter().map(|&(position, index)| self.spot(position, index)).collect()
         };
         plan.add(Errand::Kill { victims, reason, slot, target });
     }
 
     /// A stock executor reports no start. It works through a job's triggers in order, so an
     /// attempt is running once nothing that was sent before it remains.
-    fn infer_start(&mut self, position: usize, index: usize, delivery: &Delivery, now: Millis) {
-        let own_turn = (delivery.sent_at, position, index);
-        let is_behind =
-            self.in_flight_on(&delivery.executor).into_iter().any(|(position, index)| {
-                let other = &self.entries[position].run.attempts[index];
-                let sent_at = other.delivery.as_ref().map_or(0, |delivery| delivery.sent_at);
-                (sent_at, position, index) < own_turn
-                    && other.stop.is_none()
-                    && !other.pending.seen_idle
-            });
+    fn infer_start(
+        &mut self,
+        (position, index): (usize, usize),
+        delivery: &Delivery,
+        neighbours: &[(usize, usize)],
+        now: Millis,
+    ) {
+        let mut earlier = neighbours.iter().take_while(|&&other| other != (position, index));
+        let is_behind = earlier.any(|&(position, index)| {
+            let other = &self.entries[position].run.attempts[index];
+            other.stop.is_none() && !other.pending.seen_idle
+        });
         let attempt = self.attempt(position, index);
         if !is_behind && attempt.stop.is_none() {
             attempt.state = State::Running;
@@ -111,19 +161,6 @@ impl Book {
                 ((now - delivery.sent_at) / 4).clamp(INFER_AFTER, delivery.watch().interval);
             attempt.pending.wake_at = now + pause;
         }
-    }
-
-    fn in_flight_on(&self, address: &str) -> Vec<(usize, usize)> {
-        let mut found = Vec::new();
-        for (position, entry) in self.entries.iter().enumerate() {
-            let attempts = entry.run.attempts.iter().enumerate();
-            found.extend(
-                attempts
-                    .filter(|(_, a)| a.is_in_flight_on(address))
-                    .map(|(index, _)| (position, index)),
-            );
-        }
-        found
     }
 
     pub(super) fn spot(&self, position: usize, index: usize) -> Spot {

@@ -14,6 +14,7 @@ use belfry_common::wire::{MAX_REQUEST_BYTES, Trigger};
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use super::probe::Beat;
 use super::{Link, Target, notice};
 use crate::model::attempt::{Event, Notice};
 
@@ -21,11 +22,14 @@ use crate::model::attempt::{Event, Notice};
 const CAPACITY: usize = 1_024;
 /// A stock executor's lane holds a quarter as many, because those cannot be sent again.
 const STOCK_WEIGHT: u32 = 4;
-const STOCK_STRIPES: usize = 32;
+const STOCK_STRIPES: usize = 128;
+/// Enough for an executor that answers promptly. One that takes longer gets a call on each stripe.
+const USUAL_CALLS: usize = 32;
+const WAIT_FOR_USUAL_CALL: Duration = Duration::from_millis(200);
 /// Fewer, because each of a native executor's requests carries a batch.
 const NATIVE_STRIPES: usize = 2;
 const USUAL_QUEUE: usize = CAPACITY / STOCK_WEIGHT as usize / STOCK_STRIPES;
-const PROBES_AT_ONCE: usize = 32;
+const PROBES_AT_ONCE: usize = 128;
 /// A trigger that has waited this long in its lane is taken back, before its lease can run out.
 const MAX_WAIT: Duration = Duration::from_secs(3);
 /// One that a slow database or a freeze has held up this long could be judged lost before it arrives.
@@ -78,6 +82,10 @@ pub(super) struct Lane {
     room: Arc<Semaphore>,
     stripes: [Mutex<Stripe>; STOCK_STRIPES],
     pub probes: Semaphore,
+    /// Whom it asked, and when the answer came.
+    pub latest_beat: tokio::sync::Mutex<Option<(Target, Instant, Beat)>>,
+    /// The calls that are always let through. Further ones wait a moment for one of these.
+    usual_calls: Semaphore,
     /// The executor speaks XXL-JOB 3.5's dialect.
     pub wants_trigger_route: AtomicBool,
     /// The last call got no answer.
@@ -93,7 +101,9 @@ impl Lane {
 
     pub fn note<T>(&self, answer: Result<T, CallError>) -> Result<T, CallError> {
         let unanswered = matches!(answer, Err(CallError::NotConnected(_) | CallError::NoReply(_)));
-        self.unresponsive.store(unanswered, Ordering::Relaxed);
+        if !matches!(answer, Err(CallError::Shortage(_))) {
+            self.unresponsive.store(unanswered, Ordering::Relaxed);
+        }
         answer
     }
 }
@@ -102,8 +112,10 @@ impl Default for Lane {
     fn default() -> Self {
         Self {
             room: Arc::new(Semaphore::new(CAPACITY)),
-            stripes: Default::default(),
+            stripes: std::array::from_fn(|_| Mutex::default()),
             probes: Semaphore::new(PROBES_AT_ONCE),
+            latest_beat: Default::default(),
+            usual_calls: Semaphore::new(USUAL_CALLS),
             wants_trigger_route: AtomicBool::new(false),
             unresponsive: AtomicBool::new(false),
             is_brisk: AtomicBool::new(true),
@@ -125,10 +137,14 @@ struct Parcel {
 }
 
 impl Parcel {
-    /// What to report instead of sending it, if it is too late for that.
-    fn overdue(&self) -> Option<Notice> {
-        let Order::Trigger(trigger) = &self.order else { return None };
+    /// If it is too late to send it, what to report instead.
+    fn overdue(&self) -> Option<Option<Notice>> {
         let now = Instant::now();
+        let Order::Trigger(trigger) = &self.order else {
+            // Its attempt may have been lost and retried since, and a kill could hit that retry.
+            // If it is still wanted, it is ordered again.
+            return (now - self.slot.taken_at > MAX_AGE).then_some(None);
+        };
         let event = if now - self.slot.taken_at > MAX_AGE {
             Event::Withdrawn
         } else if now - self.queued_at > MAX_WAIT {
@@ -136,7 +152,7 @@ impl Parcel {
         } else {
             return None;
         };
-        Some(notice(trigger.key(), event))
+        Some(Some(notice(trigger.key(), event)))
     }
 }
 
@@ -235,10 +251,11 @@ impl Link {
         loop {
             let parcels = lane.stripes[index].lock().take();
             let Some(Parcel { target, .. }) = parcels.first() else { return };
+            let turn = tokio::time::timeout(WAIT_FOR_USUAL_CALL, lane.usual_calls.acquire()).await;
             let mut notices = Vec::new();
             let is_in_time = |parcel: &&Parcel| match parcel.overdue() {
                 Some(notice) => {
-                    notices.push(notice);
+                    notices.extend(notice);
                     false
                 }
                 None => true,
@@ -246,12 +263,37 @@ impl Link {
             let orders = parcels.iter().filter(is_in_time).map(|parcel| &parcel.order).collect();
             let began = Instant::now();
             self.send(&lane, target, orders, &mut notices).await;
+            drop(turn);
             let is_brisk = began.elapsed() < BRISK;
             lane.is_brisk.store(is_brisk, Ordering::Relaxed);
             if is_brisk && lane.taken() >= CROWD * STOCK_WEIGHT as usize {
                 *self.0.crowd_moved_at.lock() = Some(Instant::now());
             }
             self.tell(notices).await;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::group::{Executor, Group};
+
+    #[test]
+    fn a_repeat_or_a_kill_that_a_freeze_has_held_up_is_not_sent() {
+        let parcel = |order, age| {
+            let lane = Arc::new(Lane::default());
+            let _room = lane.room.clone().try_acquire_owned().unwrap();
+            let (target, then) = (
+                Target::of_executor(&Group::default(), &Executor::default(), None),
+                Instant::now() - age,
+            );
+            Parcel { target, order, slot: Slot { lane, taken_at: then, _room }, queued_at: then }
+        };
+        for (age, overdue) in [(MAX_AGE / 2, None), (MAX_AGE * 2, Some(None))] {
+            let kill = Order::Kill { victims: Vec::new(), reason: String::new() };
+            assert_eq!(parcel(kill, age).overdue(), overdue);
+            assert_eq!(parcel(Order::Repeat(Trigger::default()), age).overdue(), overdue);
         }
     }
 }

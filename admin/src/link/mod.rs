@@ -25,26 +25,41 @@ pub use probe::{Search, Watched};
 pub use trigger::{attempt_key, trigger};
 
 use crate::clock::Clock;
+use crate::directory::Directory;
 use crate::hashing::QuickMap;
-use crate::model::GroupId;
 use crate::model::attempt::{Delivery, Event, Notice};
 use crate::model::group::{Executor, Group};
+use crate::model::{GroupId, Millis};
 use lane::Lane;
 
 /// Notices on their way to being recorded.
-#[derive(Debug)]
 pub struct Inbound {
     pub notices: Vec<Notice>,
-    /// The groups that the sender may speak for; `None` for all.
-    pub groups: Option<Vec<GroupId>>,
+    /// `None` for one that speaks for all groups.
+    pub sender: Option<Sender>,
     /// Told after the commit.
     pub stored: Option<oneshot::Sender<()>>,
+}
+
+/// An executor's token, with the groups that had it as far as this admin knew.
+#[derive(Clone)]
+pub struct Sender {
+    pub token: String,
+    pub groups: Vec<GroupId>,
+}
+
+impl Sender {
+    /// `directory` is the present one, in which a further group may have the same token.
+    pub fn speaks_for(&self, group: GroupId, directory: &Directory, now: Millis) -> bool {
+        let has_token = |group: &Group| group.number_of_token(&self.token, now).is_some();
+        self.groups.contains(&group) || directory.get(group).is_some_and(has_token)
+    }
 }
 
 impl Inbound {
     /// What this admin has learned itself.
     pub fn unawaited(notices: Vec<Notice>) -> Self {
-        Self { notices, groups: None, stored: None }
+        Self { notices, sender: None, stored: None }
     }
 }
 
@@ -103,6 +118,23 @@ impl Target {
         let mut target = Self::of_executor(group, executor, shared_token);
         Arc::make_mut(&mut target.0).journal.clone_from(&delivery.journal);
         target
+    }
+
+    /// As [`Self::of_delivery`], and then any other executor with its journal: one that has crashed
+    /// stays listed for a while after it is back at another address.
+    pub fn all_of_delivery(
+        group: &Group,
+        delivery: &Delivery,
+        shared_token: Option<&str>,
+    ) -> Vec<Self> {
+        let first = Self::of_delivery(group, delivery, shared_token);
+        let all = group.executors.iter().map(|one| Self::of_executor(group, one, shared_token));
+        let others: Vec<_> = all
+            .filter(|other| {
+                other.journal.is_some() && other.journal == first.journal && *other != first
+            })
+            .collect();
+        [vec![first], others].concat()
     }
 
     fn peer(&self) -> Peer<'_> {
@@ -167,12 +199,12 @@ impl Link {
     pub async fn record(
         &self,
         notices: Vec<Notice>,
-        groups: Option<Vec<GroupId>>,
+        sender: Option<Sender>,
         patience: Duration,
     ) -> bool {
         let (stored, confirmation) = oneshot::channel();
         let recorded = async {
-            self.0.inbox.send(Inbound { notices, groups, stored: Some(stored) }).await.ok()?;
+            self.0.inbox.send(Inbound { notices, sender, stored: Some(stored) }).await.ok()?;
             confirmation.await.ok()
         };
         matches!(tokio::time::timeout(patience, recorded).await, Ok(Some(())))

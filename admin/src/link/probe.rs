@@ -3,18 +3,22 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use belfry_common::client::{CallError, TIMED_OUT, json};
+use belfry_common::client::{CallError, json};
 use belfry_common::native::{self, Announcement, AttemptKey, Phase, Status};
 use belfry_common::wire::{self, JobRequest, Reply};
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::{Link, Target, notice};
 use crate::model::attempt::{Event, Notice};
 use crate::model::input;
 
 const TIMEOUT: Duration = Duration::from_secs(3);
+const WAIT_FOR_TURN: Duration = Duration::from_secs(1);
 /// After this a search reports whom it has tried, so that it ends within its lease.
 const SEARCH_TIME: Duration = Duration::from_secs(4);
+
+/// The inner error is what the executor said.
+pub type Beat = Result<Result<(), String>, CallError>;
 
 /// A failover or busyover choice to make.
 pub struct Search {
@@ -38,27 +42,34 @@ impl Link {
         body: Vec<u8>,
     ) -> Result<Result<Option<T>, String>, CallError> {
         let lane = self.lane(&target.address);
-        let call = async {
-            let _turn = lane.probes.acquire().await;
-            self.0.client.post::<Reply<T>>(target.peer(), route, body, TIMEOUT).await
-        };
-        let timed_out = Err(CallError::NoReply(TIMED_OUT.into()));
-        let answer = tokio::time::timeout(TIMEOUT, call).await.unwrap_or(timed_out);
+        // The executor's time begins only when it is asked.
+        let turn = tokio::time::timeout(WAIT_FOR_TURN, lane.probes.acquire()).await;
+        let _turn =
+            turn.map_err(|_| CallError::Shortage("many other probes are under way".into()))?;
+        let answer = self.0.client.post::<Reply<T>>(target.peer(), route, body, TIMEOUT).await;
         lane.note(answer).map(Reply::into_result)
     }
 
-    pub async fn beat(&self, target: &Target) -> Result<Result<(), String>, CallError> {
-        let answer = self.ask::<serde_json::Value>(target, wire::route::BEAT, Vec::new()).await?;
-        Ok(answer.map(drop))
+    /// All who ask while one is under way share its answer, so many runs cost few probes.
+    pub async fn beat(&self, target: &Target) -> Beat {
+        let (lane, asked_at) = (self.lane(&target.address), Instant::now());
+        let mut latest = lane.latest_beat.lock().await;
+        if let Some((_, _, answer)) =
+            latest.as_ref().filter(|(of, at, _)| of == target && *at > asked_at)
+        {
+            return answer.clone();
+        }
+        let answer = self.ask::<IgnoredAny>(target, wire::route::BEAT, Vec::new()).await;
+        latest.insert((target.clone(), Instant::now(), answer.map(|said| said.map(drop)))).2.clone()
     }
 
-    async fn idle_beat(
+    pub(super) async fn idle_beat(
         &self,
         target: &Target,
         job_id: i32,
     ) -> Result<Result<(), String>, CallError> {
         let body = json(&JobRequest { job_id });
-        Ok(self.ask::<serde_json::Value>(target, wire::route::IDLE_BEAT, body).await?.map(drop))
+        Ok(self.ask::<IgnoredAny>(target, wire::route::IDLE_BEAT, body).await?.map(drop))
     }
 
     /// Whether a hand-entered executor answers and, if so, what it announces when it is native.
@@ -100,6 +111,7 @@ impl Link {
                     busy = Some(format!("{} said: {}", target.address, input::message(&message)));
                     message
                 }
+                Err(CallError::Shortage(_)) => return Event::Withdrawn,
                 Err(error) => error.to_string(),
             };
             cause = format!("{}: {}", target.address, input::message(&said));
@@ -130,11 +142,16 @@ impl Link {
         for chunk in watched.chunks(native::MAX_BATCH) {
             let keys: Vec<_> = chunk.iter().map(|watched| watched.key).collect();
             let answer = self.ask::<Vec<Status>>(target, native::route::STATUS, json(&keys)).await;
+            if matches!(answer, Err(CallError::Shortage(_))) {
+                continue;
+            }
             match answer.unwrap_or_else(|error| Err(error.to_string())) {
                 Ok(statuses) => {
                     // By position, so that an executor can speak only of what it was asked.
-                    let answers = keys.into_iter().zip(statuses.unwrap_or_default());
-                    notices.extend(answers.map(|(key, status)| notice(key, status.into())));
+                    let said = statuses.unwrap_or_default().into_iter().map(Event::from);
+                    let answers =
+                        keys.into_iter().zip(said.chain(std::iter::repeat(Event::NoStatus)));
+                    notices.extend(answers.map(|(key, event)| notice(key, event)));
                 }
                 Err(cause) => {
                     let silent = Event::Silent(input::message(&cause));
@@ -151,6 +168,7 @@ impl Link {
         // speaks for the rest, or a hung executor would cost a timeout for each job.
         let mut silence = match self.beat(target).await {
             Ok(answer) => answer.err(),
+            Err(CallError::Shortage(_)) => return Vec::new(),
             Err(error) => Some(error.to_string()),
         };
         let (mut notices, mut gives_logs) = (Vec::new(), true);
@@ -162,6 +180,7 @@ impl Link {
                     Ok(Err(_)) | Err(CallError::Status(..500) | CallError::Unreadable(_)) => {
                         by_job.insert(key.job_id, Event::Busy);
                     }
+                    Err(CallError::Shortage(_)) => break,
                     Err(error) => silence = Some(error.to_string()),
                 }
             }

@@ -115,6 +115,7 @@ impl Link {
             Ok(Ok(_)) => Event::InDoubt("its reply has the wrong number of verdicts".into()),
             Ok(Err(message)) if repeat => Event::Silent(input::message(message)),
             Ok(Err(message)) => Event::Refused(input::message(message)),
+            Err(CallError::Shortage(_)) => Event::Withdrawn,
             Err(error) if repeat => Event::Silent(error.to_string()),
             Err(error) => after_failed_call(error),
         };
@@ -130,18 +131,34 @@ impl Link {
         let Some(&key) = victims.first() else { return Vec::new() };
         let native = target.journal.is_some();
         let (route, body) = if native {
-            (native::route::KILL, json(&native::Kill { key, reason: reason.to_owned() }))
+            (
+                native::route::KILL,
+                json(&native::Kill {
+                    key,
+                    reason: reason.to_owned(),
+                    journal: target.journal.clone(),
+                }),
+            )
         } else {
             (wire::route::KILL, json(&JobRequest { job_id: key.job_id }))
         };
-        match self.0.client.post::<Reply>(target.peer(), route, body, TIMEOUT).await {
-            // Some stock executors answer 500 when there is nothing to kill.
-            Ok(reply) if reply.code == wire::SUCCESS || !native => {
-                victims.iter().map(|&key| notice(key, Event::StopDelivered)).collect()
+        let refusal = match self.0.client.post::<Reply>(target.peer(), route, body, TIMEOUT).await {
+            Ok(reply) => reply.into_result().err(),
+            Err(error @ (CallError::Status(_) | CallError::Unreadable(_))) => {
+                Some(error.to_string())
             }
             // The victims stay marked, so the kill is sent again.
-            _ => Vec::new(),
-        }
+            Err(_) => return Vec::new(),
+        };
+        let event = match refusal {
+            None => Event::StopDelivered,
+            // Some stock executors answer 500 when there is nothing to kill.
+            Some(_) if !native && self.idle_beat(target, key.job_id).await == Ok(Ok(())) => {
+                Event::StopDelivered
+            }
+            Some(said) => Event::StopRefused(input::message(&said)),
+        };
+        victims.iter().map(|&key| notice(key, event.clone())).collect()
     }
 }
 
@@ -163,6 +180,7 @@ fn after_verdict(verdict: &Verdict, repeat: bool) -> Event {
 fn after_failed_call(error: &CallError) -> Event {
     match error {
         CallError::NotConnected(_) => Event::NotDelivered(error.to_string()),
+        CallError::Shortage(_) => Event::Withdrawn,
         CallError::Status(300..500) => Event::Refused(error.to_string()),
         _ => Event::InDoubt(input::message(&error.to_string())),
     }

@@ -10,6 +10,8 @@ use super::or_default;
 /// For one export or apply.
 pub const MAX_JOBS: usize = 20_000;
 pub const MAX_BYTES: usize = 32 << 20;
+/// Room for that many jobs with every field set.
+pub const MAX_VALUES: usize = 3_000_000;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, default)]

@@ -190,6 +190,27 @@ impl Flow {
         self.places().at(member.job_id, member.via)
     }
 
+    /// The jobs through which the flow led to the run, from its own back to the first.
+    pub fn path_to(&self, run: RunId) -> Vec<JobId> {
+        let member = |run| self.members.iter().find(|member| member.run_id == run);
+        let chain = std::iter::successors(member(run), |below| member(below.via));
+        let mut path: Vec<_> =
+            chain.map(|member| member.job_id).chain([self.root_job_id]).collect();
+        path.dedup();
+        path
+    }
+
+    /// Some work was tried and has never succeeded. A repeat that goes wrong undoes no success.
+    fn has_work_undone(&self) -> bool {
+        let with_state = |such: fn(State) -> bool| {
+            let started = self.members.iter().filter(|member| member.fate == Fate::Started);
+            let members = started.filter(|member| member.state.is_some_and(such));
+            BTreeSet::from_iter(members.map(|member| (member.job_id, member.via)))
+        };
+        !with_state(State::ended_without_success)
+            .is_subset(&with_state(|state| state == State::Succeeded))
+    }
+
     /// How it has ended, once nothing is left to do.
     pub fn outcome(&self) -> Outcome {
         let (current, jobs) = (self.current(), self.graph.descendants([self.root_job_id]));
@@ -205,7 +226,7 @@ impl Flow {
                 && self.graph.above(member.job_id).iter().any(is_outside)
         };
         let is_unknown = |member: &Member| member.fate == Fate::Started && member.state.is_none();
-        if current.iter().any(Member::went_wrong) {
+        if current.iter().any(Member::went_wrong) && self.has_work_undone() {
             Outcome::Failed
         } else if current.iter().any(is_unknown) {
             Outcome::Forgotten

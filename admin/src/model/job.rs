@@ -300,11 +300,17 @@ pub struct Job {
     pub task_changed_at: Millis,
     pub author: String,
     pub saved_at: Millis,
-    /// An error only if this host lacks the zone that the job was saved with.
+    /// An error only if this host lacks the zone that the job was saved with, or if the job
+    /// [cannot be read](Self::fault).
     pub timetable: Option<Result<Timetable, Invalid>>,
 }
 
 impl Job {
+    /// Why its stored definition cannot be read. `spec` is then a stand-in that must not be run.
+    pub fn fault(&self) -> Option<&Invalid> {
+        self.timetable.as_ref()?.as_ref().err().filter(|_| self.spec.schedule.is_none())
+    }
+
     /// The zone of its cron schedule.
     pub fn zone(&self) -> Option<&jiff::tz::TimeZone> {
         self.timetable.as_ref()?.as_ref().ok()?.zone()

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::agenda::{Closure, Interval, Timing};
 use super::attempt::{Attempt, Delivery, Stop};
 use super::input::shorten;
-use super::job::{Job, Retry};
+use super::job::{Job, Retry, limits};
 use super::placeholders::{self, Messages};
 use super::routing::Routing;
 use super::time::timestamp;
@@ -73,6 +73,11 @@ impl Cause {
         matches!(self, Self::Schedule | Self::Misfire | Self::Calendar)
     }
 
+    /// Someone has asked for a due time of the past.
+    pub fn is_belated(self) -> bool {
+        matches!(self, Self::Backfill | Self::Resume | Self::Repair)
+    }
+
     /// Its due time is only the moment at which someone asked for it.
     pub fn is_by_hand(self) -> bool {
         matches!(self, Self::Manual | Self::Api)
@@ -121,6 +126,9 @@ pub struct Details {
     /// The first of the runs that this one does again.
     #[serde(skip_serializing_if = "is_default")]
     pub repairs: Option<RunId>,
+    /// That was started by hand.
+    #[serde(skip_serializing_if = "is_default")]
+    pub repairs_run_by_hand: bool,
     /// The shards that had succeeded in those runs and are not repeated, with their messages.
     #[serde(skip_serializing_if = "is_default")]
     pub done_shards: BTreeMap<u32, String>,
@@ -156,6 +164,9 @@ pub struct Details {
     /// It has raised an alarm for running longer than expected.
     #[serde(skip_serializing_if = "is_default")]
     pub overran: bool,
+    /// What is stored of it besides its columns cannot be read, and its reason says why.
+    #[serde(skip)]
+    pub is_unreadable: bool,
     /// XXL-JOB fired it. Its due time is when that happened, which several runs may share.
     #[serde(skip_serializing_if = "is_default")]
     pub is_imported: bool,
@@ -207,18 +218,30 @@ impl Run {
     pub fn repeating(mut self, job: &Job, earlier: &Self) -> Self {
         let (own, theirs) = (&mut self.details, &earlier.details);
         own.repairs = Some(earlier.first_try_id());
+        own.repairs_run_by_hand = earlier.is_by_hand();
         own.has_typed_params = theirs.has_typed_params;
         own.params = theirs.params.clone().filter(|_| theirs.has_typed_params);
         own.executor.clone_from(&theirs.executor);
         own.is_alone = theirs.is_alone;
-        let done = earlier.succeeded_shards();
+        let mut done = earlier.succeeded_shards();
         let is_partial = !done.is_empty() && earlier.state != State::Succeeded;
         if is_partial && job.spec.routing == Routing::Broadcast {
             let rest = (0..earlier.shards()).filter(|shard| !done.contains_key(shard));
             self.attempts = rest.map(|shard| Attempt::new(1, shard, self.created_at)).collect();
+            // Past what a follower's params can hold, more text would only swell the row.
+            let mut room = 2 * limits::PARAMS_BYTES;
+            for message in done.values_mut() {
+                message.truncate(message.floor_char_boundary(room));
+                room -= message.len();
+            }
             (own.shards, own.done_shards) = (theirs.shards, done);
         }
         self
+    }
+
+    /// It is for no due time of a schedule.
+    pub fn is_by_hand(&self) -> bool {
+        self.cause.is_by_hand() || self.details.repairs_run_by_hand
     }
 
     /// Its own id, or that of the run that it repairs.
@@ -375,6 +398,12 @@ impl Run {
                 }
             }
             (self.state, self.details.kill) = (State::Running, None);
+        }
+        // An executor may have answered the first kill, and not carried it out.
+        for attempt in self.attempts.iter_mut().filter(|attempt| attempt.is_in_flight()) {
+            if let Some(stop) = &mut attempt.stop {
+                (stop.delivered, stop.refusals, attempt.pending.wake_at) = (false, 0, now);
+            }
         }
         self.kill(reason, now);
     }

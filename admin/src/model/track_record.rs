@@ -42,7 +42,8 @@ impl TrackRecord {
 /// Of a run that has ended. A stock executor reports no start, so there it counts from sending.
 pub fn duration(run: &Run) -> Option<Millis> {
     let start = run.started_at().or(run.first_sent_at()).filter(|_| run.state != State::Skipped)?;
-    Some((run.finished_at()? - start).max(0))
+    // Format 1 stored whatever times an executor reported.
+    Some(run.finished_at()?.saturating_sub(start).clamp(0, 366 * super::time::DAY))
 }
 
 #[cfg(test)]

@@ -18,6 +18,7 @@ use crate::node::Node;
 use crate::store::{Conn, RunSearch};
 
 const MAX_PAGES_SEARCHED: usize = 25;
+const REVISIONS_SEARCHED: usize = 200;
 
 #[derive(Debug, Clone)]
 pub struct Plan {
@@ -51,22 +52,28 @@ pub async fn plan(node: &Node, actor: &Actor, job_id: JobId, request: &Request) 
     }
     // A job that has come from another group has no history there for this actor.
     let mut revisions = conn.revisions_during(job_id, (from, to)).await?;
+    // Back to the one with which that schedule and its beat began.
+    while let Some(oldest) = revisions.first().filter(|_| revisions.len() < REVISIONS_SEARCHED)
+        && let Some(before) = conn.revision(job_id, oldest.revision - 1).await?
+        && keeps_the_beat(&before, oldest)
+    {
+        revisions.insert(0, before);
+    }
     revisions.retain(|old| actor.sees(old.group_id));
     let records = records(&mut conn, &job, &revisions, (from, to), &calendars).await?;
     if from > passed && records.iter().all(|run| run.scheduled_for < from) {
         return Err(Invalid::new("from", "is in the future").into());
     }
-    let mut beats: Vec<_> = records.iter().map(|run| run.scheduled_for).collect();
+    let mut beats: Vec<_> = records.iter().filter_map(|run| Some(run.answers()?.0)).collect();
     let forgotten = conn.forgotten_spans(&[job_id], (from, to)).await?.into_iter();
     beats.extend(forgotten.filter(|span| span.source == SCHEDULE).flat_map(|s| [s.first, s.last]));
     beats.sort_unstable();
 
-    // What the scheduler has yet to answer is its own.
-    let last = to.min(passed).min(entry.next_scheduled_for.map_or(passed, |next| next - 1));
+    let last = to.min(passed);
     let earlier = if request.present_schedule { &[] } else { revisions.as_slice() };
     let (mut times, mut skipped_by_calendar) = (BTreeMap::new(), 0);
-    for (then, period) in periods(&job, earlier, (from, last)) {
-        let agenda = then.agenda(&calendars).unwrap_or(present);
+    for period in periods(&job, earlier, (from, last)) {
+        let agenda = period.job.agenda(&calendars).unwrap_or(present);
         for (beat, part) in by_beat(agenda, &beats, entry.next_scheduled_for, period) {
             skipped_by_calendar += backfill::due_times(agenda, beat, part, &mut times)?;
         }
@@ -83,14 +90,18 @@ pub async fn plan(node: &Node, actor: &Actor, job_id: JobId, request: &Request) 
     let scope = Scope { with_followers, repeat_succeeded, run_forgotten };
     let times = Vec::from_iter(times.into_values());
     let mut slots = conn.due_times(job_id, &times, with_followers).await?;
-    slots.retain(|slot| slot.outcome.is_some() || slot.timing.due_at <= now);
+    // What the scheduler has yet to answer is its own.
+    let is_coming = |time| entry.next_scheduled_for.is_some_and(|next| time >= next);
+    slots.retain(|&DueTime { outcome, timing, .. }| {
+        outcome.is_some() || timing.due_at <= now && !is_coming(timing.scheduled_for)
+    });
     let slots = slots.into_iter().map(|slot| (slot, Remedy::of(&slot, scope) != Remedy::None));
     let forgotten_before =
         node.settings.retention.map(|kept| now - kept).filter(|&time| time > from);
     Ok(Plan { from, to, slots: slots.collect(), skipped_by_calendar, forgotten_before, job })
 }
 
-/// The schedule's records in and around the range.
+/// The records for the job's own due times in and around the range.
 async fn records(
     conn: &mut Conn,
     job: &Job,
@@ -116,50 +127,69 @@ async fn records(
     let (mut records, mut before) = (Vec::new(), None);
     for _ in 0..MAX_PAGES_SEARCHED {
         let page = conn.search_runs(&search, before, MAX_PAGE_SIZE).await?.page;
-        records.extend(page.items.into_iter().filter(|run| run.answers().is_some()));
+        let is_belated = |run: &Run| {
+            run.cause.is_belated() && !run.is_by_hand() && run.details.parent_id.is_none()
+        };
+        records.extend(
+            page.items.into_iter().filter(|run| run.answers().is_some() || is_belated(run)),
+        );
         before = page.next;
-        if before.is_none() || records.last().is_some_and(|run| run.scheduled_for < from) {
+        let oldest = records.iter().rev().find_map(Run::answers);
+        if before.is_none() || oldest.is_some_and(|(time, _)| time < from) {
             break;
         }
     }
     Ok(records)
 }
 
-/// The range in parts, each with a revision that has the schedule of its time. Where the job had
-/// no fixed times, as before it was created, or had the same ones, that is the present revision.
-fn periods<'a>(
-    present: &'a Job,
-    revisions: &'a [Job],
+/// A time in which the job kept one schedule and one beat.
+#[derive(Clone, Copy)]
+struct Period<'a> {
+    /// A revision with that schedule.
+    job: &'a Job,
+    /// When that was saved or resumed, if the job had it then.
+    began_at: Option<Millis>,
     range: Interval,
-) -> Vec<(&'a Job, Interval)> {
-    let mut periods = vec![(present, range)];
-    for job in revisions {
-        let differs = job.spec.schedule.is_some()
-            && !job.has_fixed_delay()
-            && job.spec.schedule != present.spec.schedule;
-        let then = if differs { job } else { present };
-        let Some(before) =
-            periods.last_mut().filter(|last| last.0.spec.schedule != then.spec.schedule)
-        else {
-            continue;
-        };
-        before.1.1 = before.1.1.min(job.saved_at);
-        periods.push((then, (range.0.max(job.saved_at + 1), range.1)));
+}
+
+/// A resume gives a fixed rate a new beat.
+fn keeps_the_beat(before: &Job, after: &Job) -> bool {
+    before.spec.is_scheduled_like(&after.spec) && (before.spec.enabled || !after.spec.enabled)
+}
+
+/// Where the job had no fixed times, as before it was created, or had the same ones as now, the
+/// present revision speaks for it.
+fn periods<'a>(present: &'a Job, revisions: &'a [Job], range: Interval) -> Vec<Period<'a>> {
+    let mut periods = vec![Period { job: present, began_at: None, range }];
+    for era in revisions.chunk_by(keeps_the_beat) {
+        let (first, spec) = (&era[0], &era[0].spec);
+        let had_times = spec.schedule.is_some() && !first.has_fixed_delay();
+        let job = if had_times && spec.schedule != present.spec.schedule { first } else { present };
+        if let Some(before) = periods.last_mut() {
+            before.range.1 = before.range.1.min(first.saved_at);
+        }
+        let began_at = Some(first.saved_at).filter(|_| had_times);
+        periods.push(Period { job, began_at, range: (range.0.max(first.saved_at + 1), range.1) });
     }
     periods
 }
 
-/// The range in parts, each with an own time that sets its beat. A pause changes a fixed rate's
-/// beat, so that is taken from the `answered` times in the range, and from the last one before it.
+/// The period in parts, each with an own time that sets its beat. The `answered` times know that
+/// best. Where there are none it is the one with which the period began.
 fn by_beat(
     agenda: Agenda,
     answered: &[Millis],
     next: Option<Millis>,
-    (from, to): Interval,
+    Period { began_at, range: (from, to), .. }: Period,
 ) -> Vec<(Millis, Interval)> {
     let &Timetable::Every(period) = agenda.timetable else { return vec![(from, (from, to))] };
+    let answered = &answered[answered.partition_point(|&time| Some(time) <= began_at)..];
     let (before, rest) = answered.split_at(answered.partition_point(|&time| time < from));
-    let first_beat = before.last().or(rest.first()).copied().or(next).unwrap_or(from);
+    let first_beat = (before.last().copied())
+        .or(began_at.and_then(|at| agenda.first_after(at)))
+        .or(rest.first().copied())
+        .or(next)
+        .unwrap_or(from);
     let mut parts = vec![(first_beat, (from, to))];
     for &time in rest.iter().take_while(|&&time| time <= to) {
         if let Some(part) = parts.last_mut().filter(|part| (time - part.0) % period != 0) {

@@ -62,7 +62,7 @@ pub async fn create(node: &Node, actor: &Actor, spec: GroupSpec) -> Result<Group
     }
     let channels = tx.channels().await?;
     let channel_ids = channel_ids(&channels, &spec)?.unwrap_or_default();
-    let group = Group { channel_ids, ..new_group(&mut tx, &groups, spec).await? };
+    let group = Group { channel_ids, ..new_group(&mut tx, spec).await? };
     save(node, actor, &mut tx, None, &group, &channels).await?;
     publish(node, tx).await?;
     get(node, actor, &group.app).await
@@ -158,8 +158,8 @@ pub(super) async fn publish(node: &Node, tx: Tx) -> Result<()> {
     Ok(())
 }
 
-pub(super) async fn new_group(tx: &mut Tx, existing: &[Group], spec: GroupSpec) -> Result<Group> {
-    if existing.len() >= MAX_GROUPS {
+pub(super) async fn new_group(tx: &mut Tx, spec: GroupSpec) -> Result<Group> {
+    if tx.group_count().await? >= MAX_GROUPS {
         return Err(Invalid::new("app", format!("there are already {MAX_GROUPS} groups")).into());
     }
     let blank = Group {

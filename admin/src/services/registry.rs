@@ -6,10 +6,11 @@ use std::time::Duration;
 use belfry_common::native::Announcement;
 use belfry_common::token;
 
-use super::groups::{is_named, lock_directory, new_group, publish};
+use super::groups::new_group;
 use super::{Actor, Error, Result};
 use crate::directory::Directory;
 use crate::duties::complete;
+use crate::link::Sender;
 use crate::model::attempt::Notice;
 use crate::model::audit::{Action, Deed};
 use crate::model::group::{self, Executor, Group, GroupSpec, MAX_EXECUTORS};
@@ -17,6 +18,7 @@ use crate::model::input::quote;
 use crate::model::time::SECOND;
 use crate::model::{GroupId, Invalid, Millis};
 use crate::node::Node;
+use crate::store::{Counter, Tx};
 
 /// Java's executor gives up after 3 s and sends again; a repeat changes nothing.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -40,17 +42,21 @@ pub async fn register(node: &Node, member: Member<'_>) -> Result<()> {
     let (app, address) = (quote(&member.app), quote(&member.address));
     let outcome = admit(node, member).await;
     if let Err(refusal @ (Error::Unauthenticated(_) | Error::Invalid(_))) = &outcome {
-        let (now, last) = (node.now(), node.last_refusal_at.load(Ordering::Relaxed));
-        if (now - last).abs() >= REFUSAL_LOG_INTERVAL {
-            node.last_refusal_at.store(now, Ordering::Relaxed);
-            tracing::warn!("refused the executor {address} of group {app}: {refusal}");
-        }
+        log_refusal(node, &format!("{address} of group {app}"), refusal);
     }
     outcome
 }
 
+pub fn log_refusal(node: &Node, executor: &str, refusal: &Error) {
+    let (now, last) = (node.now(), node.last_refusal_at.load(Ordering::Relaxed));
+    if (now - last).abs() >= REFUSAL_LOG_INTERVAL {
+        node.last_refusal_at.store(now, Ordering::Relaxed);
+        tracing::warn!("refused the executor {executor}: {refusal}");
+    }
+}
+
 async fn admit(node: &Node, member: Member<'_>) -> Result<()> {
-    let directory = node.directory.current(&mut node.store.read().await?).await?;
+    let directory = node.directory.current(&mut node.live_store.read().await?).await?;
     let known = directory.named(&member.app);
     let token_number = check_token(node, known, member.token)?;
     let app = group::clean_app("registryKey", &member.app)?;
@@ -67,14 +73,15 @@ async fn admit(node: &Node, member: Member<'_>) -> Result<()> {
         return Ok(());
     }
 
-    let (mut tx, groups) = lock_directory(node).await?;
-    let stored = groups.iter().find(|group| is_named(group, &app));
-    check_token(node, stored, member.token)?;
+    let mut tx = node.live_store.begin().await?;
+    let version = tx.advance(Counter::Directory).await?;
+    let stored = tx.group_named(&app).await?;
+    check_token(node, stored.as_ref(), member.token)?;
     let group = match stored {
-        Some(group) => group.clone(),
+        Some(group) => group,
         None => {
             let spec = GroupSpec { app, ..GroupSpec::default() }.cleaned()?;
-            let group = new_group(&mut tx, &groups, spec).await?;
+            let group = new_group(&mut tx, spec).await?;
             tx.save_group(&group).await?;
             let deed = Deed::on_group(Action::GroupCreate, &group)
                 .noting(format!("by the registration of {}", executor.address));
@@ -90,8 +97,16 @@ async fn admit(node: &Node, member: Member<'_>) -> Result<()> {
         return Err(Invalid::new("registryValue", cause).into());
     }
     tx.save_executor(group.id, &executor, 0).await?;
-    publish(node, tx).await?;
+    publish(node, tx, version, group.id).await?;
     tracing::info!(group = group.app, executor = executor.address, "an executor joined");
+    Ok(())
+}
+
+/// Commits a change to that group alone, and lets this admin see it at once.
+async fn publish(node: &Node, mut tx: Tx, version: i64, group: GroupId) -> Result<()> {
+    tx.note_only_change(version, group).await?;
+    tx.commit().await?;
+    node.directory.current(&mut node.live_store.read().await?).await?;
     Ok(())
 }
 
@@ -105,7 +120,7 @@ async fn is_heartbeat(node: &Node, group: &Group, executor: &Executor) -> Result
     if !group.executor(&executor.address).is_some_and(unchanged) {
         return Ok(false);
     }
-    let mut tx = node.store.begin().await?;
+    let mut tx = node.live_store.begin().await?;
     let touched = tx.touch_executor(group.id, &executor.address, node.common_now()).await?;
     tx.commit().await?;
     Ok(touched)
@@ -113,35 +128,42 @@ async fn is_heartbeat(node: &Node, group: &Group, executor: &Executor) -> Result
 
 /// Stops routing to the executor. Its attempts in flight go on.
 pub async fn deregister(node: &Node, member: Member<'_>) -> Result<()> {
-    let directory = node.directory.current(&mut node.store.read().await?).await?;
+    let directory = node.directory.current(&mut node.live_store.read().await?).await?;
     let group = directory.named(&member.app);
     check_token(node, group, member.token)?;
     let address = group::clean_address("registryValue", &member.address)?;
     let Some(group) = group else { return Ok(()) };
-    let (mut tx, groups) = lock_directory(node).await?;
-    let listed =
-        groups.iter().find(|stored| stored.id == group.id).and_then(|g| g.executor(&address));
+    let mut tx = node.live_store.begin().await?;
+    let version = tx.advance(Counter::Directory).await?;
+    let stored = tx.groups_by_id(&[group.id]).await?.pop();
+    let listed = stored.as_ref().and_then(|stored| stored.executor(&address));
     // A late farewell must not remove the process that has taken over the address.
     let has_successor = (listed.and_then(|listed| listed.native.as_ref()).zip(member.native))
         .is_some_and(|(listed, leaving)| listed.incarnation != leaving.incarnation);
     if !has_successor && tx.remove_executor(group.id, &address, Millis::MAX).await? {
-        publish(node, tx).await?;
+        publish(node, tx, version, group.id).await?;
         tracing::info!(group = group.app, executor = address, "an executor left");
     }
     Ok(())
 }
 
 /// Returns once the notices are stored. Those about other groups' attempts are ignored.
-pub async fn report(node: &Node, token: &str, notices: Vec<Notice>) -> Result<()> {
-    let groups =
-        if is_shared_token(node, token) { None } else { Some(covered_groups(node, token).await?) };
+pub async fn report(node: &Node, sender: Option<Sender>, notices: Vec<Notice>) -> Result<()> {
     // Native executors send again and again, and the copies would fill the inbox in an outage.
     let comes_again = notices.iter().all(|notice| notice.sent_at.is_some());
     let is_put_off = comes_again && node.vitals.is_stalled(complete::DUTY, node.now());
-    if notices.is_empty() || (!is_put_off && node.link.record(notices, groups, PATIENCE).await) {
+    if notices.is_empty() || (!is_put_off && node.link.record(notices, sender, PATIENCE).await) {
         return Ok(());
     }
     Err(Error::Unavailable("the results are not stored yet; send them again".into()))
+}
+
+/// For before a request's body is read. `None` for the shared token, which speaks for all groups.
+pub async fn authenticate(node: &Node, token: &str) -> Result<Option<Sender>> {
+    if is_shared_token(node, token) {
+        return Ok(None);
+    }
+    Ok(Some(Sender { groups: covered_groups(node, token).await?, token: token.to_owned() }))
 }
 
 async fn covered_groups(node: &Node, presented: &str) -> Result<Vec<GroupId>> {
@@ -153,7 +175,7 @@ async fn covered_groups(node: &Node, presented: &str) -> Result<Vec<GroupId>> {
     };
     match covered(&node.directory.last_known()) {
         Some(groups) => Ok(groups),
-        None => covered(&*node.directory.current(&mut node.store.read().await?).await?)
+        None => covered(&*node.directory.current(&mut node.live_store.read().await?).await?)
             .ok_or(WRONG_TOKEN),
     }
 }

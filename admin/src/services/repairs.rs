@@ -11,6 +11,7 @@ use crate::ledger::{Ledger, Restart};
 use crate::model::access::Need;
 use crate::model::audit::{Action, Deed};
 use crate::model::flow::Flow;
+use crate::model::job::Blocking;
 use crate::model::run::{Cause, Run, State};
 use crate::model::{Invalid, RunId};
 use crate::node::Node;
@@ -50,6 +51,14 @@ pub async fn again(
     let now = ledger.trusted_now()?;
     let run = ledger.tx.run(id).await?.ok_or_else(|| runs::not_found(id))?;
     let (flow, latest) = latest_try(node, &mut ledger, run).await?;
+    if job.spec.blocking != Blocking::Serial
+        && let Some(live) = ledger.tx.live_run_ids(&[job_id]).await?.first()
+    {
+        return Err(refusal(format!(
+            "run {live} of the job is under way, and its block strategy would end one of the two; \
+             try again when that has ended, or backfill the due time"
+        )));
+    }
     let chosen = request.executor.as_deref().or(latest.details.executor.as_deref());
     let executor = runs::chosen_executor(node, &mut ledger.tx, &job, chosen).await?;
 
@@ -92,7 +101,9 @@ async fn latest_try(node: &Node, ledger: &mut Ledger<'_>, run: Run) -> Result<(O
         Some(flow) => tries_in_flow(&mut ledger.tx, flow, &run).await?,
         None => ledger.tx.runs_scheduled_for(run.job_id, &[run.scheduled_for]).await?,
     };
+    let paths = ledger.tx.paths_to(&Vec::from_iter(tries.iter().chain([&run]))).await?;
     tries.retain(|later| own_flow.is_some() || run.is_tried_again_by(later));
+    tries.retain(|later| paths[&later.id] == paths[&id]);
     if let Some(live) = tries.iter().find(|later| !later.state.has_ended()) {
         return Err(refusal(format!("run {} is already under way for its due time", live.id)));
     }

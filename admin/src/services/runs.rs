@@ -222,9 +222,13 @@ pub(super) async fn views(
     let needs_repair = |run: &Run| run.state.ended_without_success() && !run.is_stretch();
     let unsuccessful: Vec<_> = runs.iter().filter(|run| needs_repair(run)).collect();
     let successes = conn.later_successes(&unsuccessful).await?;
+    let tried_again = |run: &&Run| successes.iter().any(|later| run.is_tried_again_by(later));
+    let tries: Vec<_> = unsuccessful.into_iter().filter(tried_again).chain(&successes).collect();
+    let paths = conn.paths_to(&tries).await?;
     let view = |run: Run| RunView {
         job: jobs[&(run.job_id, run.revision)].clone(),
         repaired_by: (successes.iter().filter(|_| needs_repair(&run)))
+            .filter(|later| paths.get(&later.id) == paths.get(&run.id))
             .find(|later| run.is_tried_again_by(later) && actor.sees(later.group_id))
             .map(|later| later.id),
         run,

@@ -1,7 +1,7 @@
 //! Where each job stands. A job's cursor row is also the lock for all its runs:
 //! whoever changes a run holds it, and has read the run after taking it.
 
-use super::sql::{Arg, Dialect, Row, args};
+use super::sql::{Arg, Dialect, Row, args, except};
 use super::{Conn, Result, Tx};
 use crate::model::agenda::Interval;
 use crate::model::routing::Memory;
@@ -22,6 +22,8 @@ pub struct Cursor {
     pub answered_ahead: Vec<Interval>,
     /// The own time at which it stood before a step of the clock took it back.
     pub rewound_from: Option<Millis>,
+    /// While the job is paused: the own time that was next, and when it was to fire.
+    pub paused_before: Option<(Millis, Millis)>,
     /// The latest that the clock has read when a next due time was worked out.
     pub planned_at: Millis,
     pub last_run_id: Option<RunId>,
@@ -29,14 +31,15 @@ pub struct Cursor {
     pub awaited_run_id: Option<RunId>,
     /// When a run last succeeded, or up to a minute before that.
     pub succeeded_at: Option<Millis>,
-    /// A new run must be weighed against the live ones: they are many, or of an older task.
+    /// A new run must be weighed against the live ones: they are many, of an older task, or being
+    /// killed on a stock executor.
     pub needs_live_runs: bool,
     /// It has raised an alarm that its next success must answer.
     pub alarmed: bool,
     pub routing_memory: Memory,
 }
 
-const COLUMNS: &str = "job_id, revision, next_due_at, last_run_id, needs_live_runs, routing_memory, alarmed, awaited_run_id, succeeded_at, planned_at, next_shift, answered_through, answered_ahead, rewound_from";
+const COLUMNS: &str = "job_id, revision, next_due_at, last_run_id, needs_live_runs, routing_memory, alarmed, awaited_run_id, succeeded_at, planned_at, next_shift, answered_through, answered_ahead, rewound_from, paused_before";
 
 impl Cursor {
     pub fn next_scheduled_for(&self) -> Option<Millis> {
@@ -60,7 +63,8 @@ fn read(row: &Row) -> Result<Cursor> {
         next_due_at: row.optional_int(2)?,
         last_run_id: row.optional_int(3)?,
         needs_live_runs: row.flag(4)?,
-        routing_memory: row.json(5)?,
+        // It only evens out the routing, so an unreadable one need not stop the job.
+        routing_memory: row.json(5).unwrap_or_default(),
         alarmed: row.flag(6)?,
         awaited_run_id: row.optional_int(7)?,
         succeeded_at: row.optional_int(8)?,
@@ -69,12 +73,38 @@ fn read(row: &Row) -> Result<Cursor> {
         answered_through: row.int(11)?,
         answered_ahead: row.json_or_default(12)?,
         rewound_from: row.optional_int(13)?,
+        paused_before: row.json_or_default(14)?,
     })
+}
+
+fn due_query(columns: &str, left_out: &[JobId]) -> String {
+    format!(
+        "SELECT {columns} FROM job_cursors WHERE next_due_at BETWEEN 0 AND ?{} ORDER BY next_due_at LIMIT ?",
+        except("job_id", left_out)
+    )
 }
 
 impl Conn {
     pub async fn earliest_due_at(&mut self) -> Result<Option<Millis>> {
-        self.int("SELECT MIN(next_due_at) FROM job_cursors WHERE next_due_at >= 0", &[]).await
+        self.earliest_due_at_without(&[]).await
+    }
+
+    pub async fn earliest_due_at_without(&mut self, left_out: &[JobId]) -> Result<Option<Millis>> {
+        let sql = format!(
+            "SELECT next_due_at FROM job_cursors WHERE next_due_at >= 0{} ORDER BY next_due_at LIMIT 1",
+            except("job_id", left_out)
+        );
+        self.int(&sql, &[]).await
+    }
+
+    /// Those that have been due longest.
+    pub async fn due_jobs(
+        &mut self,
+        now: Millis,
+        left_out: &[JobId],
+        limit: usize,
+    ) -> Result<Vec<JobId>> {
+        self.ints(&due_query("job_id", left_out), &args![now, limit]).await
     }
 
     /// How many jobs are next due at that time, counted up to `limit`.
@@ -106,12 +136,14 @@ impl Conn {
 
 impl Tx {
     /// Locks the jobs that have been due longest, passing over those that another admin holds.
-    pub async fn lock_due_jobs(&mut self, now: Millis, limit: usize) -> Result<Vec<Cursor>> {
+    pub async fn lock_due_jobs(
+        &mut self,
+        now: Millis,
+        left_out: &[JobId],
+        limit: usize,
+    ) -> Result<Vec<Cursor>> {
         let lock = self.lock_clause("FOR UPDATE SKIP LOCKED");
-        let sql = format!(
-            "SELECT {COLUMNS} FROM job_cursors WHERE next_due_at BETWEEN 0 AND ? \
-             ORDER BY next_due_at LIMIT ? {lock}"
-        );
+        let sql = format!("{} {lock}", due_query(COLUMNS, left_out));
         self.all(&sql, &args![now, limit], read).await
     }
 
@@ -159,6 +191,7 @@ impl Tx {
                 cursor.answered_through,
                 ahead.map_or(Arg::Text(None), Arg::json),
                 cursor.rewound_from,
+                cursor.paused_before.as_ref().map_or(Arg::Text(None), Arg::json),
             ]
         };
         let changing: Vec<_> = COLUMNS.split(", ").skip(1).collect();

@@ -1,5 +1,6 @@
 //! A job's records by their due times, through the key that leads with the own time.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::sql::{Row, among, args};
@@ -26,15 +27,19 @@ impl Conn {
         runs.retain(|run| !run.cause.is_by_hand() && run.details.missed.is_none());
         let roots: Vec<_> = runs.iter().map(|run| run.root_id).filter(|_| with_followers).collect();
         let flows = self.flow_outcomes(job, &roots).await?;
-        let mut tries: Vec<_> = (runs.iter())
-            .map(|run| {
-                DueTime::of_run(run.timing(), run.id, run.root_id, run.state.into())
-                    .with_flow(flows.get(&run.root_id).copied())
-            })
-            .collect();
-        tries.sort_by_key(DueTime::weight);
-        let telling: HashMap<_, _> =
-            tries.into_iter().map(|one| (one.timing.scheduled_for, one)).collect();
+        let paths = self.paths_to(&Vec::from_iter(&runs)).await?;
+        let as_due_time = |run: &Run| {
+            let time = DueTime::of_run(run.timing(), run.id, run.root_id, run.state.into());
+            (&paths[&run.id], time.with_flow(flows.get(&run.root_id).copied()))
+        };
+        let mut tries: Vec<_> = runs.iter().map(as_due_time).collect();
+        tries.sort_by_key(|(_, one)| one.weight());
+        let best: HashMap<_, _> =
+            tries.into_iter().map(|(path, one)| ((one.timing.scheduled_for, path), one)).collect();
+        // The job's own run tells, or else the worst of those that its parents have started.
+        let mut best = Vec::from_iter(best);
+        best.sort_by_key(|((_, path), one)| (path.len() == 1, Reverse(one.weight())));
+        let telling: HashMap<_, _> = best.into_iter().map(|((time, _), one)| (time, one)).collect();
         // After the runs, so that one which is deleted meanwhile is in either.
         let stretches = self.skipped_stretches(&[job], range).await?;
         let forgotten = self.forgotten_spans(&[job], range).await?;

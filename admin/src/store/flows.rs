@@ -8,6 +8,7 @@ use crate::model::agenda::Timing;
 use crate::model::due_time::Outcome;
 use crate::model::flow::{Flow, Member};
 use crate::model::graph::Link;
+use crate::model::run::Run;
 use crate::model::{JobId, Millis, RunId};
 
 /// Bounds the memory, as a flow may have a thousand jobs.
@@ -100,6 +101,19 @@ impl Conn {
         }
         outcomes.extend(busy.into_iter().map(|root| (root, Outcome::Running)));
         Ok(outcomes)
+    }
+
+    /// [`Flow::path_to`] for each run. A job that several parents start does other work for each,
+    /// so only runs with the same path are tries at the same work.
+    pub async fn paths_to(&mut self, runs: &[&Run]) -> Result<HashMap<RunId, Vec<JobId>>> {
+        let mut paths = HashMap::from_iter(runs.iter().map(|run| (run.id, vec![run.job_id])));
+        let followers: Vec<_> = runs.iter().filter(|run| !run.is_root()).collect();
+        for some in followers.chunks(FLOWS_AT_ONCE) {
+            let flows = self.flows(&Vec::from_iter(some.iter().map(|run| run.root_id))).await?;
+            let path = |run: &&&Run| Some((run.id, flows.get(&run.root_id)?.path_to(run.id)));
+            paths.extend(some.iter().filter_map(path));
+        }
+        Ok(paths)
     }
 
     /// Those of the root runs that have not ended, or whose flows have not.

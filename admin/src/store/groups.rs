@@ -1,6 +1,6 @@
 //! Groups and their executors.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::sql::{Arg, among, args};
 use super::{Conn, Result, Tx};
@@ -8,13 +8,52 @@ use crate::model::group::{Executor, Group};
 use crate::model::input::name_key;
 use crate::model::{GroupId, Millis, RunId};
 
+/// An admin that is further behind reloads all groups.
+const CHANGES_KEPT: i64 = 1_000;
+
 impl Conn {
     /// Every group with its executors, in the order that the console shows.
     pub async fn groups(&mut self) -> Result<Vec<Group>> {
-        let sql = "SELECT group_id, list_order, address, announcement, shared_token, last_seen_at, \
-                   token_number FROM executors";
+        self.groups_among(None).await
+    }
+
+    /// Those of them that exist.
+    pub async fn groups_by_id(&mut self, ids: &[GroupId]) -> Result<Vec<Group>> {
+        let ids = Vec::from_iter(BTreeSet::from_iter(ids.iter().copied()));
+        if ids.is_empty() { Ok(Vec::new()) } else { self.groups_among(Some(&ids)).await }
+    }
+
+    pub async fn group_named(&mut self, app: &str) -> Result<Option<Group>> {
+        let sql = "SELECT id FROM executor_groups WHERE app_key = ?";
+        let id = self.int(sql, &args![name_key(app)]).await?;
+        Ok(self.groups_by_id(id.as_slice()).await?.pop())
+    }
+
+    pub async fn group_count(&mut self) -> Result<usize> {
+        let count = self.int("SELECT COUNT(*) FROM executor_groups", &[]).await?;
+        Ok(count.unwrap_or(0).unsigned_abs() as usize)
+    }
+
+    /// The groups that have changed between two values of the directory's counter, if that is
+    /// known for each value.
+    pub async fn groups_changed(
+        &mut self,
+        after: i64,
+        through: i64,
+    ) -> Result<Option<Vec<GroupId>>> {
+        let sql = "SELECT group_id FROM directory_changes WHERE version > ? AND version <= ?";
+        let ids = self.ints(sql, &args![after, through]).await?;
+        Ok(Some(ids).filter(|ids| ids.len() as i64 == through - after))
+    }
+
+    async fn groups_among(&mut self, ids: Option<&[GroupId]>) -> Result<Vec<Group>> {
+        let sql = format!(
+            "SELECT group_id, list_order, address, announcement, shared_token, last_seen_at, \
+             token_number FROM executors WHERE 1 = 1{}",
+            among("group_id", ids)
+        );
         let mut listed = self
-            .all(sql, &[], |row| {
+            .all(&sql, &[], |row| {
                 let executor = Executor {
                     address: row.text(2)?.to_owned(),
                     native: row.optional_text(3)?.map(serde_json::from_str).transpose()?,
@@ -31,10 +70,13 @@ impl Conn {
         for (group_id, _, executor) in listed {
             executors.entry(group_id).or_default().push(executor);
         }
-        let sql = "SELECT id, app, title, sort_order, token, hand_entered, token_number, \
-                   former_token, resting, channel_ids FROM executor_groups";
+        let sql = format!(
+            "SELECT id, app, title, sort_order, token, hand_entered, token_number, \
+             former_token, resting, channel_ids FROM executor_groups WHERE 1 = 1{}",
+            among("id", ids)
+        );
         let mut groups = self
-            .all(sql, &[], |row| {
+            .all(&sql, &[], |row| {
                 Ok(Group {
                     id: row.int(0)?,
                     app: row.text(1)?.to_owned(),
@@ -72,6 +114,13 @@ impl Conn {
 }
 
 impl Tx {
+    /// Says that this value of the directory's counter changed no other group.
+    pub async fn note_only_change(&mut self, version: i64, group: GroupId) -> Result<()> {
+        self.insert("directory_changes (version, group_id)", vec![args![version, group]]).await?;
+        let sql = "DELETE FROM directory_changes WHERE version <= ?";
+        self.execute(sql, &args![version - CHANGES_KEPT]).await.map(drop)
+    }
+
     /// Stores the group, with exactly its listed executors.
     pub async fn save_group(&mut self, group: &Group) -> Result<()> {
         let table = "executor_groups (id, app, app_key, title, sort_order, token, hand_entered, \

@@ -8,9 +8,9 @@ use crate::model::agenda::{Agenda, Interval};
 use crate::model::calendar::Calendars;
 use crate::model::graph::Link;
 use crate::model::input::name_key;
-use crate::model::job::{Job, JobSpec, When};
+use crate::model::job::{Job, JobSpec, Task, When};
 use crate::model::schedule::Schedule;
-use crate::model::{GroupId, JobId, Millis, RunId};
+use crate::model::{GroupId, Invalid, JobId, Millis, RunId};
 
 const NAMES_AT_ONCE: usize = 64;
 
@@ -62,15 +62,26 @@ pub(super) fn read_entry(row: &Row) -> Result<JobEntry> {
 }
 
 const REVISIONS: &str = "SELECT r.job_id, r.revision, r.group_id, r.spec, r.child_ids, \
-                         r.task_changed_at, r.author, r.saved_at, r.parent_ids FROM job_revisions r";
+                         r.task_changed_at, r.author, r.saved_at, r.parent_ids, \
+                         (SELECT app FROM executor_groups WHERE id = r.group_id), \
+                         (SELECT name FROM jobs WHERE id = r.job_id) FROM job_revisions r";
 
+/// One that cannot be read gets a stand-in, so that it stops no list and no batch, and can be saved anew.
 fn read_revision(row: &Row) -> Result<Job> {
-    let spec: JobSpec = row.json(3)?;
+    let (spec, fault) = match row.json::<JobSpec>(3) {
+        Ok(spec) => (spec, None),
+        Err(error) => {
+            let (app, name) = (row.optional_text(9)?, row.optional_text(10)?);
+            let task = Task::Handler { name: String::new() };
+            let stand_in = JobSpec::new(app.unwrap_or_default(), name.unwrap_or_default(), task);
+            (stand_in, Some(Invalid::new("the job's stored definition", error)))
+        }
+    };
     Ok(Job {
         id: row.int(0)?,
         revision: row.int(1)?,
         group_id: row.int(2)?,
-        timetable: spec.schedule.as_ref().map(Schedule::timetable),
+        timetable: fault.map(Err).or(spec.schedule.as_ref().map(Schedule::timetable)),
         spec,
         child_ids: row.json(4)?,
         parent_ids: row.json_or_default(8)?,

@@ -66,6 +66,12 @@ impl Tx {
         .await
     }
 
+    /// Takes back the try that was counted for it.
+    pub async fn put_off_copy_order(&mut self, order: &CopyOrder, until: Millis) -> Result<()> {
+        let sql = "UPDATE log_copies SET next_try_at = ?, tries = tries - 1 WHERE attempt_id = ? AND tries = ?";
+        self.execute(sql, &args![until, order.attempt_id, order.tries]).await.map(drop)
+    }
+
     /// Does nothing if the order was renewed or pruned meanwhile.
     pub async fn close_copy_order(
         &mut self,

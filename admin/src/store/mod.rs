@@ -15,6 +15,7 @@ mod cursors;
 mod deadlines;
 mod due_times;
 mod failures;
+mod fitness;
 mod flows;
 mod forgotten;
 mod gauges;
@@ -33,6 +34,7 @@ mod outbox;
 mod overview;
 mod patience;
 mod revisions;
+mod run_order;
 mod run_search;
 mod runs;
 mod server;
@@ -42,6 +44,7 @@ mod tokens;
 mod totals;
 mod trigger_keys;
 mod upgrade;
+pub mod url;
 mod values;
 
 pub use accounts::User;
@@ -58,7 +61,7 @@ pub use job_numbering::{JobParts, JobPast};
 pub use job_search::{JobFacets, JobFilter, RunMark};
 pub use jobs::*;
 pub use log_copies::{CopyOrder, LogCopy};
-pub use open::OpenError;
+pub use open::{OpenError, connect_mysql};
 pub use outbox::DeliveriesOf;
 pub use revisions::{RevisionKind, RevisionNote};
 pub use run_search::{FoundRuns, RunFilter, RunSearch};
@@ -92,7 +95,11 @@ impl From<serde_json::Error> for StoreError {
 
 /// A migrated database. Clones share their connections.
 #[derive(Debug, Clone)]
-pub struct Store(Pools);
+pub struct Store {
+    pools: Pools,
+    /// It takes the connections that are kept for live work.
+    is_live: bool,
+}
 
 #[derive(Debug, Clone)]
 enum Pools {
@@ -101,8 +108,18 @@ enum Pools {
 }
 
 impl Store {
+    fn new(pools: Pools) -> Self {
+        Self { pools, is_live: false }
+    }
+
+    /// The same database through connections of their own, so that scheduling and recording never
+    /// wait behind people's queries.
+    pub fn for_live_work(&self) -> Self {
+        Self { is_live: true, ..self.clone() }
+    }
+
     pub async fn close(&self) {
-        match &self.0 {
+        match &self.pools {
             Pools::Sqlite(pools) => pools.close().await,
             Pools::Server(pools) => pools.close().await,
         }

@@ -10,14 +10,19 @@ use sqlx::mysql::MySqlConnectOptions;
 use sqlx::pool::PoolOptions;
 use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
-use sqlx::{ConnectOptions, Connection, Database};
+use sqlx::{ConnectOptions, Connection, Database, Executor, MySqlConnection};
 
 use super::migrate::{finish_interrupted_step, migrate};
-use super::{Pools, Store, StoreError, patience, server, sqlite};
+use super::{Pools, Store, StoreError, fitness, patience, server, sqlite, url};
 use crate::model::input;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-const SERVER_CONNECTIONS: u32 = 12;
+/// For people's requests, and for live work.
+const SERVER_CONNECTIONS: [u32; 2] = [4, 8];
+/// Behind a pooler in session mode, an idle connection keeps a session from other admins.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
+/// SQLSTATE for a server that is starting or stopping, or has no connection free.
+const NOT_NOW: [&str; 5] = ["57P03", "57P01", "53300", "08004", "08S01"];
 /// Room for each bulk statement in each of its sizes.
 const CACHED_STATEMENTS: usize = 200;
 
@@ -27,6 +32,11 @@ pub enum OpenError {
     Url(String),
     #[error("cannot open the database at {place}: {cause}")]
     Unreachable { place: String, cause: String },
+    /// As that, but the server may only be down.
+    #[error("cannot open the database at {place}: {cause}")]
+    Down { place: String, cause: String },
+    #[error("cannot use the database: {0}")]
+    Unfit(String),
     #[error(
         "the database has schema version {0}, which is newer than this Belfry knows; \
          run the release that migrated it, or a later one"
@@ -46,7 +56,7 @@ pub enum OpenError {
 impl OpenError {
     /// Whether it may pass with no change to this admin.
     pub fn is_temporary(&self) -> bool {
-        matches!(self, Self::OlderAdmin | Self::BeingMigrated)
+        matches!(self, Self::Down { .. } | Self::OlderAdmin | Self::BeingMigrated)
     }
 }
 
@@ -77,8 +87,10 @@ impl Store {
                 Err(OpenError::Url("must name a file: runs are stored before they are sent".into()))
             }
             "sqlite" => open_sqlite(parse(&url)?).await,
-            "postgres" | "postgresql" => open_postgres(parse(&url)?).await,
-            "mysql" | "mariadb" => open_mysql(parse(&url)?).await,
+            "postgres" | "postgresql" => {
+                open_postgres(url::postgres(&url).map_err(OpenError::Url)?).await
+            }
+            "mysql" | "mariadb" => open_mysql(url::mysql(&url).map_err(OpenError::Url)?).await,
             _ => Err(OpenError::Url("must start with sqlite://, postgres:// or mysql://".into())),
         }
     }
@@ -89,7 +101,7 @@ impl Store {
 
     /// The database's file, if it is SQLite.
     pub fn file(&self) -> Option<PathBuf> {
-        match &self.0 {
+        match &self.pools {
             Pools::Sqlite(pools) => Some(pools.path().into()),
             _ => None,
         }
@@ -114,7 +126,7 @@ async fn open_sqlite(options: SqliteConnectOptions) -> Result<Store, OpenError> 
         .busy_timeout(CONNECT_TIMEOUT)
         .disable_statement_logging();
     let mut connection = connect(&options, &place).await?;
-    let store = Store(Pools::Sqlite(sqlite::Pools::new(options.get_filename())));
+    let store = Store::new(Pools::Sqlite(sqlite::Pools::new(options.get_filename())));
     let outcome = migrate(&mut connection, &belfry_migrations::SQLITE, &store).await;
     opened(store, connection, outcome).await
 }
@@ -141,9 +153,13 @@ async fn open_postgres(options: PgConnectOptions) -> Result<Store, OpenError> {
     let options = options.statement_cache_capacity(CACHED_STATEMENTS).disable_statement_logging();
     let place = format!("{}:{}", options.get_host(), options.get_port());
     let mut connection = connect(&options, &place).await?;
+    let mut second = connect(&options, &place).await?;
+    fitness::check_own_sessions(&mut connection, &mut second).await?;
+    let _ = second.close().await;
     connection.lock().await?;
-    let pool = patience::postgres(pool(SERVER_CONNECTIONS)).connect_lazy_with(options);
-    let store = Store(Pools::Server(server::Pools::Postgres(pool)));
+    let pools = SERVER_CONNECTIONS
+        .map(|size| patience::postgres(pool(size)).connect_lazy_with(options.clone()));
+    let store = Store::new(Pools::Server(server::Pools::Postgres(pools)));
     let outcome = migrate(&mut connection, &belfry_migrations::POSTGRES, &store).await;
     opened(store, connection, outcome).await
 }
@@ -154,7 +170,10 @@ async fn open_mysql(options: MySqlConnectOptions) -> Result<Store, OpenError> {
     }
     let options = options.statement_cache_capacity(CACHED_STATEMENTS).disable_statement_logging();
     let place = format!("{}:{}", options.get_host(), options.get_port());
-    let mut connection = connect(&options, &place).await?;
+    let (mut connection, options) =
+        connect_mysql(options).await.map_err(|error| refusal(&place, error))?;
+    fitness::check_mysql(&mut connection).await?;
+    connection.execute(patience::MYSQL_AUTOCOMMIT).await.map_err(StoreError::from)?;
     // sqlx asks for its lock with a negative timeout, which MariaDB answers without locking.
     let lock = "SELECT GET_LOCK(LEFT(CONCAT('belfry.', DATABASE()), 64), 60)";
     let locked: Option<i64> = sqlx::query_scalar(lock)
@@ -165,8 +184,9 @@ async fn open_mysql(options: MySqlConnectOptions) -> Result<Store, OpenError> {
         return Err(OpenError::BeingMigrated);
     }
     finish_interrupted_step(&mut connection, &belfry_migrations::MYSQL).await?;
-    let store = Store(Pools::Server(server::Pools::MySql {
-        main: patience::mysql(pool(SERVER_CONNECTIONS)).connect_lazy_with(options.clone()),
+    let store = Store::new(Pools::Server(server::Pools::MySql {
+        main: SERVER_CONNECTIONS
+            .map(|size| patience::mysql(pool(size)).connect_lazy_with(options.clone())),
         ids: patience::mysql(pool(2)).connect_lazy_with(options),
     }));
     let outcome = migrate(&mut connection, &belfry_migrations::MYSQL, &store).await;
@@ -191,13 +211,44 @@ async fn connect<O: ConnectOptions>(options: &O, place: &str) -> Result<O::Conne
 where
     O::Connection: Sized,
 {
-    let unreachable = |cause: String| OpenError::Unreachable { place: place.to_owned(), cause };
-    tokio::time::timeout(CONNECT_TIMEOUT, options.connect())
-        .await
-        .map_err(|_| unreachable(format!("no answer in {} s", CONNECT_TIMEOUT.as_secs())))?
-        .map_err(|error| unreachable(error.to_string()))
+    in_time(options.connect()).await.map_err(|error| refusal(place, error))
+}
+
+/// Also gives the options that worked.
+pub async fn connect_mysql(
+    options: MySqlConnectOptions,
+) -> sqlx::Result<(MySqlConnection, MySqlConnectOptions)> {
+    let error = match in_time(options.connect()).await {
+        Ok(connection) => return Ok((connection, options)),
+        Err(error) => error,
+    };
+    let Some(plain) = url::without_failed_tls(&options, &error) else { return Err(error) };
+    tracing::warn!(%error, "the database's TLS cannot be used, and its URL does not require it; connecting without");
+    Ok((in_time(plain.connect()).await?, plain))
+}
+
+async fn in_time<T>(connecting: impl Future<Output = sqlx::Result<T>>) -> sqlx::Result<T> {
+    patience::within(CONNECT_TIMEOUT, connecting).await
+}
+
+fn refusal(place: &str, error: sqlx::Error) -> OpenError {
+    let may_be_down = match &error {
+        // A certificate that is not trusted comes as invalid data.
+        sqlx::Error::Io(error) => error.kind() != std::io::ErrorKind::InvalidData,
+        sqlx::Error::Database(error) => error.code().is_some_and(|code| NOT_NOW.contains(&&*code)),
+        _ => false,
+    };
+    let (place, cause) = (place.to_owned(), error.to_string());
+    if may_be_down {
+        OpenError::Down { place, cause }
+    } else {
+        OpenError::Unreachable { place, cause }
+    }
 }
 
 fn pool<D: Database>(connections: u32) -> PoolOptions<D> {
-    PoolOptions::new().max_connections(connections).acquire_timeout(CONNECT_TIMEOUT)
+    PoolOptions::new()
+        .max_connections(connections)
+        .acquire_timeout(CONNECT_TIMEOUT)
+        .idle_timeout(IDLE_TIMEOUT)
 }

@@ -18,7 +18,9 @@ const POSTGRES_SESSION: &str = "SET default_transaction_isolation = 'read commit
     SET idle_in_transaction_session_timeout = '4s'; SET tcp_user_timeout = '4s'; \
     SET statement_timeout = '15s'; SET enable_seqscan = off; SET jit = off";
 
-const MYSQL_SESSION: &str = "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; \
+/// Without it, what is done outside a transaction would never be committed.
+pub const MYSQL_AUTOCOMMIT: &str = "SET SESSION autocommit = 1";
+const MYSQL_SESSION: &str = "SET SESSION autocommit = 1; SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; \
     SET SESSION innodb_lock_wait_timeout = 15, net_read_timeout = 4, net_write_timeout = 4";
 /// MySQL has no limit for idle transactions alone, so the general one is lowered during each.
 pub const MYSQL_BEGIN: &str = "SET SESSION wait_timeout = 4; BEGIN";
@@ -28,7 +30,7 @@ pub async fn bounded<T>(call: impl Future<Output = sqlx::Result<T>>) -> sqlx::Re
     within(STATEMENT_LIMIT, call).await
 }
 
-async fn within<T>(
+pub async fn within<T>(
     limit: Duration,
     call: impl Future<Output = sqlx::Result<T>>,
 ) -> sqlx::Result<T> {

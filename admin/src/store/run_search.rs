@@ -1,11 +1,12 @@
 //! Finding runs. A search takes candidates, newest first, from the indexes that fit it,
 //! tests them against the other filters, and ends its page early rather than read without bound.
 
+use std::ops::Range;
+
 use super::runs::NEAR_DUE_TIME;
 use super::sql::{Arg, Dialect, among, args};
 use super::{Conn, Page, Result};
 use crate::model::run::{Cause, Run, State};
-use crate::model::time::SECOND;
 use crate::model::{GroupId, JobId, Millis, RunId};
 
 /// A search ends its page after about this many candidates.
@@ -18,8 +19,6 @@ const MAX_SCATTERED_STEP: usize = 500;
 const MAX_LANES: usize = 64;
 /// How far below a time the search for a job's run looks, before it walks from the job's latest.
 const ENTRY_SPAN: i64 = 50_000;
-/// A run gets its id this long after its creation time at most, so ids are nearly in that order.
-const DISORDER: Millis = 5 * SECOND;
 /// It leaves out the schedule's runs, which a query must say too.
 const BY_CAUSE: &str = "runs_by_cause";
 
@@ -283,13 +282,23 @@ impl Conn {
         before: Option<RunId>,
         limit: usize,
     ) -> Result<(Vec<RunId>, Option<RunId>)> {
-        let mut range = 0..before.unwrap_or(RunId::MAX);
-        if let Some(from) = search.from {
-            range.start = self.first_id_since(from.saturating_sub(DISORDER)).await?;
+        let mut matching = Vec::new();
+        for range in self.ids_created_in((search.from, search.until), before).await? {
+            let (found, stopped_at) = self.ids_in(search, range, limit - matching.len()).await?;
+            matching.extend(found);
+            if stopped_at.is_some() || matching.len() > limit {
+                return Ok((matching, stopped_at));
+            }
         }
-        if let Some(until) = search.until {
-            range.end = range.end.min(self.first_id_since(until.saturating_add(DISORDER)).await?);
-        }
+        Ok((matching, None))
+    }
+
+    async fn ids_in(
+        &mut self,
+        search: &RunSearch,
+        mut range: Range<RunId>,
+        limit: usize,
+    ) -> Result<(Vec<RunId>, Option<RunId>)> {
         let mut sources = self.sources(search, range.end).await?;
         let (conditions, args) = search.conditions();
         let test = format!("SELECT id FROM runs WHERE 1 = 1{conditions} AND id IN ({{ids}})");
@@ -384,20 +393,5 @@ impl Conn {
             "SELECT id FROM runs WHERE id BETWEEN ? AND ? AND job_id = ? ORDER BY id DESC LIMIT 1";
         let near = self.int(sql, &args![below.saturating_sub(ENTRY_SPAN), below, job]).await?;
         Ok(near.or(latest))
-    }
-
-    /// The lowest id from which runs were created at `time` or later, found by halving.
-    async fn first_id_since(&mut self, time: Millis) -> Result<RunId> {
-        let newest = self.int("SELECT MAX(id) FROM runs", &[]).await?.unwrap_or(0);
-        let sql = "SELECT created_at FROM runs WHERE id >= ? ORDER BY id LIMIT 1";
-        let mut ids = 0..newest + 1;
-        while !ids.is_empty() {
-            let middle = ids.start.midpoint(ids.end);
-            match self.int(sql, &args![middle]).await? {
-                Some(created_at) if created_at < time => ids.start = middle + 1,
-                _ => ids.end = middle,
-            }
-        }
-        Ok(ids.start)
     }
 }

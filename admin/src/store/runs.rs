@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::sql::{Arg, Row, args};
+use super::sql::{Arg, Row, args, except};
 use super::{Conn, Result, Tx};
 use crate::hashing::QuickMap;
 use crate::model::attempt::Attempt;
@@ -13,7 +13,7 @@ use crate::model::time::MINUTE;
 use crate::model::{AttemptId, JobId, Millis, RunId, failure, is_default};
 
 /// The `details` column.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Stored<'a> {
     #[serde(default, skip_serializing_if = "is_default")]
     run: Cow<'a, Details>,
@@ -33,7 +33,11 @@ pub(super) const NEAR_DUE_TIME: Millis = MINUTE;
 
 fn read(row: &Row) -> Result<(Run, bool)> {
     let id = row.int(0)?;
-    let stored: Stored = row.json(11)?;
+    // Lists and other jobs' work go on. A ledger refuses to load it, so it is never overwritten.
+    let (stored, fault) = match row.json::<Stored>(11) {
+        Ok(stored) => (stored, None),
+        Err(error) => (Stored::default(), Some(error.to_string())),
+    };
     let run = Run {
         id,
         job_id: row.int(1)?,
@@ -46,8 +50,8 @@ fn read(row: &Row) -> Result<(Run, bool)> {
         root_id: row.int(7)?,
         previous_id: row.optional_int(8)?,
         state: row.word(9)?,
-        reason: row.optional_text(10)?.map(str::to_owned),
-        details: stored.run.into_owned(),
+        details: Details { is_unreadable: fault.is_some(), ..stored.run.into_owned() },
+        reason: fault.or(row.optional_text(10)?.map(str::to_owned)),
         attempts: stored
             .attempt
             .map(|first| vec![Attempt { id, ..first.into_owned() }])
@@ -134,14 +138,25 @@ impl Conn {
     }
 
     /// The runs that want an admin's attention, with their jobs, the most overdue first.
-    pub async fn runs_to_wake(&mut self, now: Millis, limit: usize) -> Result<Vec<(RunId, JobId)>> {
-        let sql =
-            "SELECT id, job_id FROM runs WHERE wake_at BETWEEN 0 AND ? ORDER BY wake_at LIMIT ?";
-        self.all(sql, &args![now, limit], |row| Ok((row.int(0)?, row.int(1)?))).await
+    pub async fn runs_to_wake(
+        &mut self,
+        now: Millis,
+        left_out: &[JobId],
+        limit: usize,
+    ) -> Result<Vec<(RunId, JobId)>> {
+        let sql = format!(
+            "SELECT id, job_id FROM runs WHERE wake_at BETWEEN 0 AND ?{} ORDER BY wake_at LIMIT ?",
+            except("job_id", left_out)
+        );
+        self.all(&sql, &args![now, limit], |row| Ok((row.int(0)?, row.int(1)?))).await
     }
 
-    pub async fn earliest_wake_at(&mut self) -> Result<Option<Millis>> {
-        self.int("SELECT MIN(wake_at) FROM runs WHERE wake_at >= 0", &[]).await
+    pub async fn earliest_wake_at(&mut self, left_out: &[JobId]) -> Result<Option<Millis>> {
+        let sql = format!(
+            "SELECT wake_at FROM runs WHERE wake_at >= 0{} ORDER BY wake_at LIMIT 1",
+            except("job_id", left_out)
+        );
+        self.int(&sql, &[]).await
     }
 }
 

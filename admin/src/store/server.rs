@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use futures_util::future::join_all;
 use sqlx::pool::PoolConnection;
 use sqlx::{AssertSqlSafe, MySql, MySqlPool, PgConnection, PgPool, Postgres, Transaction};
 
@@ -12,13 +13,16 @@ use super::values::{Arg, Rows};
 
 /// In one statement.
 const MAX_ROWS: usize = 256;
+/// And about this much of their values, as MariaDB refuses a packet of over 16 MiB by default.
+const MAX_BYTES: usize = 1 << 20;
 
+/// Each has a pool for people's requests, and then one for live work.
 #[derive(Debug, Clone)]
 pub(super) enum Pools {
-    Postgres(PgPool),
+    Postgres([PgPool; 2]),
     /// `ids` serves only for run ids, whose callers already hold a `main` connection.
     MySql {
-        main: MySqlPool,
+        main: [MySqlPool; 2],
         ids: MySqlPool,
     },
 }
@@ -36,28 +40,29 @@ enum Connection<'a> {
 }
 
 impl Pools {
-    pub async fn read(&self) -> Result<Held> {
+    pub async fn read(&self, is_live: bool) -> Result<Held> {
+        let kind = usize::from(is_live);
         Ok(match self {
-            Self::Postgres(pool) => Held::Postgres(pool.acquire().await?),
-            Self::MySql { main, .. } => Held::MySql(main.acquire().await?),
+            Self::Postgres(pools) => Held::Postgres(pools[kind].acquire().await?),
+            Self::MySql { main, .. } => Held::MySql(main[kind].acquire().await?),
         })
     }
 
-    pub async fn begin(&self) -> Result<Held> {
+    pub async fn begin(&self, is_live: bool) -> Result<Held> {
+        let kind = usize::from(is_live);
         Ok(match self {
-            Self::Postgres(pool) => Held::PostgresTx(bounded(pool.begin()).await?),
+            Self::Postgres(pools) => Held::PostgresTx(bounded(pools[kind].begin()).await?),
             Self::MySql { main, ids } => {
-                Held::MySqlTx(bounded(main.begin_with(MYSQL_BEGIN)).await?, ids.clone())
+                Held::MySqlTx(bounded(main[kind].begin_with(MYSQL_BEGIN)).await?, ids.clone())
             }
         })
     }
 
     pub async fn close(&self) {
         match self {
-            Self::Postgres(pool) => pool.close().await,
+            Self::Postgres(pools) => drop(join_all(pools.iter().map(PgPool::close)).await),
             Self::MySql { main, ids } => {
-                main.close().await;
-                ids.close().await;
+                join_all(main.iter().chain([ids]).map(MySqlPool::close)).await;
             }
         }
     }
@@ -143,14 +148,16 @@ impl Held {
         let row = format!("({})", placeholders(width));
         if let Connection::Postgres(connection) = self.connection() {
             let sql = numbered(&format!("INSERT INTO {table} SELECT * FROM unnest{row} {clause}"));
-            for chunk in values.chunks(MAX_ROWS * width) {
+            while !values.is_empty() {
+                let chunk;
+                (chunk, values) = values.split_at(rows_that_fit(values, width) * width);
                 execute_on_columns(connection, &sql, chunk, width).await?;
             }
             return Ok(());
         }
         while !values.is_empty() {
             // Few sizes, so that the statements stay prepared.
-            let count = 1 << (values.len() / width).min(MAX_ROWS / 2).ilog2();
+            let count = 1 << rows_that_fit(values, width).min(MAX_ROWS / 2).ilog2();
             let (chunk, rest) = values.split_at(count * width);
             let rows = vec![row.as_str(); count].join(",");
             self.execute(&format!("INSERT INTO {table} VALUES {rows} {clause}"), chunk).await?;
@@ -158,6 +165,16 @@ impl Held {
         }
         Ok(())
     }
+}
+
+/// How many of the first rows go into one statement: at least one.
+fn rows_that_fit(values: &[Arg<'_>], width: usize) -> usize {
+    let mut bytes = 0;
+    let fits = |row: &&[Arg]| {
+        bytes += row.iter().filter_map(Arg::text).map(str::len).sum::<usize>();
+        bytes <= MAX_BYTES
+    };
+    values.chunks(width).take(MAX_ROWS).take_while(fits).count().max(1)
 }
 
 /// Binds an array for each column, which spares PostgreSQL a plan with thousands of parameters.

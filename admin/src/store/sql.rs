@@ -37,18 +37,18 @@ type Call<'a, T> = BoxFuture<'a, Result<T>>;
 impl Store {
     pub fn read(&self) -> Call<'_, Conn> {
         Box::pin(async move {
-            Ok(Conn(match &self.0 {
-                Pools::Sqlite(pools) => Handle::Sqlite(pools.read().await?),
-                Pools::Server(pools) => Handle::Server(Box::new(pools.read().await?)),
+            Ok(Conn(match &self.pools {
+                Pools::Sqlite(pools) => Handle::Sqlite(pools.read(self.is_live).await?),
+                Pools::Server(pools) => Handle::Server(Box::new(pools.read(self.is_live).await?)),
             }))
         })
     }
 
     pub fn begin(&self) -> Call<'_, Tx> {
         Box::pin(async move {
-            Ok(Tx(Conn(match &self.0 {
+            Ok(Tx(Conn(match &self.pools {
                 Pools::Sqlite(pools) => Handle::Sqlite(pools.begin().await?),
-                Pools::Server(pools) => Handle::Server(Box::new(pools.begin().await?)),
+                Pools::Server(pools) => Handle::Server(Box::new(pools.begin(self.is_live).await?)),
             })))
         })
     }
@@ -285,6 +285,12 @@ pub(super) fn among(column: &str, ids: Option<&[i64]>) -> String {
             format!(" AND {column} IN ({})", list.join(","))
         }
     }
+}
+
+/// The opposite of [`among`].
+pub(super) fn except(column: &str, ids: &[i64]) -> String {
+    let listed = among(column, Some(ids).filter(|ids| !ids.is_empty()));
+    listed.replacen(" IN ", " NOT IN ", 1)
 }
 
 pub(super) fn placeholders(count: usize) -> String {

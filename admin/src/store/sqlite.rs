@@ -32,6 +32,7 @@ pub(super) struct Pools {
     /// The one writer queues transactions fairly, which SQLite's own lock does not.
     writer: Arc<Pool>,
     readers: Arc<Pool>,
+    live_readers: Arc<Pool>,
 }
 
 #[derive(Debug)]
@@ -63,15 +64,20 @@ impl Pools {
             let turns = Arc::new(Semaphore::new(size));
             Arc::new(Pool { path: path.into(), settings, size, turns, idle: Mutex::default() })
         };
-        Self { writer: pool(WRITER_SETTINGS, 1), readers: pool(READER_SETTINGS, READERS) }
+        Self {
+            writer: pool(WRITER_SETTINGS, 1),
+            readers: pool(READER_SETTINGS, READERS),
+            live_readers: pool(READER_SETTINGS, READERS),
+        }
     }
 
     pub fn path(&self) -> &Path {
         &self.writer.path
     }
 
-    pub async fn read(&self) -> Result<Held> {
-        Ok(Held { lease: self.readers.lease().await?, is_writer: false, is_urgent: false })
+    pub async fn read(&self, is_live: bool) -> Result<Held> {
+        let readers = if is_live { &self.live_readers } else { &self.readers };
+        Ok(Held { lease: readers.lease().await?, is_writer: false, is_urgent: false })
     }
 
     pub async fn begin(&self) -> Result<Held> {
@@ -83,7 +89,7 @@ impl Pools {
 
     /// The writer goes last, and so empties the write-ahead log.
     pub async fn close(&self) {
-        for pool in [&self.readers, &self.writer] {
+        for pool in [&self.readers, &self.live_readers, &self.writer] {
             let _all_returned = pool.turns.acquire_many(pool.size as u32).await;
             pool.turns.close();
             let connections = std::mem::take(&mut *pool.idle.lock());

@@ -1,18 +1,21 @@
 //! The routes that executors call. Every reply is HTTP 200 with JSON, which is all they read.
 
+use std::borrow::Cow;
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use axum::body::Bytes;
-use axum::extract::rejection::BytesRejection;
-use axum::extract::{DefaultBodyLimit, State};
+use axum::extract::{ConnectInfo, DefaultBodyLimit, FromRequest, Request, State};
 use axum::http::{HeaderMap, header};
 use axum::routing::post;
 use axum::{Json, Router};
+use belfry_common::json;
 use belfry_common::native::{self, Phase, Status};
 use belfry_common::wire::{self, Registration, Reply};
 use serde::de::DeserializeOwned;
 
 use super::results;
+use crate::link::Sender;
 use crate::model::attempt::Notice;
 use crate::model::{Invalid, input};
 use crate::node::Node;
@@ -22,11 +25,12 @@ use crate::services::registry::{self, Member};
 /// Java's executor sends all its pending results at once, each with up to 50,000 characters,
 /// and repeats a refused batch for ever.
 const MAX_CALLBACK_BYTES: usize = 32 << 20;
+/// About 130,000 results.
+const MAX_CALLBACK_VALUES: usize = 2_000_000;
 const MAX_FAULTS_NAMED: usize = 20;
 const MAX_FAULT_CHARS: usize = 500;
 
 type App = State<Arc<Node>>;
-type Body = std::result::Result<Bytes, BytesRejection>;
 
 pub fn router() -> Router<Arc<Node>> {
     Router::new()
@@ -40,38 +44,61 @@ pub fn router() -> Router<Arc<Node>> {
         )
 }
 
-async fn register(State(node): App, headers: HeaderMap, body: Body) -> Json<Reply> {
-    reply(async { registry::register(&node, member(&headers, parse(body)?)?).await }).await
+async fn register(
+    State(node): App,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    request: Request,
+) -> Json<Reply> {
+    reply(async {
+        let call = Call::read(&node, request).await.inspect_err(|refusal| {
+            registry::log_refusal(&node, &format!("at {}", peer.ip()), refusal);
+        })?;
+        registry::register(&node, member(&call.headers, call.parse()?)?).await
+    })
+    .await
 }
 
-async fn deregister(State(node): App, headers: HeaderMap, body: Body) -> Json<Reply> {
-    reply(async { registry::deregister(&node, member(&headers, parse(body)?)?).await }).await
+async fn deregister(State(node): App, request: Request) -> Json<Reply> {
+    reply(async {
+        let call = Call::read(&node, request).await?;
+        registry::deregister(&node, member(&call.headers, call.parse()?)?).await
+    })
+    .await
 }
 
 /// A bad item is logged and acknowledged with the rest, as it would be just as bad next time.
-async fn callback(State(node): App, headers: HeaderMap, body: Body) -> Json<Reply> {
-    let is_go = text(&headers, header::USER_AGENT.as_str()).starts_with("Go-http-client");
-    let (mut notices, mut faults) = (Vec::new(), Vec::new());
+async fn callback(State(node): App, request: Request) -> Json<Reply> {
+    let is_go = text(request.headers(), header::USER_AGENT.as_str()).starts_with("Go-http-client");
+    let (mut count, mut faults) = (0, Vec::new());
     let mut answer = reply(async {
-        for item in read(body, wire::read_callbacks)? {
+        let (Call { sender, body, .. }, mut notices) =
+            (Call::read(&node, request).await?, Vec::new());
+        for item in
+            wire::read_callbacks(&checked(&body, MAX_CALLBACK_VALUES)?).map_err(unreadable)?
+        {
             match item.and_then(|result| results::notice(result, is_go, node.common_now())) {
                 Ok(notice) => notices.push(notice),
-                Err(fault) => faults.push(input::shorten(&fault, MAX_FAULT_CHARS)),
+                Err(fault) => {
+                    count += 1;
+                    faults.extend(
+                        (count <= MAX_FAULTS_NAMED)
+                            .then(|| input::shorten(&fault, MAX_FAULT_CHARS)),
+                    );
+                }
             }
         }
-        registry::report(&node, text(&headers, wire::TOKEN_HEADER), notices).await
+        drop(body);
+        registry::report(&node, sender, notices).await
     })
     .await;
-    if answer.code == wire::SUCCESS && !faults.is_empty() {
-        let count = faults.len();
-        faults.truncate(MAX_FAULTS_NAMED);
+    if answer.code == wire::SUCCESS && count > 0 {
         tracing::warn!(count, ?faults, "ignored results that cannot be read");
         answer.msg = Some(format!("ignored {count} of the results: {}", faults.join("; ")));
     }
     answer
 }
 
-async fn progress(State(node): App, headers: HeaderMap, body: Body) -> Json<Reply> {
+async fn progress(State(node): App, request: Request) -> Json<Reply> {
     let notice = |status: Status| Notice {
         left_at: None,
         attempt_id: status.key.log_id,
@@ -79,10 +106,11 @@ async fn progress(State(node): App, headers: HeaderMap, body: Body) -> Json<Repl
         event: status.into(),
     };
     reply(async {
-        let statuses = parse::<Vec<Status>>(body)?.into_iter();
+        let call = Call::read(&node, request).await?;
+        let statuses = call.parse::<Vec<Status>>()?.into_iter();
         let notices =
             statuses.filter(|status| status.phase == Phase::Running).map(notice).collect();
-        registry::report(&node, text(&headers, wire::TOKEN_HEADER), notices).await
+        registry::report(&node, call.sender, notices).await
     })
     .await
 }
@@ -107,15 +135,36 @@ fn text<'a>(headers: &'a HeaderMap, name: &str) -> &'a str {
     headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
 }
 
-fn parse<T: DeserializeOwned>(body: Body) -> Result<T> {
-    let json: serde_json::Value = read(body, |text| serde_json::from_str(text))?;
-    Ok(serde_path_to_error::deserialize(json).map_err(unreadable)?)
+/// A request with the token of some group.
+struct Call {
+    sender: Option<Sender>,
+    headers: HeaderMap,
+    body: Bytes,
 }
 
-/// Asks for no content type, as some executors send none.
-fn read<T>(body: Body, parser: impl FnOnce(&str) -> serde_json::Result<T>) -> Result<T> {
-    let bytes = body.map_err(|rejection| Invalid::new("body", rejection.body_text()))?;
-    Ok(parser(input::trim(&String::from_utf8_lossy(&bytes))).map_err(unreadable)?)
+impl Call {
+    /// A stranger's body is never read. No content type is asked for, as some executors send none.
+    async fn read(node: &Node, request: Request) -> Result<Self> {
+        let headers = request.headers().clone();
+        let sender = registry::authenticate(node, text(&headers, wire::TOKEN_HEADER)).await?;
+        let body = Bytes::from_request(request, &()).await;
+        let body = body.map_err(|rejection| Invalid::new("body", rejection.body_text()))?;
+        Ok(Self { sender, headers, body })
+    }
+
+    fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        let text = checked(&self.body, json::USUAL_MAX_VALUES)?;
+        let json: serde_json::Value = serde_json::from_str(&text).map_err(unreadable)?;
+        Ok(serde_path_to_error::deserialize(json).map_err(unreadable)?)
+    }
+}
+
+fn checked(body: &[u8], max_values: usize) -> Result<Cow<'_, str>> {
+    json::check_size(body, max_values).map_err(unreadable)?;
+    Ok(match String::from_utf8_lossy(body) {
+        Cow::Borrowed(text) => input::trim(text).into(),
+        Cow::Owned(text) => input::trim(&text).to_owned().into(),
+    })
 }
 
 fn unreadable(error: impl ToString) -> Invalid {

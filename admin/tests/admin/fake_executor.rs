@@ -19,6 +19,10 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 pub struct Script {
     pub triggers: Vec<Trigger>,
     pub kills: usize,
+    /// It answers each kill with a 500.
+    pub refuses_kills: bool,
+    /// Its replies about attempts have no data.
+    pub gives_no_status: bool,
     pub last_token: String,
     pub busy: bool,
     /// Its answer to triggers, instead of accepting them.
@@ -117,6 +121,7 @@ async fn answer(
             script.triggers.extend(triggers);
             json!({"code": 200, "data": verdicts})
         }
+        native::route::STATUS if script.gives_no_status => ok,
         native::route::STATUS => {
             let mut statuses = body.as_array().cloned().unwrap_or_default();
             statuses
@@ -126,7 +131,7 @@ async fn answer(
         }
         wire::route::KILL | native::route::KILL => {
             script.kills += 1;
-            ok
+            if script.refuses_kills { json!({"code": 500, "msg": "cannot kill"}) } else { ok }
         }
         wire::route::LOG if script.pages_left == Some(0) => json!({"code": 500, "msg": "no log"}),
         wire::route::LOG => {

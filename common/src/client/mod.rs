@@ -14,12 +14,13 @@ use hyper::body::Incoming;
 use hyper::header::{CONTENT_TYPE, HOST, HeaderName, HeaderValue, USER_AGENT};
 use hyper::{Method, Request, StatusCode};
 use reqwest::ClientBuilder;
+use rustix::io::Errno;
 use rustls_platform_verifier::Verifier;
 use serde::de::DeserializeOwned;
 
-use self::pool::{Origin, Outgoing, Pool};
+use self::pool::{Origin, Outgoing, Place, Pool};
 use crate::tls::{self, Authorities};
-use crate::{address, wire};
+use crate::{address, json, wire};
 
 const AGENT: &str = concat!("belfry/", env!("CARGO_PKG_VERSION"));
 pub const TIMED_OUT: &str = "operation timed out";
@@ -28,12 +29,17 @@ const USUAL_MESSAGE_BYTES: usize = 512;
 /// The largest reply that is read.
 pub const MAX_REPLY_BYTES: usize = 32 << 20;
 
+const SHORTAGES: [Errno; 4] = [Errno::MFILE, Errno::NFILE, Errno::NOBUFS, Errno::NOMEM];
+
 /// Why a call got no usable reply.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum CallError {
     /// The peer cannot have seen the request.
     #[error("could not connect: {0}")]
     NotConnected(String),
+    /// The same, but for want of something in this process, so it says nothing about the peer.
+    #[error("could not be called just now: {0}")]
+    Shortage(String),
     /// The peer may have acted on the request.
     #[error("no reply: {0}")]
     NoReply(String),
@@ -102,6 +108,7 @@ impl Client {
     }
 
     /// Posts a JSON `body` and parses the reply. `timeout` should exceed the 2 s allowed to connect.
+    /// It does not count a wait for a free connection.
     pub async fn post<R: DeserializeOwned>(
         &self,
         peer: Peer<'_>,
@@ -109,27 +116,32 @@ impl Client {
         body: Vec<u8>,
         timeout: Duration,
     ) -> Result<R, CallError> {
-        let reply = tokio::time::timeout(timeout, self.exchange(peer, route, body)).await;
+        let origin = self.0.origin(peer.address)?;
+        let place = self.0.take_place(&origin).await?;
+        let exchange = self.exchange((&origin, place), peer, route, body);
+        let reply = tokio::time::timeout(timeout, exchange).await;
         let reply = reply.map_err(|_| CallError::NoReply(TIMED_OUT.into()))??;
+        json::check_size(&reply, json::USUAL_MAX_VALUES)
+            .map_err(|cause| CallError::Unreadable(format!("it {cause}")))?;
         serde_json::from_str(&String::from_utf8_lossy(&reply))
             .map_err(|error| CallError::Unreadable(error.to_string()))
     }
 
     async fn exchange(
         &self,
+        (origin, place): (&Origin, Place),
         peer: Peer<'_>,
         route: &str,
         body: Vec<u8>,
     ) -> Result<Vec<u8>, CallError> {
-        let origin = self.0.origin(peer.address)?;
         let request =
-            request(&origin, peer, route, body).map_err(|error| CallError::unsent(&error))?;
-        let (response, connection) = self.0.send(&origin, request).await?;
+            request(origin, peer, route, body).map_err(|error| CallError::unsent(&error))?;
+        let (response, connection) = self.0.send(origin, place, request).await?;
         if response.status() != StatusCode::OK {
             return Err(CallError::Status(response.status().as_u16()));
         }
         let reply = read(response.into_body()).await?;
-        origin.keep(connection);
+        self.0.keep(origin, connection);
         Ok(reply)
     }
 }
@@ -169,8 +181,13 @@ async fn read(mut body: Incoming) -> Result<Vec<u8>, CallError> {
 }
 
 impl CallError {
-    fn unsent(error: &dyn Error) -> Self {
-        Self::NotConnected(root_cause(error))
+    fn unsent(error: &(dyn Error + 'static)) -> Self {
+        let causes = std::iter::successors(Some(error), |&error| error.source());
+        let mut codes = causes.filter_map(|cause| Errno::from_io_error(cause.downcast_ref()?));
+        match codes.any(|code| SHORTAGES.contains(&code)) {
+            true => Self::Shortage(root_cause(error)),
+            false => Self::NotConnected(root_cause(error)),
+        }
     }
 
     fn unanswered(error: &dyn Error) -> Self {

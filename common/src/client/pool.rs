@@ -12,11 +12,14 @@ use hyper::{Request, Response, Uri};
 use hyper_rustls::HttpsConnector;
 use hyper_util::client::legacy::connect::HttpConnector;
 use parking_lot::Mutex;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tower_service::Service;
 use url::{Position, Url};
 
 use super::{CallError, TIMED_OUT};
+use crate::open_files;
 
+const WAIT_FOR_ROOM: Duration = Duration::from_secs(2);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 /// Well below the 90 s after which Java executors close idle connections: a
 /// trigger written to a closed one would be in doubt.
@@ -29,6 +32,14 @@ type Connection = SendRequest<Full<Bytes>>;
 pub struct Pool {
     connector: HttpsConnector<HttpConnector>,
     origins: Mutex<HashMap<String, Arc<Origin>>>,
+    /// One for each connection that may still be opened.
+    room: Arc<Semaphore>,
+}
+
+/// What a call starts with.
+pub enum Place {
+    Idle(Connection),
+    New(OwnedSemaphorePermit),
 }
 
 /// A peer's address, parsed once.
@@ -47,7 +58,8 @@ impl Pool {
         tcp.set_nodelay(true);
         // Shared out among a name's addresses, so that a dead one leaves time for the next.
         tcp.set_connect_timeout(Some(CONNECT_TIMEOUT));
-        Self { connector: (tcp, tls).into(), origins: Mutex::default() }
+        let room = Arc::new(Semaphore::new(open_files::for_outgoing()));
+        Self { connector: (tcp, tls).into(), origins: Mutex::default(), room }
     }
 
     pub fn origin(self: &Arc<Self>, address: &str) -> Result<Arc<Origin>, CallError> {
@@ -61,16 +73,36 @@ impl Pool {
         Ok(origin)
     }
 
+    pub async fn take_place(&self, origin: &Origin) -> Result<Place, CallError> {
+        if let Some(connection) = origin.take_idle() {
+            return Ok(Place::Idle(connection));
+        }
+        if self.room.available_permits() == 0 {
+            self.origins.lock().values().for_each(|origin| origin.idle.lock().clear());
+        }
+        let room = tokio::time::timeout(WAIT_FOR_ROOM, self.room.clone().acquire_owned()).await;
+        let shortage = || CallError::Shortage("too many connections are open".into());
+        room.ok().and_then(Result::ok).map(Place::New).ok_or_else(shortage)
+    }
+
+    /// For a connection whose reply has been read. It is closed if another call may need its room.
+    pub fn keep(&self, origin: &Origin, connection: Connection) {
+        if self.room.available_permits() > 0 {
+            origin.idle.lock().push((connection, Instant::now()));
+        }
+    }
+
     /// Tries another connection only if nothing was written to one that had closed.
     pub async fn send(
         &self,
         origin: &Origin,
+        mut place: Place,
         mut request: Outgoing,
     ) -> Result<(Response<Incoming>, Connection), CallError> {
         loop {
-            let (mut connection, is_new) = match origin.take_idle() {
-                Some(connection) => (connection, false),
-                None => (Box::pin(self.connect(origin)).await?, true),
+            let (mut connection, is_new) = match place {
+                Place::Idle(connection) => (connection, false),
+                Place::New(room) => (Box::pin(self.connect(origin, room)).await?, true),
             };
             let mut failure = match connection.try_send_request(request).await {
                 Ok(response) => return Ok((response, connection)),
@@ -81,10 +113,15 @@ impl Pool {
                 Some(_) => return Err(CallError::unsent(failure.error())),
                 None => return Err(CallError::unanswered(failure.error())),
             };
+            place = Box::pin(self.take_place(origin)).await?;
         }
     }
 
-    async fn connect(&self, origin: &Origin) -> Result<Connection, CallError> {
+    async fn connect(
+        &self,
+        origin: &Origin,
+        room: OwnedSemaphorePermit,
+    ) -> Result<Connection, CallError> {
         let connecting = self.connector.clone().call(origin.base.clone());
         let stream = (tokio::time::timeout(CONNECT_TIMEOUT, connecting).await)
             .map_err(|_| CallError::NotConnected(TIMED_OUT.into()))?
@@ -92,7 +129,7 @@ impl Pool {
         let (connection, driver) =
             http1::handshake(stream).await.map_err(|error| CallError::unsent(&error))?;
         // It ends with the connection, and gives its errors to the call under way.
-        tokio::spawn(driver);
+        tokio::spawn(async move { drop((driver.await, room)) });
         Ok(connection)
     }
 }
@@ -105,11 +142,6 @@ impl Origin {
             host: url[Position::BeforeHost..Position::AfterPort].parse()?,
             idle: Mutex::default(),
         })
-    }
-
-    /// For a connection whose reply has been read.
-    pub fn keep(&self, connection: Connection) {
-        self.idle.lock().push((connection, Instant::now()));
     }
 
     fn take_idle(&self) -> Option<Connection> {

@@ -68,7 +68,7 @@ impl Ledger {
     }
 
     pub fn recall(&self, key: AttemptKey) -> Recall {
-        match self.seen.recall(key) {
+        match self.seen.recall(key, crate::clock::now()) {
             Recall::TooOld if self.open.contains_key(&key) => Recall::Answered(Answer::Accepted),
             recall => recall,
         }

@@ -16,6 +16,8 @@ const AT_LEAST: usize = 100_000;
 const RECENT_MILLIS: i64 = 3_600_000;
 /// ... up to this many.
 const AT_MOST: usize = 1_000_000;
+/// A date this near to the clock is the present.
+const PRESENT_MILLIS: u64 = 600_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Recall {
@@ -54,10 +56,16 @@ impl Seen {
         self.entries.len()
     }
 
-    pub fn recall(&self, key: AttemptKey) -> Recall {
+    pub fn recall(&self, key: AttemptKey, now: i64) -> Recall {
+        // Triggers were forgotten up to a time still to come, so all clocks ran ahead and have been
+        // set right. One that bears the present time is of the new clock.
+        let is_of_corrected_clock = |last: AttemptKey| {
+            last.log_date_time > now && key.log_date_time.abs_diff(now) <= PRESENT_MILLIS
+        };
+        let may_be_forgotten = |last| rank(key) <= rank(last) && !is_of_corrected_clock(last);
         match self.search(key) {
             Ok(at) => Recall::Answered(self.entries[at].answer),
-            Err(_) if self.forgotten.is_some_and(|last| rank(key) <= rank(last)) => Recall::TooOld,
+            Err(_) if self.forgotten.is_some_and(may_be_forgotten) => Recall::TooOld,
             Err(_) => Recall::New,
         }
     }
@@ -77,6 +85,12 @@ impl Seen {
     }
 
     pub fn trim(&mut self, now: i64) {
+        // Those of a clock that ran ahead must not push out the present ones.
+        let is_ahead = |entry: &Entry| entry.log_date_time > now + RECENT_MILLIS;
+        let has_present = self.entries.front().is_some_and(|oldest| !is_ahead(oldest));
+        while has_present && self.len() > AT_MOST && self.entries.back().is_some_and(is_ahead) {
+            self.entries.pop_back();
+        }
         while self.len() > AT_LEAST {
             let oldest = self.entries[0].key();
             if self.len() <= AT_MOST && oldest.log_date_time > now - RECENT_MILLIS {
@@ -123,15 +137,18 @@ mod tests {
 
         seen.trim(total as i64);
         assert_eq!(seen.len(), AT_MOST);
-        assert_eq!(seen.recall(key(9)), Recall::TooOld);
-        assert_eq!(seen.recall(key(10)), Recall::Answered(Answer::Accepted));
+        assert_eq!(seen.recall(key(9), i64::MAX), Recall::TooOld);
+        assert_eq!(seen.recall(key(10), i64::MAX), Recall::Answered(Answer::Accepted));
 
         seen.trim(total as i64 + 100 * RECENT_MILLIS);
         assert_eq!(seen.len(), AT_LEAST);
         assert!(seen.entries.capacity() < 2 * AT_LEAST);
-        assert_eq!(seen.recall(key(total - AT_LEAST - 1)), Recall::TooOld);
-        assert_eq!(seen.recall(key(total - AT_LEAST)), Recall::Answered(Answer::Accepted));
-        assert_eq!(seen.recall(key(total)), Recall::New);
+        assert_eq!(seen.recall(key(total - AT_LEAST - 1), i64::MAX), Recall::TooOld);
+        assert_eq!(
+            seen.recall(key(total - AT_LEAST), i64::MAX),
+            Recall::Answered(Answer::Accepted)
+        );
+        assert_eq!(seen.recall(key(total), i64::MAX), Recall::New);
     }
 
     #[test]
@@ -140,8 +157,21 @@ mod tests {
         seen.insert(key(5), Answer::Accepted);
         seen.insert(key(3), Answer::Discarded);
         seen.insert(key(3), Answer::Accepted);
-        assert_eq!(seen.recall(key(3)), Recall::Answered(Answer::Discarded));
-        assert_eq!(seen.recall(key(4)), Recall::New);
-        assert_eq!(seen.recall(AttemptKey { log_date_time: 6, ..key(5) }), Recall::New);
+        assert_eq!(seen.recall(key(3), i64::MAX), Recall::Answered(Answer::Discarded));
+        assert_eq!(seen.recall(key(4), i64::MAX), Recall::New);
+        assert_eq!(seen.recall(AttemptKey { log_date_time: 6, ..key(5) }, i64::MAX), Recall::New);
+    }
+
+    #[test]
+    fn once_a_clock_that_ran_ahead_is_set_right_present_triggers_are_new() {
+        let (now, ahead) = (10 * RECENT_MILLIS as usize, 34 * RECENT_MILLIS as usize);
+        let mut seen = Seen::default();
+        (0..AT_MOST + 10).for_each(|number| seen.insert(key(ahead + number), Answer::Accepted));
+        seen.trim((ahead + AT_MOST) as i64);
+        assert_eq!(seen.recall(key(now), now as i64), Recall::New);
+        assert_eq!(seen.recall(key(ahead), now as i64), Recall::TooOld);
+        seen.insert(key(now), Answer::Accepted);
+        seen.trim(now as i64);
+        assert_eq!(seen.recall(key(now), now as i64), Recall::Answered(Answer::Accepted));
     }
 }

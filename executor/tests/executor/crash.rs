@@ -34,7 +34,7 @@ async fn what_outlasts_the_drain_is_ended_and_reported() {
     let pid = process.caller.logged(&slow, "pid ").await;
     process.terminate();
     assert!(process.exit_status().await.success());
-    admin.expect(1, Outcome::Interrupted, "after waiting 1s").await;
+    admin.expect(1, Outcome::Failed, "after waiting 1s").await;
     assert!(!is_alive(&pid));
 }
 

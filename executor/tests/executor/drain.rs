@@ -27,7 +27,7 @@ async fn two_hundred_scripts_are_all_ended_and_reported() {
     assert!(process.exit_status().await.success());
     assert!(!pids.iter().any(|pid| is_alive(pid)));
     for script in &scripts {
-        admin.expect(script.log_id, Outcome::Interrupted, "shut down").await;
+        admin.expect(script.log_id, Outcome::Failed, "shut down").await;
     }
 }
 

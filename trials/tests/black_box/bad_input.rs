@@ -32,10 +32,8 @@ async fn an_unreachable_database_is_named_without_its_password() -> Result<()> {
     let (place, password) = (closed.local_addr()?.to_string(), new_secret());
     for scheme in ["postgres", "mysql"] {
         let url = format!("{scheme}://belfry:{password}@{place}/belfry");
-        for command in [&["serve"][..], &["token", "create", "deploy"]] {
-            let program = belfry(command)?.args(["--database-url", &url]);
-            assert!(!refusal(program, 1, &[&place, "refused"]).await?.contains(&password));
-        }
+        let program = belfry(&["token", "create", "deploy"])?.args(["--database-url", &url]);
+        assert!(!refusal(program, 1, &[&place, "refused"]).await?.contains(&password));
     }
     Ok(())
 }

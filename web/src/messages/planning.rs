@@ -45,9 +45,11 @@ texts! {
     after_its_parents: "After its parents", "上游任务结束后";
     params_hint: "${belfry.due_at} and ${belfry.parent_message} are filled in for each run.", "${belfry.due_at} 和 ${belfry.parent_message} 会在每次运行时替换。";
     cause_calendar: "Calendar", "日历";
-    cause_repair: "Run again", "重新运行";
+    cause_repair: "Run again", "再次运行";
     repaired: "Repaired", "已修复";
     repairs_run: "Runs again", "重跑自";
+    run_again_question: "Run it without its parents?", "不等上游任务，直接运行？";
+    run_again_in_doubt: "Its flow held it back, so what it needs may be missing. To mend a parent first, resume the flow instead.", "任务流未启动该任务，它所需的数据可能缺失。如需先修复上游任务，请改为恢复任务流。";
     run_again_effect: "Runs this due time again with the job as it is now, and then the jobs that follow it.", "按任务的当前定义重新运行该计划时间，然后运行其下游任务。";
     shards_done_before: "Shards that had succeeded", "此前已成功的分片";
     scheduled_for: "Scheduled for", "原定时间";

@@ -94,6 +94,8 @@ pub struct RunPage<'a> {
     pub may: May,
     pub has_ended: bool,
     pub may_run_again: bool,
+    /// Its flow held it back, so its parents may not have done their part.
+    pub is_repeat_in_doubt: bool,
     /// Offered instead, for a record of several due times.
     pub backfill_path: Option<String>,
     /// The first run that this one does again.

@@ -55,6 +55,7 @@ pub async fn page(user: User, Path(id): Path<RunId>, Typed(query): Typed) -> Rep
         may: user.may(run.group_id),
         has_ended: run.state.has_ended(),
         may_run_again: run.state.has_ended() && !run.is_stretch() && view.repaired_by.is_none(),
+        is_repeat_in_doubt: run.attempts.is_empty() && run.details.parent_id.is_some(),
         backfill_path: backfill_path(run),
         repairs: run.details.repairs,
         is_being_killed: run.details.kill.is_some() && !run.state.has_ended(),

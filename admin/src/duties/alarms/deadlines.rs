@@ -23,7 +23,7 @@ impl Checker {
         let now = node.now();
         // An error leaves it unset, as results could not be recorded either.
         let since = self.listening_since.take().unwrap_or(now).min(now);
-        let passed = node.store.read().await?.passed_deadlines(now, BATCH).await?;
+        let passed = node.live_store.read().await?.passed_deadlines(now, BATCH).await?;
         let has_work = !passed.is_empty() && now - since >= GRACE;
         if has_work {
             check(node, &passed).await?;

@@ -36,7 +36,7 @@ pub struct Desk<'a> {
 impl<'a> Desk<'a> {
     /// Waits for the lock of all incidents, and loads those of the subjects and their groups.
     pub async fn open(node: &'a Node, subjects: &[Subject]) -> Result<Self> {
-        let mut tx = node.store.begin().await?;
+        let mut tx = node.live_store.begin().await?;
         tx.advance(Counter::IncidentEdits).await?;
         let now = node.read_clock(&mut tx).await?.trusted()?;
         let directory = node.directory.current(&mut tx).await?;

@@ -19,7 +19,7 @@ type Findings = HashMap<GroupId, Trouble>;
 
 /// Folds one batch, and returns how long to sleep. No hint wakes it, so a burst is taken whole.
 pub async fn pass(node: &Node) -> Result<Millis> {
-    let mut conn = node.store.read().await?;
+    let mut conn = node.live_store.read().await?;
     let mut signals = conn.signals(BATCH).await?;
     let mut subjects = conn.subjects_to_wake(node.now(), BATCH).await?;
     drop(conn);
@@ -56,7 +56,7 @@ async fn probe_troubled_groups(node: &Node, signals: &[(i64, Signal)]) -> Result
         Signal { subject: Subject::Job(job), sign: Sign::Trouble(_) } => Some(*job),
         _ => None,
     };
-    let mut conn = node.store.read().await?;
+    let mut conn = node.live_store.read().await?;
     let jobs = conn.job_entries(&signals.iter().filter_map(troubled).collect::<Vec<_>>()).await?;
     let directory = node.directory.current(&mut conn).await?;
     drop(conn);

@@ -16,7 +16,7 @@ impl Heartbeat {
     /// Returns how long to sleep.
     pub async fn pass(&mut self, node: &Node) -> Result<Millis> {
         let Some((url, interval)) = &node.settings.heartbeat else { return Ok(HOUR) };
-        node.store.read().await?.earliest_due_at().await?;
+        node.live_store.read().await?.earliest_due_at().await?;
         if !node.troubles().is_empty() {
             return Ok(RETRY.min(*interval));
         }

@@ -56,7 +56,7 @@ impl Lookout {
     pub async fn pass(&mut self, node: &Node) -> Result<Millis> {
         // An error leaves it empty: silence counts only while an admin could have heard.
         let empty_before = std::mem::take(&mut self.empty_since);
-        let mut conn = node.store.read().await?;
+        let mut conn = node.live_store.read().await?;
         let (now, groups) = (node.now(), conn.groups().await?);
         let outages = conn.open_outages().await?.into_iter();
         let mut is_down: HashMap<_, _> =
@@ -89,7 +89,7 @@ impl Lookout {
         }
         if !signs.is_empty() {
             let signal = |(id, sign)| Signal { subject: Subject::Group(id), sign };
-            let mut tx = node.store.begin().await?;
+            let mut tx = node.live_store.begin().await?;
             tx.add_signals(&signs.into_iter().map(signal).collect::<Vec<_>>()).await?;
             tx.commit().await?;
         }

@@ -44,7 +44,7 @@ impl Sender {
 
     /// Starts on every recipient that is ready. Returns how long to sleep.
     pub async fn pass(&self, node: &Arc<Node>) -> Result<Millis> {
-        let ready = node.store.read().await?.ready_recipients(node.now()).await?;
+        let ready = node.live_store.read().await?.ready_recipients(node.now()).await?;
         let mut under_way = self.under_way.lock();
         let mails = under_way.iter().filter(|to| to.address.is_some()).count();
         let mut room = [POSTS_AT_ONCE - (under_way.len() - mails), MAILS_AT_ONCE - mails];
@@ -73,7 +73,7 @@ impl Sender {
 }
 
 async fn serve(node: &Node, recipient: &Recipient) -> Result<()> {
-    let mut tx = node.store.begin().await?;
+    let mut tx = node.live_store.begin().await?;
     let mut pace = tx.lock_recipient(recipient).await?;
     let now = node.now();
     if pace.not_before() > now {
@@ -97,7 +97,7 @@ async fn serve(node: &Node, recipient: &Recipient) -> Result<()> {
     tx.commit().await?;
 
     let outcome = transmit(node, channel.as_ref(), &batch).await;
-    let mut tx = node.store.begin().await?;
+    let mut tx = node.live_store.begin().await?;
     settle(&mut tx, recipient, &batch, &outcome, node.now()).await?;
     tx.commit().await
 }

@@ -1,17 +1,20 @@
 //! How each message about an attempt changes it.
 //!
 //! Every transition names the state it expects, so that a late or repeated
-//! message changes nothing. The one exception: a real result corrects `lost`.
+//! message changes nothing. The one exception: a real result corrects what was only inferred.
 
 use belfry_common::native::Progress;
 
-use super::{Attempt, Delivery, Disguise, INFER_AFTER, NATIVE_WATCH};
+use super::{Attempt, Delivery, Disguise, INFER_AFTER, NATIVE_WATCH, Stop};
 use crate::model::run::State;
-use crate::model::time::SECOND;
+use crate::model::time::{DAY, SECOND};
 use crate::model::{AttemptId, Millis};
 
 /// Ten minutes, for a stock executor that sends heartbeats but answers no probe.
 const UNANSWERED_TO_LOSE: u32 = 40;
+const REFUSED_KILLS_TO_LOSE: u32 = 5;
+/// An executor's time that is further than this from the attempt's own is not believed.
+const WORST_CLOCK: Millis = DAY;
 
 /// A trigger is withdrawn long before this, so anything more comes from a wrong clock.
 const LONGEST_DEPARTURE: Millis = 30 * SECOND;
@@ -45,6 +48,10 @@ pub enum Event {
         progress: Option<Progress>,
     },
     StopDelivered,
+    /// The executor answered the kill with a no, and may still be at work.
+    StopRefused(String),
+    /// A native executor answered a probe, but said nothing of this attempt.
+    NoStatus,
     /// A probe got no answer.
     Silent(String),
     /// The same, from a stock executor that still sends heartbeats.
@@ -107,7 +114,9 @@ impl Attempt {
             return;
         }
         match event {
-            Event::Finished(report) if self.is_in_flight() || self.state == State::Lost => {
+            Event::Finished(report)
+                if self.is_in_flight() || self.state == State::Lost || self.is_kill_inferred =>
+            {
                 self.finish(report, now);
             }
             _ if self.state.has_ended() => {}
@@ -126,6 +135,7 @@ impl Attempt {
                 self.pending.last_obstacle = cause;
                 self.pending.wake_at = now;
             }
+            Event::Withdrawn => self.pending.wake_at = now + SECOND,
             Event::NoneIdle(said) => {
                 self.end(State::Failed, format!("no executor is free for this job; {said}"), now)
             }
@@ -145,7 +155,7 @@ impl Attempt {
             Event::Accepted => self.confirm(self.state),
             Event::Running { started_at, progress } => {
                 self.confirm(State::Running);
-                self.started_at = self.started_at.or(started_at);
+                self.started_at = self.started_at.or(self.believed(started_at, now));
                 self.progress = progress.or(self.progress.take());
                 if unconfirmed {
                     self.pending.wake_at = now + NATIVE_WATCH.interval;
@@ -174,24 +184,39 @@ impl Attempt {
                 self.pending.wake_at = self.pending.wake_at.min(now + SECOND);
             }
             Event::StopDelivered => {
-                self.stop.iter_mut().for_each(|stop| stop.delivered = true);
+                self.stop.iter_mut().for_each(|stop| (stop.delivered, stop.refusals) = (true, 0));
                 if self.state == State::Queued && !delivery.is_native() {
                     self.pending.probed_at = Some(0);
                     self.pending.wake_at = now + INFER_AFTER;
                 }
             }
-            // Some stock executors drop a killed job's queue without a word.
-            Event::Idle { has_log: None | Some(false) }
+            Event::StopRefused(said) => {
+                let Some(stop) = self.stop.as_mut().filter(|stop| !stop.delivered) else { return };
+                (stop.refusals, stop.sent_at) = (stop.refusals + 1, None);
+                let finding = format!("{executor} refused the kill: {said}");
+                if stop.refusals < REFUSED_KILLS_TO_LOSE {
+                    self.message = finding;
+                } else {
+                    self.lose(finding, now);
+                    self.may_still_run = true;
+                }
+            }
+            Event::NoStatus => {
+                self.strike(delivery, format!("{executor} answers, but says nothing of it"), now);
+                self.may_still_run = self.state == State::Lost;
+            }
+            // Some stock executors drop a killed job's queue without a word. Being idle does not
+            // show that: it may have run, with its result still to come. Having no log does.
+            Event::Idle { has_log: Some(false) }
                 if self.state == State::Queued
                     && self.stop.as_ref().is_some_and(|stop| stop.delivered) =>
             {
-                self.pending.seen_idle = true;
-                self.lose(String::new(), now);
+                let reason = self.stop.as_ref().map(|stop| stop.reason.clone()).unwrap_or_default();
+                self.end(State::Killed, reason, now);
+                self.is_kill_inferred = true;
             }
             // With nothing sent after it, only this attempt can have made an idle executor busy.
-            Event::Busy
-                if !(self.pending.overtaken || (self.pending.seen_idle && self.stop.is_some())) =>
-            {
+            Event::Busy if !self.is_overtaken() => {
                 self.pending.seen_idle = false;
                 self.confirm(self.state);
             }
@@ -236,12 +261,37 @@ impl Attempt {
         }
     }
 
+    /// If a stock executor is busy with the job, that is with later runs.
+    fn is_overtaken(&self) -> bool {
+        let is_gone = |stop: &Stop| self.pending.seen_idle || stop.covered_by.is_some();
+        self.pending.overtaken || self.stop.as_ref().is_some_and(is_gone)
+    }
+
+    /// An executor that some admin still hears from is alive, and will report how this ended.
+    /// So silence counts only from its latest heartbeat.
+    pub fn note_heartbeat(&mut self, latest: Option<Millis>) {
+        if self.is_in_flight() && latest.is_some() {
+            let before = std::mem::replace(&mut self.pending.heartbeat_at, latest);
+            if before.is_some() && before != latest && self.pending.strikes > 0 {
+                self.pending.strikes = 0;
+            }
+        }
+    }
+
+    fn believed(&self, time: Option<Millis>, now: Millis) -> Option<Millis> {
+        let sent_at = self.delivery.as_ref().map_or(now, |delivery| delivery.sent_at);
+        time.filter(|time| {
+            (sent_at.min(now) - WORST_CLOCK..=sent_at.max(now) + WORST_CLOCK).contains(time)
+        })
+    }
+
     fn confirm(&mut self, state: State) {
         if state != State::Waiting {
             self.message.clear();
         }
         self.state = state;
         (self.pending.strikes, self.pending.unanswered) = (0, 0);
+        self.pending.heartbeat_at = None;
         // Should it come back, its search for an executor starts afresh.
         self.pending.homeless_since = None;
         self.pending.avoid.clear();
@@ -274,26 +324,26 @@ impl Attempt {
     }
 
     fn lose(&mut self, finding: String, now: Millis) {
-        match &self.stop {
-            // It was told to stop and is seen to have stopped; some executors never report that.
-            Some(stop) if self.pending.seen_idle => {
-                self.end(State::Killed, stop.reason.clone(), now)
-            }
-            _ => {
-                self.lost_at = Some(now);
-                self.end(State::Lost, finding, now);
-            }
-        }
+        let finding = match &self.stop {
+            Some(stop) => format!("{finding}; it was to be stopped: {}", stop.reason),
+            None => finding,
+        };
+        self.lost_at = Some(now);
+        self.end(State::Lost, finding, now);
     }
 
     fn finish(&mut self, report: Report, now: Millis) {
-        self.started_at = report.started_at.or(self.started_at);
-        let at = report.finished_at.unwrap_or(now);
+        self.started_at = self.believed(report.started_at, now).or(self.started_at);
+        let at = self.believed(report.finished_at, now).unwrap_or(now);
+        self.is_kill_inferred = false;
         if report.state == State::Lost {
             self.lost_at.get_or_insert(now);
         }
         match &self.stop {
-            Some(stop) if report.state == State::Killed || report.may_hide_a_kill => {
+            Some(stop)
+                if report.state == State::Killed
+                    || report.may_hide_a_kill && stop.refusals == 0 =>
+            {
                 // It may have ended by itself just then, so its own words are kept.
                 let message = match report.message.as_str() {
                     said if said.is_empty() || !report.may_hide_a_kill => stop.reason.clone(),

@@ -15,6 +15,8 @@ use super::{AttemptId, Millis, RunId, is_default};
 
 /// A sender has this long to report, after which the delivery counts as in doubt.
 pub const SENDING_LEASE: Millis = 8 * SECOND;
+/// A kill has arrived or been given up by then.
+const KILL_UNDER_WAY: Millis = 17 * SECOND;
 /// Soon after a stock executor accepts, we infer whether it has started.
 pub const INFER_AFTER: Millis = SECOND;
 
@@ -59,6 +61,9 @@ pub struct Attempt {
     /// It was lost only because its executor fell silent, so it may be running still.
     #[serde(skip_serializing_if = "is_default")]
     pub may_still_run: bool,
+    /// It reads `killed` only because it was seen never to have started, so a result corrects it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_kill_inferred: bool,
     /// Its executor would not take it, so it never started.
     #[serde(skip_serializing_if = "is_default")]
     pub refused: bool,
@@ -97,6 +102,9 @@ pub struct Delivery {
     pub token_number: i64,
     #[serde(skip_serializing_if = "is_default")]
     pub placement: Placement,
+    /// Another shard of its run was on that executor, so it must queue behind that.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shares_executor: bool,
     /// It was sent more than once, so one copy's failure says nothing about the others.
     #[serde(skip_serializing_if = "is_default")]
     pub repeated: bool,
@@ -123,6 +131,12 @@ pub struct Stop {
     pub reason: String,
     /// The executor has been told, by a kill or by the covering trigger.
     pub delivered: bool,
+    /// When a stock executor was last sent the kill.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sent_at: Option<Millis>,
+    /// How often the executor has answered the kill with a no.
+    #[serde(skip_serializing_if = "is_default")]
+    pub refusals: u32,
     /// The run whose trigger does it. If that does not arrive, the mark is taken off.
     #[serde(skip_serializing_if = "is_default")]
     pub covered_by: Option<RunId>,
@@ -156,6 +170,9 @@ pub struct Pending {
     pub probed_at: Option<Millis>,
     #[serde(skip_serializing_if = "is_default")]
     pub strikes: u32,
+    /// A native executor's latest heartbeat, as of the last probe that it did not answer.
+    #[serde(skip_serializing_if = "is_default")]
+    pub heartbeat_at: Option<Millis>,
     /// Probes in a row that a stock executor did not answer, though it sends heartbeats.
     #[serde(skip_serializing_if = "is_default")]
     pub unanswered: u32,
@@ -229,6 +246,14 @@ impl Attempt {
     pub fn revive(&mut self) {
         (self.state, self.finished_at, self.may_still_run) = (State::Running, None, false);
         self.message.clear();
+    }
+
+    /// A kill that may be on its way to a stock executor would also hit any run sent there now.
+    pub fn has_kill_under_way(&self, now: Millis) -> bool {
+        let is_under_way = |stop: &Stop| {
+            !stop.delivered && stop.sent_at.is_some_and(|at| (now - at).abs() < KILL_UNDER_WAY)
+        };
+        self.is_in_flight() && self.stop.as_ref().is_some_and(is_under_way)
     }
 
     /// A kill is wanted, and the executor has not yet confirmed it.

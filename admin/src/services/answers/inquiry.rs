@@ -88,6 +88,7 @@ impl Inquiry<'_> {
             // What someone did in the same minute does not answer for the schedule.
             _ => {
                 finding.explanation += &format!(". Besides, {}", Verdict::of_record(last).1);
+                finding.timing = finding.timing.or((!last.is_by_hand()).then(|| last.timing()));
                 finding.runs.extend(by_someone);
             }
         }
@@ -102,6 +103,9 @@ impl Inquiry<'_> {
         inherited: &[Millis],
     ) -> Result<Vec<Interval>> {
         let mut spreads = [&[0, spread_of(&then.spec)], inherited].concat();
+        // It may have been edited within the time that is asked about.
+        let edited = self.conn.revisions_during(then.id, (from - 1, to)).await?;
+        spreads.extend(edited.iter().map(|job| spread_of(&job.spec)));
         spreads.sort_unstable();
         spreads.dedup();
         let mut ranges: Vec<_> = spreads[1..].iter().map(|by| (from - by, to - by)).collect();
@@ -253,7 +257,9 @@ impl Inquiry<'_> {
             ));
         };
         // Its schedule has the time, so a pause or an edit came between that and its firing.
-        let latest = timing.due_at.max(timing.scheduled_for) + SECOND - 1;
+        let at_own_time = self.conn.revision_at(then.id, timing.scheduled_for).await?;
+        let spread = at_own_time.map_or(0, |job| spread_of(&job.spec));
+        let latest = timing.due_at.max(timing.scheduled_for + spread) + SECOND - 1;
         let earliest =
             timing.due_at.min(timing.scheduled_for) - if agenda.moves() { USUAL_MOVE } else { 0 };
         let mut revision = self.conn.revision_at(then.id, latest).await?;

@@ -71,9 +71,7 @@ pub async fn apply(
     document: Document,
     options: Options,
 ) -> Result<Changes> {
-    if document.jobs.as_ref().is_some_and(|jobs| jobs.len() > MAX_JOBS) {
-        return Err(Invalid::new("jobs", format!("has more than {MAX_JOBS} entries")).into());
-    }
+    check_job_count(document.jobs.as_ref().map_or(0, Vec::len))?;
     // First without the lock, which on SQLite holds up every run.
     let plan = Plan::make(node, &mut node.store.read().await?, actor, &document, options).await?;
     if options.dry_run || plan.changes.is_empty() {
@@ -99,4 +97,11 @@ async fn jobs_of(
     let wanted: Vec<_> = entries.items.iter().map(|entry| (entry.id, entry.revision)).collect();
     let jobs = node.jobs.get_all(conn, &wanted).await?;
     Ok(wanted.iter().map(|key| jobs[key].clone()).collect())
+}
+
+pub fn check_job_count(count: usize) -> Result<()> {
+    if count > MAX_JOBS {
+        return Err(Invalid::new("jobs", format!("has more than {MAX_JOBS} entries")).into());
+    }
+    Ok(())
 }

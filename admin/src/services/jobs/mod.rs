@@ -177,6 +177,9 @@ async fn revise(
     let remark = input::line("remark", remark, limits::REMARK_CHARS)?;
     let mut ledger = open_for_change(node, actor, id, need).await?;
     let old = book(&mut ledger, id)?.job.clone();
+    if let Some(fault) = old.fault().filter(|_| need != Need::Edit) {
+        return Err(Error::Conflict(fault.clone()));
+    }
     let directory = node.directory.current(&mut ledger.tx).await?;
     let paths = family::paths(&mut ledger.tx, &directory, &family::relatives(&old)).await?;
     let spec = change(&old, family::present_spec(&old, &paths))?;

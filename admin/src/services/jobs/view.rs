@@ -68,6 +68,7 @@ pub fn warnings(
         || spec.starts_at.is_some()
         || spec.ends_at.is_some();
     let found = [
+        job.fault().map(|fault| format!("it does not run until it is saved again or reverted: {fault}")),
         loses_catch_up.then(|| format!("fire_all sends missed times together, so {} will drop most of them; serial runs them all", spec.blocking)),
         directory.get(job.group_id).and_then(|group| group.obstacle_to(&spec.task)),
         (never_runs && !is_due_again).then(|| "the schedule has no further due time".to_owned()),
@@ -77,5 +78,5 @@ pub fn warnings(
         graph.has_strangers_as_parents(job.id).then(|| family::STRANGERS.to_owned()),
         unheard.then(|| "its alarms cannot be sent: set BELFRY_SMTP_URL and BELFRY_MAIL_FROM".to_owned()),
     ];
-    found.into_iter().flatten().collect()
+    found.into_iter().flatten().chain(node.set_aside.warnings(job.id)).collect()
 }

@@ -2,6 +2,7 @@
 
 use axum::body::Bytes;
 use axum::extract::{FromRequest, Request};
+use belfry_common::json;
 use futures_util::stream;
 use percent_encoding::percent_decode;
 use serde_json::{Map, Value};
@@ -105,6 +106,7 @@ impl Params {
     }
 
     fn add_json(&mut self, text: &str) -> Result<()> {
+        json::check_size(text.as_bytes(), json::USUAL_MAX_VALUES).map_err(unreadable)?;
         for (name, value) in serde_json::from_str::<Map<_, _>>(text).map_err(unreadable)? {
             match value {
                 Value::Null => {}

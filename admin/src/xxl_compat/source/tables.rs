@@ -10,8 +10,8 @@ use sqlx::mysql::{MySqlConnectOptions, MySqlRow};
 use sqlx::{AssertSqlSafe, ConnectOptions, Executor, MySqlConnection, Row as _};
 
 use crate::model::{Invalid, Millis, input};
+use crate::store;
 
-const CONNECT_LIMIT: Duration = Duration::from_secs(10);
 const QUERY_LIMIT: Duration = Duration::from_secs(600);
 
 pub struct Tables {
@@ -51,10 +51,9 @@ impl Tables {
         let options = parse_url(url)?.disable_statement_logging();
         let place = format!("{}:{}", options.get_host(), options.get_port());
         belfry_common::client::install_tls_provider();
-        let connected =
-            async { tokio::time::timeout(CONNECT_LIMIT, options.connect()).await?.map_err(once) };
-        let mut connection = connected
+        let (mut connection, _) = store::connect_mysql(options)
             .await
+            .map_err(once)
             .with_context(|| format!("cannot open XXL-JOB's database at {place}"))?;
         connection.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ").await?;
         connection.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY").await?;
@@ -126,9 +125,7 @@ fn parse_url(url: &str) -> Result<MySqlConnectOptions, Invalid> {
     if !["mysql", "mariadb"].contains(&scheme.to_ascii_lowercase().trim_start_matches("jdbc:")) {
         return Err(invalid("must look like mysql://USER:PASSWORD@HOST:3306/xxl_job".into()));
     }
-    let options: MySqlConnectOptions = format!("mysql://{rest}")
-        .parse()
-        .map_err(|error| invalid(format!("is not valid: {error}")))?;
+    let options = store::url::mysql(&format!("mysql://{rest}")).map_err(invalid)?;
     match options.get_database() {
         Some(_) => Ok(options),
         None => Err(invalid("must end with the database's name, such as /xxl_job".into())),

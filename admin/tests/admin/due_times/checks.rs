@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
+use super::listing::Entry;
 use super::oracle::{Fate, Oracle};
 use super::timetable::{DueTime, LONGEST_SHIFT, seconds, whole_second};
 use super::work::{Role, Run};
@@ -36,6 +37,7 @@ impl World {
         let Oracle { now, answers, eras, work, .. } = &self.oracle;
         let first = answers.keys().rev().nth(LISTED).copied();
         let from = whole_second(first.unwrap_or(eras[0].since - seconds(120)).min(*now));
+        let from = self.oracle.listable_from(from);
         let listed = self.check_due_times(from, whole_second(*now) + LONGEST_SHIFT).await?;
 
         let mut asked = BTreeSet::new();
@@ -151,7 +153,7 @@ impl World {
 
     async fn check_preview(&self) -> Result<()> {
         let found = items(&self.rig.get(&format!("/jobs/{}/preview?limit=5", self.root)).await?);
-        let coming = self.oracle.coming().filter(|_| !self.oracle.is_paused);
+        let coming = self.oracle.coming().take_while(|_| !self.oracle.is_paused);
         let coming = Vec::from_iter(coming.take(12));
         let mut rest = coming.iter();
         for item in &found {
@@ -180,36 +182,23 @@ impl World {
 
     /// Returns the times that are listed.
     pub async fn check_due_times(&self, from: Timestamp, to: Timestamp) -> Result<Vec<DueTime>> {
-        let oracle = &self.oracle;
-        let mut known = BTreeMap::new();
-        for time in oracle.times_by_era(from, to.min(oracle.now)) {
-            let has_passed = !oracle.is_coming(time.own) || oracle.is_paused;
-            known.insert(time.own, (time, has_passed && !time.is_day_off));
+        if from > to.min(self.oracle.now) {
+            return Ok(Vec::new());
         }
-        for (&own, answer) in oracle.answers.range(from..=to) {
-            let time = oracle.with_schedule_of(&oracle.eras[answer.era]).due_time(own);
-            known.insert(own, (time, !time.is_day_off));
-        }
-        for run in oracle.work.runs.iter().filter(|run| run.role == Role::Root) {
-            if (from..=to).contains(&run.time.own) {
-                let entry = known.entry(run.time.own).or_insert((run.time, true));
-                entry.1 |= !run.is_gone;
-            }
-        }
-
+        let mut expected = self.oracle.listing(from, to);
         let path = format!("/jobs/{}/due-times?from={from}&to={to}", self.root);
         let mut listed = Vec::<DueTime>::new();
         for item in items(&self.rig.get(&path).await?) {
-            let own = time(&item["scheduled_for"])?;
-            let Some((time, true)) = known.remove(&own) else {
-                bail!("/due-times should not have {item}");
-            };
+            let (own, fires) = (time(&item["scheduled_for"])?, time(&item["due_at"])?);
+            let Entry { readings, .. } =
+                expected.remove(&own).with_context(|| format!("{path} should not have {item}"))?;
             ensure!(listed.last().is_none_or(|last| last.own < own), "{item} is out of order");
-            expect("/due-times", &item, json!({"state": oracle.state(own)}))?;
-            listed.push(time);
+            expect(&path, &item, json!({"state": self.oracle.state(own)}))?;
+            let time = readings.iter().find(|time| time.fires == fires);
+            listed.push(*time.with_context(|| format!("{path}: {item} is none of {readings:?}"))?);
         }
-        if let Some((time, _)) = known.values().find(|(_, is_listed)| *is_listed) {
-            bail!("/due-times lacks {time:?}, which is {:?}", oracle.state(time.own));
+        if let Some((&own, _)) = expected.iter().find(|(_, entry)| entry.is_required) {
+            bail!("{path} lacks {own}, which is {:?}", self.oracle.state(own));
         }
         Ok(listed)
     }
@@ -232,6 +221,8 @@ impl World {
         }
         let first_run = oracle.work.runs_for(Role::Root, own).next();
         let verdicts: &[&str] = match oracle.answers.get(&own) {
+            // Only a backfill had run it.
+            None if state == Some("forgotten") => &["forgotten", "paused"],
             _ if state == Some("forgotten") => &["forgotten"],
             Some(answer) if !answer.is_gone && !answer.fate.is_run() => match answer.fate {
                 Fate::DayOff => &["skipped_for_calendar"],

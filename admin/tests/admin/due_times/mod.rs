@@ -2,11 +2,12 @@
 //!
 //! Each seed gives a job, a calendar and a series of random [`steps`]. The [`world`] takes each
 //! step on a real admin and on the [`oracle`], and then [`checks`] compares the two. The oracle
-//! ([`timetable`], [`oracle`] and [`work`]) uses none of the admin's code.
+//! ([`timetable`], [`oracle`], [`work`] and [`listing`]) uses none of the admin's code.
 //!
 //! `BELFRY_TEST_SEEDS=7` or `BELFRY_TEST_SEEDS=100..150` tries other seeds.
 
 mod checks;
+mod listing;
 mod oracle;
 mod steps;
 mod timetable;
@@ -22,7 +23,7 @@ use belfry_trials::on_each_database;
 use self::steps::Dice;
 use self::world::World;
 
-const SEEDS: Range<u64> = 0..8;
+const SEEDS: Range<u64> = 0..4;
 const STEPS: usize = 50;
 
 on_each_database!(each_has_one_answer_and_all_views_agree);

@@ -1,6 +1,7 @@
 //! Which times are due, and what answers each. It keeps one entry for each own time.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
 use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp};
@@ -13,7 +14,7 @@ use super::work::Work;
 /// A time up to this old is merely late.
 const LATE_LIMIT: SignedDuration = seconds(5);
 const FIRE_ALL_LIMIT: usize = 100;
-/// A clock that goes back cuts off the skipped times that are further ahead than this.
+/// A clock that goes back by more than this cuts off the skipped times that are then ahead.
 const SMALL_STEP: SignedDuration = seconds(60);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -42,6 +43,8 @@ pub struct Answer {
 pub struct Era {
     pub since: Timestamp,
     pub timetable: Timetable,
+    /// Each revision of the job in that time.
+    pub jobs: Vec<Job>,
 }
 
 pub struct Oracle {
@@ -56,6 +59,10 @@ pub struct Oracle {
     pub work: Work,
     /// The own times from here on are due, unless they have an answer.
     due_from: Option<Timestamp>,
+    /// The time that was next when the job was paused.
+    paused_before: Option<DueTime>,
+    /// What an earlier schedule has skipped. A later one has no times there.
+    covered: Vec<RangeInclusive<Timestamp>>,
     revision: u32,
 }
 
@@ -85,6 +92,8 @@ impl Oracle {
             paused_times: BTreeSet::new(),
             work: Work::new(has_child),
             due_from: None,
+            paused_before: None,
+            covered: Vec::new(),
             revision: 1,
         };
         oracle.begin_era();
@@ -95,19 +104,19 @@ impl Oracle {
     /// The times that have no answer yet, in order. During a pause, those that would come.
     pub fn coming(&self) -> impl Iterator<Item = DueTime> {
         let own_times = self.due_from.into_iter().flat_map(|from| self.timetable.own_times(from));
-        let open = own_times.filter(|own| !self.answers.contains_key(own));
+        let open = own_times.filter(|&own| self.is_open(own));
         open.map(|own| self.timetable.due_time(own))
     }
 
     pub fn is_coming(&self, own: Timestamp) -> bool {
         self.due_from.is_some_and(|from| own >= from)
-            && !self.answers.contains_key(&own)
+            && self.is_open(own)
             && self.timetable.has(own)
     }
 
     /// The clock reads `now`, and the admin has not looked at it since the last call.
     pub fn set_clock(&mut self, now: Timestamp) {
-        if now < std::mem::replace(&mut self.now, now) {
+        if now + SMALL_STEP < std::mem::replace(&mut self.now, now) {
             self.cut_stretches();
         }
         let passed = self.take_passed();
@@ -118,6 +127,14 @@ impl Oracle {
     }
 
     pub fn pause(&mut self) {
+        if matches!(self.timetable.job.schedule, Schedule::FixedRate(_)) {
+            let waiting = Vec::from_iter(self.coming().take_while(|time| time.own <= self.now));
+            self.answer_missed(&waiting, Misfire::Skip, Fate::MissedByEdit);
+            self.cover(&waiting);
+        } else {
+            let next = self.coming().next();
+            self.paused_before = next;
+        }
         self.revision += 1;
         self.is_paused = true;
     }
@@ -125,7 +142,15 @@ impl Oracle {
     pub fn resume(&mut self) {
         self.revision += 1;
         self.is_paused = false;
+        if matches!(self.timetable.job.schedule, Schedule::FixedRate(_)) {
+            // The old beat ends with the pause.
+            self.paused_times.remove(&whole_second(self.now));
+        }
         self.begin_era();
+        let spared = self.paused_before.take().filter(|time| time.fires > self.now);
+        self.make_due_from(spared.map(|time| time.own));
+        let passed = self.take_passed();
+        self.answer_passed(passed, Fate::MissedByEdit);
     }
 
     pub fn save(&mut self, job: Job) {
@@ -134,6 +159,7 @@ impl Oracle {
         }
         if job.schedule == self.timetable.job.schedule {
             self.revision += 1;
+            self.eras.last_mut().expect("an era").jobs.push(job.clone());
             self.timetable.job = job;
             return self.follow_edit();
         }
@@ -148,7 +174,10 @@ impl Oracle {
             let is_kept = self.timetable.has(first.own);
             let policy = if is_kept { self.timetable.job.misfire } else { Misfire::Skip };
             self.answer_missed(&waiting, policy, Fate::MissedByEdit);
+            self.cover(&waiting);
         }
+        self.paused_before = None;
+        self.paused_times.retain(|&own| own < whole_second(self.now) - seconds(59));
         self.revision += 1;
         self.begin_era();
         self.make_due_from(still_waiting);
@@ -174,33 +203,24 @@ impl Oracle {
         self.work.outcome(own).or(self.answers.get(&own).map(skipped))
     }
 
-    /// The own times in the range by the schedule that the job had at each, or by the present one
-    /// before it was created. Each is as the present calendar and spread would have it.
-    pub fn times_by_era(&self, from: Timestamp, to: Timestamp) -> Vec<DueTime> {
-        let mut times = Vec::new();
-        let (mut timetable, mut start) = (self.timetable.clone(), from);
-        for era in self.eras.iter().map(Some).chain([None]) {
-            let end = era.map_or(to, |era| era.since.min(to));
-            let own_times = timetable.own_times_in(start, end);
-            times.extend(own_times.into_iter().map(|own| timetable.due_time(own)));
-            if let Some(era) = era {
-                timetable = self.with_schedule_of(era);
-                start = from.max(era.since + SignedDuration::from_millis(1));
-            }
-        }
-        times
+    fn cover(&mut self, waiting: &[DueTime]) {
+        let skipped =
+            waiting.iter().map(|time| time.own).filter(|own| !self.answers[own].fate.is_run());
+        let range = skipped.clone().min().zip(skipped.max());
+        self.covered.extend(range.map(|(first, last)| first..=last));
     }
 
-    /// The present timetable, but for the schedule.
-    pub fn with_schedule_of(&self, era: &Era) -> Timetable {
-        let mut timetable = Timetable { beat: era.timetable.beat, ..self.timetable.clone() };
-        timetable.job.schedule = era.timetable.job.schedule.clone();
-        timetable
+    fn is_open(&self, own: Timestamp) -> bool {
+        !self.answers.contains_key(&own) && !self.covered.iter().any(|range| range.contains(&own))
     }
 
     fn begin_era(&mut self) {
         self.timetable.beat = whole_second(self.now);
-        self.eras.push(Era { since: self.now, timetable: self.timetable.clone() });
+        self.eras.push(Era {
+            since: self.now,
+            timetable: self.timetable.clone(),
+            jobs: vec![self.timetable.job.clone()],
+        });
         self.due_from = self.timetable.first_to_fire_after(self.now);
     }
 
@@ -280,16 +300,17 @@ impl Oracle {
     /// The clock has gone back, so times that were skipped may come after all.
     fn cut_stretches(&mut self) {
         let is_cut = |_: &Timestamp, answer: &mut Answer| {
-            !answer.fate.is_run()
+            answer.fate == Fate::MissedInOutage
                 && !answer.is_gone
                 && answer.revision == self.revision
-                && answer.time.fires > self.now + SMALL_STEP
+                && answer.time.fires > self.now
         };
         let first_cut = self.answers.extract_if(.., is_cut).map(|(own, _)| own).min();
         self.make_due_from(first_cut);
         if self.is_paused {
-            self.paused_times.retain(|&own| self.timetable.due_time(own).fires <= self.now);
-            self.make_due_from(self.timetable.first_to_fire_after(self.now));
+            let is_ahead = |&own: &Timestamp| self.timetable.due_time(own).fires > self.now;
+            let first_ahead = self.paused_times.extract_if(.., is_ahead).min();
+            self.make_due_from(first_ahead);
         }
     }
 }

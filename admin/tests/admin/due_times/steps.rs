@@ -95,8 +95,8 @@ impl Edit {
             Self::Misfire(policy) => job.misfire = policy,
             Self::Label(label) => job.label = label,
         }
-        // Only a cron schedule's times can be moved.
-        if !matches!(job.schedule, Schedule::Cron(_)) {
+        // Only a cron schedule's times can be moved. The oracle knows no move out of a job's dates.
+        if !matches!(job.schedule, Schedule::Cron(Cron { starts_at: None, ends_at: None, .. })) {
             job.days_off = job.days_off.and(Some(DaysOff::Skip));
         }
         job

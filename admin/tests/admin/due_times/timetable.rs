@@ -10,8 +10,6 @@ use sha2::{Digest, Sha256};
 
 use crate::rig::GROUP;
 
-/// How far a search for an own time goes.
-const DAYS_SEARCHED: usize = 400;
 /// No spread and no move in this test takes a fire time further from its own time.
 pub const LONGEST_SHIFT: SignedDuration = SignedDuration::from_hours(24 * 21);
 
@@ -202,7 +200,10 @@ impl Timetable {
         let times: Box<dyn Iterator<Item = Timestamp>> = match &self.job.schedule {
             Schedule::Cron(cron) => {
                 let days = self.day_of(from).series(jiff::Span::new().days(1));
-                Box::new(days.take(DAYS_SEARCHED).flat_map(|day| cron.times_on(day)))
+                let last_day = cron.ends_at.map_or(Date::MAX, |end| self.day_of(end));
+                Box::new(
+                    days.take_while(move |&day| day <= last_day).flat_map(|day| cron.times_on(day)),
+                )
             }
             Schedule::EverySeconds(step) => Box::new(beats(Timestamp::UNIX_EPOCH, *step)),
             Schedule::FixedRate(period) => Box::new(beats(self.beat, *period)),

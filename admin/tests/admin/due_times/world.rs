@@ -205,7 +205,10 @@ impl World {
 
     async fn backfill(&mut self, request: Backfill) -> Result<()> {
         let Backfill { from, to, concurrency, run_forgotten, repeat_succeeded } = request;
-        let mut times = Vec::new();
+        let (from, mut times) = (self.oracle.listable_from(from), Vec::new());
+        if from > to {
+            return Ok(());
+        }
         for time in self.check_due_times(from, to).await? {
             let is_wanted = match self.oracle.state(time.own) {
                 Some("succeeded") => repeat_succeeded,

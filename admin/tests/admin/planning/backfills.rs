@@ -196,12 +196,12 @@ async fn across_a_pause_a_fixed_rate_lacks_only_the_gap() -> Result<()> {
     let slots = items(
         &office.get(&format!("/jobs/{job}/due-times?from=2027-01-01 01:00&to=2027-01-01")).await?,
     );
-    let times = ["01:00", "02:00", "03:00", "04:00", "04:30", "05:30"]
-        .map(|time| format!("2027-01-01T{time}:00Z"));
+    let times =
+        ["01:00", "02:00", "03:00", "04:30", "05:30"].map(|time| format!("2027-01-01T{time}:00Z"));
     assert_eq!(each(&slots, "due_at"), json!(times));
     assert_eq!(
         each(&slots, "state"),
-        json!(["succeeded", "succeeded", null, null, "succeeded", "succeeded"])
+        json!(["succeeded", "succeeded", null, "succeeded", "succeeded"])
     );
     Ok(())
 }

@@ -69,7 +69,7 @@ async fn a_fixed_rates_times_are_forgotten_and_those_of_a_pause_are_not(
     }
     let gone = "forgotten";
     let states = office.due_states(job, "2027-01-01 01:00", "2027-01-01").await?;
-    assert_eq!(states, json!([gone, gone, null, null, gone, gone]));
+    assert_eq!(states, json!([gone, gone, null, gone, gone]));
     Ok(())
 }
 

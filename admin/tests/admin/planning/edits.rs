@@ -200,3 +200,33 @@ async fn next_to_fire_leaves_out_what_the_calendar_will_skip() -> Result<()> {
     );
     Ok(())
 }
+
+#[tokio::test]
+async fn an_edit_during_a_short_pause_drops_no_day() -> Result<()> {
+    let office = Office::start(Sqlite).await?;
+    let job = office.job("nightly", at_midnight(json!({"spread_seconds": 86_400}))).await?;
+    office.work_until("2027-01-02T00:00:01Z").await?;
+    office.save(job, json!({"enabled": false})).await?;
+    office.save(job, json!({"spread_seconds": null})).await?;
+    assert!(office.work_until("2027-01-02T00:00:30Z").await?.is_empty());
+    office.save(job, json!({"enabled": true})).await?;
+    assert_eq!(office.work_until("2027-01-02T23:59Z").await?, ["01-02"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn runs_are_found_by_their_time_after_a_clock_has_been_ahead() -> Result<()> {
+    let (office, mut timekeeper) = (Office::start(Sqlite).await?, Timekeeper::default());
+    let job = office.job("by hand", json!({})).await?;
+    let mut runs = Vec::new();
+    for (step, count) in [(0, 2), (5 * HOUR, 8), (-4 * HOUR, 1)] {
+        office.clock.advance(step);
+        timekeeper.pass(office.node()).await?;
+        for _ in 0..count {
+            runs.insert(0, office.trigger(job).await?);
+        }
+    }
+    let found = office.get("/runs?until=2027-01-01T02:00Z").await?;
+    assert_eq!(each(&items(&found), "id"), json!([runs[0], runs[9], runs[10]]));
+    Ok(())
+}

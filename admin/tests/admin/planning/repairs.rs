@@ -130,3 +130,78 @@ async fn a_flow_whose_join_was_skipped_has_not_succeeded() -> Result<()> {
     }
     Ok(())
 }
+
+#[tokio::test]
+async fn a_shared_child_is_not_repaired_by_its_run_for_another_parent() -> Result<()> {
+    let rig = Rig::start(Sqlite).await?;
+    let [_executor] = rig.executors().await?;
+    let load = rig.job("load", json!({})).await?;
+    for name in ["eu", "us"] {
+        rig.job(name, json!({"schedule": cron("0 1 0 * * ?", "UTC"), "children": ["load"]}))
+            .await?;
+    }
+    rig.jump(60_000).await?;
+    for (run, code) in [(1, 200), (3, 500), (2, 200), (4, 200)] {
+        rig.finish(run, code, "").await?;
+    }
+    let state = async || {
+        anyhow::Ok(
+            rig.get(&format!("/jobs/{load}/answer?at=2027-01-01 00:01")).await?["state"].take(),
+        )
+    };
+    assert_eq!(json!([rig.run(3).await?["repaired_by"], state().await?]), json!([null, "failed"]));
+    let repair = id(&rig.act("/runs/3/again").await?)?;
+    rig.finish(repair, 200, "").await?;
+    assert_eq!(
+        json!([rig.run(3).await?["repaired_by"], state().await?]),
+        json!([repair, "succeeded"])
+    );
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_job_stays_failing_until_its_latest_due_time_is_repaired() -> Result<()> {
+    let office = Office::start(Sqlite).await?;
+    let job = office.job("daily", json!({"schedule": cron("0 0 2 * * ?", "UTC")})).await?;
+    for day in 1..=3 {
+        office.jump_to(&format!("2027-01-0{day}T02:00Z")).await?;
+        office.work(&[job]).await?;
+    }
+    for (run, failing, is_failing) in [(1, job, true), (1, 0, true), (3, 0, false)] {
+        office.post(&format!("/runs/{run}/again"), Value::Null).await?;
+        office.work(&[failing]).await?;
+        let streaks = office.node().store.read().await?.streaks(&[job]).await?;
+        assert_eq!(streaks.contains_key(&job), is_failing, "after run {run}");
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_repeat_that_fails_does_not_undo_a_success() -> Result<()> {
+    let office = Office::start(Sqlite).await?;
+    let child = office.job("child", json!({})).await?;
+    let fields = json!({"schedule": cron("0 0 2 * * ?", "UTC"), "children": ["child"]});
+    let job = office.job("daily", fields).await?;
+    office.work_until("2027-01-01T03:00Z").await?;
+    for (run, failing) in [(2, child), (1, job)] {
+        office.post(&format!("/runs/{run}/again"), Value::Null).await?;
+        office.work(&[failing]).await?;
+        assert_eq!(office.due_states(job, "2027-01-01", "2027-01-01").await?, json!(["succeeded"]));
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_repair_neither_covers_a_live_run_nor_is_discarded() -> Result<()> {
+    let office = Office::start(Sqlite).await?;
+    for blocking in ["cover_early", "discard_later"] {
+        let job = office.job(blocking, json!({"blocking": blocking})).await?;
+        let again = format!("/runs/{}/again", office.trigger(job).await?);
+        office.work(&[job]).await?;
+        office.trigger(job).await?;
+        assert_holds(office.refusal(&again, Value::Null).await?, "block strategy");
+        office.work(&[]).await?;
+        office.post(&again, Value::Null).await?;
+    }
+    Ok(())
+}

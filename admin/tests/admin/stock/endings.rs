@@ -57,6 +57,7 @@ const PYXXL: &[Ending] =
 /// It has no queue. Its runs 130 and 140 were reported as successes, and 120 not at all.
 const GO: &[Ending] = &[
     (104, "failed", "Task not registered"),
+    (120, "lost", "it was to be stopped: covered by run"),
     (121, "failed", "There are tasks running"),
     (131, "failed", "There are tasks running"),
 ];

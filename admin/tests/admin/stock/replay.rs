@@ -259,7 +259,10 @@ impl Stage {
             }
         };
         self.executor.cue(exchange.clone());
+        // The admin asks this after a 500, which here only means that there was nothing to kill.
+        self.executor.keep_saying(self.noted("idleBeat while idle")?);
         let killed = self.rig.act(&format!("/runs/{run}/kill")).await?;
+        self.executor.keep_saying(self.noted("idleBeat while busy")?);
         ensure!(self.heard()? == json!({"jobId": killed["job_id"]}));
         Ok(())
     }

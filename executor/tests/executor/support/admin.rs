@@ -102,7 +102,7 @@ async fn hear(
         return Json(Reply::failure("not now"));
     }
     if is_callback {
-        let results = wire::read_callbacks(&body.to_string()).unwrap();
+        let results: Vec<_> = wire::read_callbacks(&body.to_string()).unwrap().collect();
         heard.results.extend(results.into_iter().map(Result::unwrap));
     }
     heard.accepted.push((path, body));

@@ -59,7 +59,7 @@ impl Caller {
     }
 
     pub async fn kill(&self, trigger: &Trigger) {
-        let kill = Kill { key: trigger.key(), reason: "killed by ann".into() };
+        let kill = Kill { key: trigger.key(), reason: "killed by ann".into(), journal: None };
         self.call(native::route::KILL, kill).await.unwrap();
     }
 

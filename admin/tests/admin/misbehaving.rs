@@ -1,0 +1,150 @@
+//! What is recorded stays true when an executor crashes, refuses, forgets or talks nonsense.
+
+use anyhow::Result;
+use belfry_admin::model::time::DAY;
+use belfry_admin::services::forecast;
+use belfry_common::wire::{self, BlockStrategy};
+use belfry_trials::database::Engine::{self, Sqlite};
+use belfry_trials::on_each_server;
+use serde_json::json;
+
+use crate::fake_executor::FakeExecutor;
+use crate::history_rig::administrator;
+use crate::rig::{GROUP, Rig, START, TOKEN, every, id, registration, text};
+
+#[tokio::test]
+async fn a_shard_that_moves_does_not_collide_with_its_own_run() -> Result<()> {
+    for blocking in ["discard_later", "cover_early"] {
+        let rig = Rig::start(Sqlite).await?;
+        let [first, crashed, third] = rig.executors().await?;
+        crashed.crash().await?;
+        let job = rig.job("wide", json!({"routing": "broadcast", "blocking": blocking})).await?;
+        let run = rig.trigger(job).await?;
+        rig.run_for(2).await?;
+        let shared = if first.received().len() == 2 { &first } else { &third };
+        assert_eq!(shared.last_trigger()?.executor_block_strategy, BlockStrategy::SerialExecution);
+        for attempt in [first.received(), third.received()].concat() {
+            rig.finish(attempt, 200, "").await?;
+        }
+        assert_eq!(rig.run(run).await?["state"], "succeeded");
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_covered_run_that_had_succeeded_is_corrected_by_its_result() -> Result<()> {
+    let rig = Rig::start(Sqlite).await?;
+    let [_executor] = rig.executors().await?;
+    let job = rig.job("job", json!({"blocking": "cover_early"})).await?;
+    let first = rig.trigger(job).await?;
+    rig.finish(rig.trigger(job).await?, 200, "").await?;
+    rig.watch_for(30).await?;
+    rig.finish(first, 200, "done long ago").await?;
+    assert_eq!(rig.run(first).await?["state"], "succeeded");
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_kill_that_is_refused_is_sent_again_and_never_reads_killed() -> Result<()> {
+    let rig = Rig::start(Sqlite).await?;
+    let [executor] = rig.executors().await?;
+    (executor.script().busy, executor.script().refuses_kills) = (true, true);
+    let run = rig.trigger(rig.job("job", json!({})).await?).await?;
+    for kills in 1..=2 {
+        rig.act(&format!("/runs/{run}/kill")).await?;
+        assert_eq!(executor.script().kills, kills);
+    }
+    rig.watch_for(120).await?;
+    rig.expect(run, "lost", "refused the kill: cannot kill").await.map(drop)
+}
+
+#[tokio::test]
+async fn a_covered_run_that_a_busy_executor_has_forgotten_ends() -> Result<()> {
+    let rig = Rig::start(Sqlite).await?;
+    let [executor] = rig.executors().await?;
+    executor.script().busy = true;
+    let job = rig.job("job", json!({"blocking": "cover_early"})).await?;
+    let forgotten = rig.trigger(job).await?;
+    rig.trigger(job).await?;
+    rig.watch_for(900).await?;
+    let run = rig.run(forgotten).await?;
+    assert!(!run["finished_at"].is_null(), "{run}");
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_native_run_of_which_nothing_is_said_ends() -> Result<()> {
+    let rig = Rig::start(Sqlite).await?;
+    let executor = rig.native_executor().await?;
+    executor.script().gives_no_status = true;
+    let run = rig.trigger(rig.job("job", json!({})).await?).await?;
+    rig.watch_for(180).await?;
+    rig.expect(run, "lost", "says nothing of it").await.map(drop)
+}
+
+#[tokio::test]
+async fn an_admin_that_cannot_reach_an_executor_believes_its_heartbeats() -> Result<()> {
+    let rig = Rig::start(Sqlite).await?;
+    let executor = rig.native_executor().await?;
+    let run = rig.trigger(rig.job("job", json!({})).await?).await?;
+    let address = executor.crash().await?;
+    for _ in 0..9 {
+        rig.xxl(wire::route::REGISTER, TOKEN, announcement(&address, &address)).await?;
+        rig.watch_for(10).await?;
+    }
+    assert!(rig.run(run).await?["finished_at"].is_null());
+    rig.watch_for(180).await?;
+    assert_eq!(rig.run(run).await?["state"], "lost");
+    Ok(())
+}
+
+#[tokio::test]
+async fn an_executor_that_is_back_at_another_address_gives_its_logs() -> Result<()> {
+    let rig = Rig::start(Sqlite).await?;
+    let executor = rig.native_executor().await?;
+    let run = rig.trigger(rig.job("job", json!({})).await?).await?;
+    rig.finish(run, 200, "").await?;
+    let moved = FakeExecutor::start().await?;
+    moved.script().log = vec!["still here".into()];
+    let journal = executor.crash().await?;
+    rig.xxl(wire::route::REGISTER, TOKEN, announcement(&moved.address, &journal)).await?;
+    let log = rig.request(reqwest::Method::GET, &format!("/runs/{run}/log")).send().await?;
+    assert_eq!(log.text().await?, "still here\n");
+    Ok(())
+}
+
+on_each_server!(a_result_is_kept_by_an_admin_whose_groups_are_stale);
+async fn a_result_is_kept_by_an_admin_whose_groups_are_stale(engine: Engine) -> Result<()> {
+    let rig = Rig::start(engine).await?;
+    let peer = rig.peer().await?;
+    peer.xxl(wire::route::CALLBACK, TOKEN, json!([])).await?;
+    rig.post("/groups", json!({"app": "new", "token": TOKEN})).await?;
+    let executor = FakeExecutor::start().await?;
+    rig.xxl(wire::route::REGISTER, TOKEN, registration("new", &executor.address)).await?;
+    let run = rig.trigger(rig.job("job", json!({"group": "new"})).await?).await?;
+    peer.finish(run, 200, "").await?;
+    assert_eq!(rig.run(run).await?["state"], "succeeded");
+    Ok(())
+}
+
+#[tokio::test]
+async fn an_absurd_time_in_a_result_is_not_believed() -> Result<()> {
+    let rig = Rig::start(Sqlite).await?;
+    let _executor = rig.native_executor().await?;
+    let job = rig.job("job", json!({"schedule": every(60)})).await?;
+    rig.run_for(60).await?;
+    let run = id(&rig.runs_of(job).await?[0])?;
+    let times = json!({"outcome": "succeeded", "startedAt": i64::MIN, "finishedAt": i64::MAX});
+    let result = json!([{"logId": run, "handleCode": 200, "belfry": times}]);
+    assert_eq!(rig.xxl(wire::route::CALLBACK, TOKEN, result).await?["code"], 200);
+    let finished_at: jiff::Timestamp = text(&rig.run(run).await?["finished_at"]).parse()?;
+    assert!((finished_at.as_millisecond() - START).abs() < DAY);
+    forecast::of_group(rig.node(), &administrator(), GROUP).await?;
+    Ok(())
+}
+
+fn announcement(address: &str, journal: &str) -> serde_json::Value {
+    let mut body = registration(GROUP, address);
+    body["belfry"] = json!({"protocol": 1, "version": "1", "incarnation": "i", "journal": journal});
+    body
+}

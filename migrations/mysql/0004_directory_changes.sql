@@ -1,0 +1,6 @@
+-- The latest values of the counter `directory` that changed one group and no other, so that an
+-- admin reloads only that group.
+CREATE TABLE directory_changes (
+    version  BIGINT PRIMARY KEY,
+    group_id BIGINT NOT NULL
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
