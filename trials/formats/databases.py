@@ -83,7 +83,9 @@ class Database:
             *(f"--user={url.username}", *args, url.path.lstrip("/")),
         ]
         variables = {**os.environ, "MYSQL_PWD": unquote(url.password or "")}
-        return subprocess.check_output(command, env=variables, input=given.encode()).decode()
+        return subprocess.check_output(
+            command, env=variables, input=given.encode()
+        ).decode()
 
 
 def empty_tables(dump: str) -> list[str]:

@@ -37,7 +37,7 @@ def seed(database: Database, runs: int, address: str) -> None:
     run, job = "200000000 + n", "200000 + n % 2000"
     due = "1790000000000 + (n - n % 2000) * 50"
     details = (
-        f"CASE WHEN n % 10 = 0 THEN '{{\"run\":{{\"spread\":7000}},{ATTEMPT}' "
+        f'CASE WHEN n % 10 = 0 THEN \'{{"run":{{"spread":7000}},{ATTEMPT}\' '
         f"ELSE '{{{ATTEMPT}' END"
     )
     for first in range(0, runs, BATCH):
@@ -55,7 +55,9 @@ def main(belfry: str, url: str, runs: str = "20000000") -> None:
         address = f"127.0.0.1:{probe.getsockname()[1]}"
     seed(Database(url), int(runs), address)
     began = time.monotonic()
-    with subprocess.Popen([belfry, "serve", "--database-url", url, "--listen", address]) as admin:
+    with subprocess.Popen(
+        [belfry, "serve", "--database-url", url, "--listen", address]
+    ) as admin:
         while not is_ready(address):
             if admin.poll() is not None:
                 raise SystemExit("the admin ended before it was ready")

@@ -82,7 +82,7 @@ impl Daemon {
         self.succeeded().await
     }
 
-    /// Starts it as often as a service manager would: an admin exits while its database is down.
+    /// Starts it as often as a service manager would: an admin exits if its database fails just then.
     /// `serves` is shown what it has printed since.
     pub async fn start(&mut self, serves: impl AsyncFn(&str) -> bool) -> Result<()> {
         let earlier = self.output().len();
