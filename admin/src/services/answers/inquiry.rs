@@ -65,20 +65,26 @@ impl Inquiry<'_> {
         let width = if at % MINUTE == 0 { MINUTE } else { SECOND };
         let asked = (at, at + width - 1);
         let mut finding = self.about(asked).await?;
+        let mut readings = vec![asked];
         if finding.is_empty() {
             for range in self.own_times_firing_in(asked, then, inherited).await? {
                 let other = self.about(range).await?;
                 if !other.is_empty() {
-                    finding = other;
+                    (finding, readings) = (other, vec![asked]);
                     break;
                 }
+                readings.push(range);
             }
         }
         let time = finding.timing.map(|timing| (timing.scheduled_for, timing.scheduled_for));
         let mut by_someone = self.first_runs(time.unwrap_or(asked), true).await?;
         let is_for_the_same_time = time.is_some() && !by_someone.is_empty();
-        if by_someone.is_empty() {
-            by_someone = self.first_runs(asked, true).await?;
+        for range in readings {
+            if by_someone.is_empty() {
+                by_someone = self.first_runs(range, true).await?;
+                // A run by hand has no spread, and is not moved.
+                by_someone.retain(|run| range == asked || !run.is_by_hand());
+            }
         }
         let Some(last) = by_someone.last() else { return Ok(finding) };
         match finding.verdict {
