@@ -8,6 +8,7 @@ mod jobs;
 mod runs;
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::time::{Duration, Instant};
 
 use super::sql::args;
@@ -121,13 +122,15 @@ impl Schedules {
     }
 
     async fn get(&mut self, conn: &mut Conn, job: JobId, revision: i64) -> Result<&Schedule> {
-        if !self.by_revision.contains_key(&(job, revision)) {
-            let sql = "SELECT spec FROM job_revisions WHERE job_id = ? AND revision = ?";
-            let spec = conn.one(sql, &args![job, revision], |row| row.json(0)).await?;
-            let plain = Schedule { spread: 0, moves: None };
-            self.by_revision.insert((job, revision), spec.as_ref().map_or(plain, Schedule::of));
+        match self.by_revision.entry((job, revision)) {
+            Entry::Occupied(known) => Ok(known.into_mut()),
+            Entry::Vacant(place) => {
+                let sql = "SELECT spec FROM job_revisions WHERE job_id = ? AND revision = ?";
+                let spec = conn.one(sql, &args![job, revision], |row| row.json(0)).await?;
+                let plain = Schedule { spread: 0, moves: None };
+                Ok(place.insert(spec.as_ref().map_or(plain, Schedule::of)))
+            }
         }
-        Ok(&self.by_revision[&(job, revision)])
     }
 }
 
