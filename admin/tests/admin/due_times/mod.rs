@@ -14,8 +14,6 @@ mod timetable;
 mod work;
 mod world;
 
-use std::ops::Range;
-
 use anyhow::{Context, Result, ensure};
 use belfry_trials::database::Engine;
 use belfry_trials::on_each_database;
@@ -23,7 +21,8 @@ use belfry_trials::on_each_database;
 use self::steps::Dice;
 use self::world::World;
 
-const SEEDS: Range<u64> = 0..4;
+/// Between them they meet edited spreads and holidays, repairs, clearings and steps of the clock.
+const SEEDS: [u64; 5] = [0, 2, 4, 7, 14];
 const STEPS: usize = 50;
 
 on_each_database!(each_has_one_answer_and_all_views_agree);
@@ -40,11 +39,11 @@ async fn each_has_one_answer_and_all_views_agree(engine: Engine) -> Result<()> {
     Ok(())
 }
 
-fn seeds() -> Result<Range<u64>> {
-    let Ok(seeds) = std::env::var("BELFRY_TEST_SEEDS") else { return Ok(SEEDS) };
+fn seeds() -> Result<Vec<u64>> {
+    let Ok(seeds) = std::env::var("BELFRY_TEST_SEEDS") else { return Ok(SEEDS.into()) };
     Ok(match seeds.split_once("..") {
-        Some((first, end)) => first.parse()?..end.parse()?,
-        None => seeds.parse()?..seeds.parse::<u64>()? + 1,
+        Some((first, end)) => Vec::from_iter(first.parse()?..end.parse::<u64>()?),
+        None => vec![seeds.parse()?],
     })
 }
 

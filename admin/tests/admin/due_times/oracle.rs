@@ -203,11 +203,12 @@ impl Oracle {
         self.work.outcome(own).or(self.answers.get(&own).map(skipped))
     }
 
+    /// A record of skipped times never reaches across another.
     fn cover(&mut self, waiting: &[DueTime]) {
-        let skipped =
-            waiting.iter().map(|time| time.own).filter(|own| !self.answers[own].fate.is_run());
-        let range = skipped.clone().min().zip(skipped.max());
-        self.covered.extend(range.map(|(first, last)| first..=last));
+        let own_times = waiting.iter().map(|time| time.own);
+        let skipped = Vec::from_iter(own_times.filter(|own| !self.answers[own].fate.is_run()));
+        let records = skipped.chunk_by(|&one, &next| self.answers.range(one..next).count() == 1);
+        self.covered.extend(records.map(|times| times[0]..=times[times.len() - 1]));
     }
 
     fn is_open(&self, own: Timestamp) -> bool {
