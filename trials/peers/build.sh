@@ -18,7 +18,7 @@ build_java() {
     [[ $version != 2.2.* ]] || handlers=2.2
     mvn --batch-mode --quiet --file java/pom.xml dependency:copy-dependencies \
         "-Dxxl-job.version=$version" "-DoutputDirectory=$folder"
-    javac -Xlint:all -Werror -cp "$folder/*" -d "$folder" java/Application.java "java/$handlers/Handlers.java"
+    javac -Xlint:all -Werror -cp "$folder/*" -d "$folder" java/Application.java "java/$handlers"/*.java
 }
 
 build_go() (

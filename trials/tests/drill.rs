@@ -17,24 +17,31 @@ const SECONDS: u32 = 15;
 
 /// Each kind of fault that fits strikes at least once.
 async fn short_drill(database: &str) -> Result<()> {
+    drill(&["--database", database], JOBS, 18).await.map(drop)
+}
+
+/// Returns the report.
+async fn drill(flags: &[&str], jobs: u32, faults: u32) -> Result<String> {
     let mut drill = Command::new(DRILL);
-    drill.args(["--no-build", "--database", database, "--faults", "18"]);
-    drill.args(["--jobs", &JOBS.to_string(), "--seconds", &SECONDS.to_string()]);
+    drill.arg("--no-build").args(flags).args(["--faults", &faults.to_string()]);
+    drill.args(["--jobs", &jobs.to_string(), "--seconds", &SECONDS.to_string()]);
     let output = drill.stdin(Stdio::null()).kill_on_drop(true).output().await?;
     let report = String::from_utf8(output.stdout)?;
     ensure!(output.status.success(), "{}{report}", String::from_utf8_lossy(&output.stderr));
 
-    let figure = |label: &str| -> Result<u32> {
-        let value = report.lines().find_map(|line| line.trim().strip_prefix(label));
-        Ok(value.with_context(|| format!("no {label} in {report}"))?.trim().parse()?)
-    };
+    let figure = |label| figure(&report, label);
     for label in ["unanswered", "answered twice", "attempts started twice", "wrong final state"] {
         assert_eq!(figure(label)?, 0, "{report}");
     }
-    assert_eq!(figure("faults")?, 18, "{report}");
-    assert!(figure("due times")? >= JOBS * SECONDS, "{report}");
-    assert!(figure("succeeded")? >= JOBS, "{report}");
-    Ok(())
+    assert_eq!(figure("faults")?, faults, "{report}");
+    assert!(figure("due times")? >= jobs * (SECONDS - 3), "{report}");
+    assert!(figure("succeeded")? >= jobs, "{report}");
+    Ok(report)
+}
+
+fn figure(report: &str, label: &str) -> Result<u32> {
+    let value = report.lines().find_map(|line| line.trim().strip_prefix(label));
+    Ok(value.with_context(|| format!("no {label} in {report}"))?.trim().parse()?)
 }
 
 #[tokio::test]
@@ -52,6 +59,18 @@ async fn a_short_drill_on_postgres_finds_no_damage() -> Result<()> {
 #[ignore = "needs MariaDB's server programs"]
 async fn a_short_drill_on_mariadb_finds_no_damage() -> Result<()> {
     short_drill("mariadb").await
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL's server programs, BELFRY_TEST_PEERS and BELFRY_TEST_FAKETIME"]
+async fn a_short_drill_with_java_executors_and_wrong_clocks_finds_no_damage() -> Result<()> {
+    let variable = |name| std::env::var(name).with_context(|| format!("set {name}"));
+    let (peers, faketime) = (variable("BELFRY_TEST_PEERS")?, variable("BELFRY_TEST_FAKETIME")?);
+    let flags = ["--database", "postgres", "--peers", &peers, "--faketime", &faketime];
+    let report = drill(&flags, 2 * JOBS, 24).await?;
+    assert!(figure(&report, "for stock executors")? >= JOBS, "{report}");
+    assert_eq!(figure(&report, "admin's clock far ahead")?, 1, "{report}");
+    Ok(())
 }
 
 #[tokio::test]

@@ -8,6 +8,7 @@ use crate::link::Target;
 use crate::model::Millis;
 use crate::model::attempt::{Attempt, Delivery, INFER_AFTER, Stop};
 use crate::model::run::State;
+use crate::model::time::MINUTE;
 
 /// The attempts in flight on each executor, in the order in which they were sent. It is made once
 /// for all of a job's runs, as a search for each attempt would grow with the square of them.
@@ -36,6 +37,19 @@ impl InFlight {
 
     fn on(&self, address: &str) -> &[(usize, usize)] {
         self.0.get(address).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Each look rewrites the run, so looking at a long queue can take all of a slow database's time
+/// and keep it from shrinking. An admin that comes late therefore stays away longer, from those
+/// that wait in a native executor's queue with no sign of trouble.
+fn pause_after_look(attempt: &Attempt, delivery: &Delivery, now: Millis) -> Millis {
+    let (interval, overdue) = (delivery.watch().interval, now - attempt.pending.wake_at);
+    let is_calm =
+        attempt.state == State::Queued && attempt.stop.is_none() && attempt.pending.strikes == 0;
+    match delivery.is_native() && is_calm && overdue > interval {
+        true => (4 * overdue).min(MINUTE),
+        false => interval,
     }
 }
 
@@ -79,7 +93,8 @@ impl Book {
         };
         let target = Target::of_delivery(group, delivery, plan.shared_token());
         let interval = delivery.watch().interval;
-        self.attempt(position, index).pending.wake_at = now + interval;
+        let attempt = self.attempt(position, index);
+        attempt.pending.wake_at = now + pause_after_look(attempt, delivery, now);
         if self.attempt(position, index).awaits_kill() {
             self.send_kill((position, index), delivery, neighbours, target.clone(), plan);
         }

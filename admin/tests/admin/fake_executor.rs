@@ -1,6 +1,7 @@
 //! An executor, stock or native, that runs nothing: it notes what it is sent, and answers as it is told to.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use axum::Json;
@@ -19,6 +20,10 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 pub struct Script {
     pub triggers: Vec<Trigger>,
     pub kills: usize,
+    pub beats: usize,
+    pub status_calls: usize,
+    /// It takes this long over each answer.
+    pub delay: Duration,
     /// It answers each kill with a 500.
     pub refuses_kills: bool,
     /// Its replies about attempts have no data.
@@ -96,7 +101,13 @@ async fn answer(
 ) -> ([(&'static str, &'static str); 1], Json<Value>) {
     let gate = script.lock().gate.clone();
     let _open = gate.read().await;
+    let delay = script.lock().delay;
+    if !delay.is_zero() {
+        tokio::time::sleep(delay).await;
+    }
     let mut script = script.lock();
+    script.beats += usize::from(uri.path() == wire::route::BEAT);
+    script.status_calls += usize::from(uri.path() == native::route::STATUS);
     let token =
         headers.get(wire::TOKEN_HEADER).map(|value| String::from_utf8_lossy(value.as_bytes()));
     script.last_token = token.unwrap_or_default().into_owned();

@@ -22,6 +22,7 @@ mod import;
 mod isolation;
 mod job_search;
 mod jobs;
+mod load;
 mod log_copies;
 mod metrics;
 mod misbehaving;

@@ -6,7 +6,7 @@ use belfry_admin::model::job::Job;
 use belfry_admin::model::run::{Cause, Run, State};
 use belfry_admin::store::{OpenError, RunFilter, Store};
 use belfry_trials::database::{Database, Engine};
-use belfry_trials::on_each_database;
+use belfry_trials::{on_each_database, on_each_server};
 use futures_util::future::try_join_all;
 use serde_json::json;
 
@@ -154,5 +154,22 @@ async fn concurrent_claims_take_each_due_time_once(engine: Engine) -> Result<()>
     received.sort_unstable();
     received.dedup();
     assert_eq!((executor.received().len(), received.len()), (600, 600));
+    Ok(())
+}
+
+on_each_server!(a_server_without_a_trusted_certificate_is_refused_if_the_url_asks_for_one);
+async fn a_server_without_a_trusted_certificate_is_refused_if_the_url_asks_for_one(
+    engine: Engine,
+) -> Result<()> {
+    let database = Database::fresh(engine).await?;
+    for setting in [
+        "sslMode=VERIFY_IDENTITY",
+        "ssl_mode=verify-ca",
+        "useSSL=true&verifyServerCertificate=true",
+    ] {
+        let opened = Store::open(&format!("{}?{setting}", database.url())).await;
+        let refusal = opened.err().map(|error| error.to_string()).unwrap_or_default();
+        assert!(refusal.contains("TLS") || refusal.contains("certificate"), "{setting}: {refusal}");
+    }
     Ok(())
 }

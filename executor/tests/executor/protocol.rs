@@ -91,6 +91,17 @@ async fn a_batch_for_another_journal_starts_nothing() {
 }
 
 #[tokio::test]
+async fn a_kill_for_another_journal_is_refused_and_reports_nothing() {
+    let rig = Rig::start().await;
+    let unheard_of = trigger(1, 1, "echo");
+    let kill = json!({"jobId": 1, "logId": 1, "logDateTime": unheard_of.log_date_time,
+        "reason": "killed by ann", "journal": "other"});
+    let refusal = rig.caller.call(native::route::KILL, kill).await.unwrap_err();
+    assert!(refusal.contains("another journal"), "{refusal}");
+    assert_eq!(rig.caller.status(&unheard_of).await.phase, Phase::Unknown);
+}
+
+#[tokio::test]
 async fn a_log_can_be_followed_from_the_queue_to_the_acknowledgement() {
     let rig = Rig::start().await;
     let running = rig.hang(1, 12).await;

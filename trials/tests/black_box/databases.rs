@@ -3,11 +3,13 @@
 use std::fs;
 
 use anyhow::{Context, Result};
-use belfry_trials::cluster::{create_api_token, new_secret};
+use belfry_trials::api::Api;
+use belfry_trials::cluster::{GROUP, create_api_token, new_secret, shell_job, start_executor};
 use belfry_trials::database::{Database, Engine};
 use belfry_trials::on_each_server;
 use belfry_trials::process::{Program, Server};
 use belfry_trials::wait::until;
+use serde_json::json;
 use tokio::net::{TcpSocket, TcpStream};
 use url::Url;
 
@@ -89,6 +91,33 @@ async fn a_user_with_only_data_rights_opens_a_schema_that_is_up_to_date(
     let started = Server::start(serve(&url)?).await;
     assert!(started?.process.terminate().await?.success());
     database.execute(drop).await
+}
+
+#[tokio::test]
+#[ignore = "needs MariaDB or MySQL at BELFRY_TEST_MYSQL_URL"]
+async fn jobs_go_on_firing_on_a_server_whose_sessions_begin_without_autocommit() -> Result<()> {
+    let database = Database::fresh(Engine::MySql).await?;
+    let (mut url, password) = (Url::parse(database.url())?, new_secret());
+    let (user, name) = (format!("manual_{}", &new_secret()[..8]), url.path()[1..].to_owned());
+    // It applies to no user with the SUPER right, so the server's other tests do not meet it.
+    let setup = format!(
+        "CREATE USER {user} IDENTIFIED BY '{password}'; GRANT ALL ON {name}.* TO {user}; \
+         SET GLOBAL init_connect = 'SET autocommit = 0'"
+    );
+    database.execute(setup).await?;
+    url.set_username(&user).and(url.set_password(Some(&password))).ok().context("a host")?;
+    let mut admin = Server::start(serve(&url)?).await?;
+    let (api, token) =
+        (Api::new(admin.url(), &create_api_token(database.url()).await?)?, new_secret());
+    api.create_group(GROUP, &token).await?;
+    let _executor = start_executor(&[admin.url()], GROUP, &token).await?;
+    let schedule = json!({"schedule": {"type": "fixed_rate", "seconds": 1}});
+    let job = api.create_job(&shell_job("job", "true", schedule)).await?;
+    let successes =
+        async || Ok(api.runs(job).await?.iter().filter(|run| run.has_succeeded()).nth(3).map(drop));
+    until("four runs to succeed", successes).await?;
+    admin.process.kill().await?;
+    database.execute(format!("SET GLOBAL init_connect = ''; DROP USER {user}")).await
 }
 
 #[tokio::test]

@@ -39,6 +39,8 @@ async fn ask(node: &Node, group: &Group, executor: &Executor) -> Option<String> 
     let cause = match node.link.beat(&target).await {
         // Some third parties' executors do not have the route.
         Ok(Ok(())) | Err(CallError::Status(404) | CallError::Unreadable(_)) => return None,
+        // The admin could not ask, which says nothing about the executor.
+        Err(CallError::Shortage(_)) => return None,
         Ok(Err(refusal)) => refusal,
         Err(error) => error.to_string(),
     };

@@ -318,6 +318,7 @@ impl Attempt {
         self.pending.strikes += 1;
         if self.pending.strikes < delivery.watch().strikes_to_lose {
             self.message = finding;
+            self.pending.wake_at = self.pending.wake_at.min(now + delivery.watch().interval);
         } else {
             self.lose(finding, now);
         }
@@ -334,7 +335,11 @@ impl Attempt {
 
     fn finish(&mut self, report: Report, now: Millis) {
         self.started_at = self.believed(report.started_at, now).or(self.started_at);
-        let at = self.believed(report.finished_at, now).unwrap_or(now);
+        let mut at = self.believed(report.finished_at, now).unwrap_or(now);
+        // A stock result is dated by the admin that heard it, whose clock may just have stepped.
+        if let Some(sent) = self.delivery.as_ref().filter(|sent| !sent.is_native()) {
+            at = at.max(sent.sent_at).min(now);
+        }
         self.is_kill_inferred = false;
         if report.state == State::Lost {
             self.lost_at.get_or_insert(now);

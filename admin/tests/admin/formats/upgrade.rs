@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use belfry_admin::clock::ManualClock;
 use belfry_admin::duties::clock::Timekeeper;
 use belfry_admin::duties::schedule;
 use belfry_admin::model::time::MINUTE;
@@ -13,7 +14,7 @@ use belfry_trials::on_each_database;
 use serde_json::{Value, json};
 
 use super::{Reopened, reads_as_it_did};
-use crate::rig::{Rig, TOKEN, each, every};
+use crate::rig::{GROUP, Rig, START, TOKEN, each, every};
 
 /// Carries out the first `statements` of a migration, as an admin that died after them.
 async fn begin_step(
@@ -55,6 +56,22 @@ async fn mysql_finishes_a_step_that_stopped_after_any_statement() -> Result<()> 
             reads_as_it_did(&old).await?;
         }
     }
+    Ok(())
+}
+
+#[tokio::test]
+#[ignore = "needs MariaDB or MySQL at BELFRY_TEST_MYSQL_URL"]
+async fn a_first_migration_that_mysql_refused_goes_on_once_the_cause_is_gone() -> Result<()> {
+    let database = Database::fresh(Engine::MySql).await?;
+    database.execute("CREATE TABLE runs (of_another_program INT)".into()).await?;
+    let refusal = Store::open(database.url()).await.err().context("it was not refused")?;
+    assert!(refusal.to_string().contains("runs"), "{refusal}");
+    database.execute("DROP TABLE runs".into()).await?;
+    let rig = Rig::on(database.into(), ManualClock::new(START).into(), |_| {}).await?;
+    rig.post("/groups", json!({"app": GROUP, "token": TOKEN})).await?;
+    let [executor] = rig.executors().await?;
+    let run = rig.trigger(rig.job("job", json!({})).await?).await?;
+    assert_eq!(executor.received(), [run]);
     Ok(())
 }
 

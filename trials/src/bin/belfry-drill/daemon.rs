@@ -15,7 +15,11 @@ use rustix::process::{
 };
 use tokio::net::TcpSocket;
 
+use crate::clock;
+
 const RESPAWN_PAUSE: Duration = Duration::from_millis(300);
+/// A slow process runs for this long, and then stands still for four times as long.
+const SLOW_TURN: Duration = Duration::from_millis(100);
 const LINES_SHOWN: usize = 15;
 
 /// A loopback port that refuses connections while its server is down, and that nothing else is
@@ -131,7 +135,9 @@ impl Daemon {
     /// `kill -9`.
     pub fn kill(&mut self) -> Result<()> {
         self.signal_all(Signal::KILL)?;
-        self.child.take().context("it is not started")?.wait()?;
+        let mut child = self.child.take().context("it is not started")?;
+        clock::clean_up_after(Pid::from_child(&child));
+        child.wait()?;
         Ok(())
     }
 
@@ -139,6 +145,15 @@ impl Daemon {
         self.signal_all(Signal::STOP)?;
         tokio::time::sleep(hold).await;
         self.signal_all(Signal::CONT)
+    }
+
+    pub async fn slow_down(&mut self, hold: Duration) -> Result<()> {
+        let end = tokio::time::Instant::now() + hold;
+        while tokio::time::Instant::now() < end {
+            self.freeze(4 * SLOW_TURN).await?;
+            tokio::time::sleep(SLOW_TURN).await;
+        }
+        Ok(())
     }
 
     /// Signals its children too, since each of PostgreSQL's leaves the process group.
@@ -173,6 +188,7 @@ impl Drop for Daemon {
         let _may_have_just_ended = self.signal_all(Signal::CONT);
         let _ = kill_process_group(leader, self.last_signal);
         let _ = kill_process_group(leader, Signal::CONT);
+        clock::clean_up_after(leader);
         let _ = self.child.as_mut().map(Child::wait);
     }
 }

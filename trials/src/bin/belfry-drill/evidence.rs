@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::faults::Fault;
 use crate::jobs::Job;
+use crate::operator::Actions;
 use crate::worker::Note;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Evidence {
     pub jobs: BTreeMap<i64, Job>,
     /// The seconds in which every job certainly existed and was not paused.
@@ -19,6 +20,8 @@ pub struct Evidence {
     pub paused_at: Timestamp,
     pub executors: Vec<String>,
     pub faults: Vec<Fault>,
+    pub messages_harmed: usize,
+    pub operator: Actions,
     /// The admins' account.
     pub runs: Vec<Run>,
     /// The handlers' account, in order of time.
@@ -66,9 +69,10 @@ pub struct Run {
     pub state: State,
     pub reason: Option<String>,
     pub cause: Cause,
-    pub parent_id: Option<i64>,
+    pub root_id: i64,
     pub shards: u32,
     pub missed: Option<Missed>,
+    pub scheduled_for: Timestamp,
     pub due_at: Timestamp,
     pub finished_at: Option<Timestamp>,
     pub attempts: Vec<Attempt>,
@@ -77,15 +81,20 @@ pub struct Run {
 impl Run {
     /// The due times that it answers, in seconds.
     pub fn answers(&self) -> Range<i64> {
-        let last = self.missed.map_or(self.due_at, |missed| missed.last_due_at);
-        self.due_at.as_second()..last.as_second() + 1
+        let first = self.scheduled_for.as_second();
+        match self.missed {
+            None => first..first + 1,
+            // After a step back of the clock, none of its times had really passed.
+            Some(Missed { count: 0, .. }) => first..first,
+            Some(missed) => first..missed.last_scheduled_for.as_second() + 1,
+        }
     }
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Missed {
     pub count: usize,
-    pub last_due_at: Timestamp,
+    pub last_scheduled_for: Timestamp,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

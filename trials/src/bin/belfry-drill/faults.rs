@@ -8,12 +8,20 @@ use jiff::Timestamp;
 use rand::RngExt;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::database::Engine;
 use crate::proxy::Harm::{self, Delay, Drop, Swallow};
 use crate::proxy::Leg::{Reply, Request};
 
-pub const EXECUTORS: usize = 3;
+/// Stock executors are numbered after these.
+pub const NATIVE_EXECUTORS: usize = 3;
+/// Past what an admin tolerates, and past the 5 s for which a due time is merely late.
+pub const SMALL_STEP_SECONDS: i64 = 8;
+const LARGE_STEP_SECONDS: i64 = 23 * 3_600;
+/// Every kind strikes once among this many faults.
+const ROUND: usize = 60;
 /// Left free after each fault, for its target to start again.
 const RECOVERY_MILLIS: u64 = 700;
 /// A second's runs are claimed and sent about this soon, so half of the faults strike then.
@@ -27,6 +35,8 @@ pub enum Part {
     Database,
     CallsToAdmin,
     CallsToExecutor,
+    ClockOfAdmin,
+    ClockOfExecutor,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,6 +49,16 @@ pub enum Action {
     /// Of all admins at once: the second is frozen, and the others are killed.
     Outage,
     Disturb(Harm),
+    /// The process runs for a fifth of the time.
+    Slow,
+    /// The clock is wrong by so many seconds, and is then set right.
+    Step(i64),
+}
+
+impl Action {
+    pub fn ends_process(self) -> bool {
+        matches!(self, Self::Kill | Self::Wipe | Self::Terminate)
+    }
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -47,12 +67,12 @@ pub struct Kind {
     pub part: Part,
     pub action: Action,
     seconds: Range<u64>,
-    /// How often it is drawn, once each kind has struck once. The long ones never are.
+    /// How often it is drawn, once each kind has struck in this round. The long ones never are.
     weight: u32,
 }
 
 #[rustfmt::skip]
-pub static KINDS: [Kind; 23] = {
+pub static KINDS: [Kind; 30] = {
     use Action::*;
     use Part::*;
     const fn kind(name: &'static str, part: Part, action: Action, seconds: Range<u64>, weight: u32) -> Kind {
@@ -74,6 +94,13 @@ pub static KINDS: [Kind; 23] = {
         kind("executor killed", Executor, Kill, 0..4, 4),
         kind("executor killed and wiped", Executor, Wipe, 0..4, 1),
         kind("executor terminated", Executor, Terminate, 0..2, 1),
+        kind("executor slow", Executor, Slow, 3..15, 2),
+        kind("admin's clock ahead", ClockOfAdmin, Step(SMALL_STEP_SECONDS), 2..15, 1),
+        kind("admin's clock behind", ClockOfAdmin, Step(-SMALL_STEP_SECONDS), 2..15, 1),
+        kind("admin's clock far ahead", ClockOfAdmin, Step(LARGE_STEP_SECONDS), 2..15, 1),
+        kind("executor's clock ahead", ClockOfExecutor, Step(SMALL_STEP_SECONDS), 2..15, 1),
+        kind("executor's clock behind", ClockOfExecutor, Step(-SMALL_STEP_SECONDS), 2..15, 1),
+        kind("executor's clock far ahead", ClockOfExecutor, Step(LARGE_STEP_SECONDS), 2..15, 1),
         kind("requests to an executor dropped", CallsToExecutor, Disturb(Drop(Request)), 2..12, 1),
         kind("requests to an executor delayed", CallsToExecutor, Disturb(Delay(Request)), 2..12, 1),
         kind("replies of an executor dropped", CallsToExecutor, Disturb(Drop(Reply)), 2..12, 1),
@@ -92,6 +119,8 @@ pub struct Scope {
     pub seconds: u64,
     pub faults: usize,
     pub spares_executors: bool,
+    pub stock_executors: usize,
+    pub steps_clocks: bool,
 }
 
 impl Scope {
@@ -101,8 +130,9 @@ impl Scope {
 
     fn count(&self, part: Part) -> usize {
         match part {
-            Part::Admin | Part::CallsToAdmin => self.admins(),
-            Part::Executor | Part::CallsToExecutor => EXECUTORS,
+            Part::Admin | Part::CallsToAdmin | Part::ClockOfAdmin => self.admins(),
+            Part::Executor | Part::CallsToExecutor => NATIVE_EXECUTORS + self.stock_executors,
+            Part::ClockOfExecutor => NATIVE_EXECUTORS,
             Part::Database => 1,
         }
     }
@@ -110,7 +140,10 @@ impl Scope {
     fn allows(&self, kind: &Kind) -> bool {
         let applies = match (kind.part, kind.action) {
             (_, Action::Outage) => self.spares_executors,
-            (Part::Admin, _) | (Part::Database, Action::Freeze) => true,
+            (_, Action::Step(_)) if !self.steps_clocks => false,
+            // Nothing contradicts the only admin's clock, so it would answer a day of due times.
+            (Part::ClockOfAdmin, Action::Step(LARGE_STEP_SECONDS)) => self.engine != Engine::Sqlite,
+            (Part::Admin | Part::ClockOfAdmin, _) | (Part::Database, Action::Freeze) => true,
             (Part::Database, _) => self.engine != Engine::Sqlite,
             _ => !self.spares_executors,
         };
@@ -162,7 +195,7 @@ pub fn plan(scope: Scope, dice: &mut StdRng) -> Option<Vec<Planned>> {
         let mut plan = Vec::new();
         for number in 0..scope.faults {
             let drawn = kinds.choose_weighted(dice, |kind| kind.weight).ok()?;
-            let kind = kinds.get(number).unwrap_or(drawn);
+            let kind = kinds.get(number % ROUND).unwrap_or(drawn);
             let mut candidates = (0..TRIES).filter_map(|_| draw(kind, scope, dice));
             let fits = |new: &Planned| !plan.iter().any(|earlier| new.collides_with(earlier));
             plan.push(candidates.find(fits)?);
@@ -182,7 +215,7 @@ fn draw(kind: &'static Kind, scope: Scope, dice: &mut StdRng) -> Option<Planned>
 }
 
 /// A fault as it happened.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Fault {
     pub kind: &'static Kind,
     pub target: usize,
@@ -192,14 +225,41 @@ pub struct Fault {
     pub during: Range<Timestamp>,
 }
 
+impl Fault {
+    /// The process, or the way to it.
+    pub fn strikes_executor(&self, number: usize) -> bool {
+        self.target == number && matches!(self.kind.part, Part::Executor | Part::CallsToExecutor)
+    }
+}
+
+impl Serialize for Kind {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.name.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for &'static Kind {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        let kind = KINDS.iter().find(|kind| kind.name == name);
+        kind.ok_or_else(|| D::Error::custom(format!("there is no fault {name:?}")))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use rand::SeedableRng;
 
     use super::*;
 
-    const FULL: Scope =
-        Scope { engine: Engine::Postgres, seconds: 270, faults: 60, spares_executors: false };
+    const FULL: Scope = Scope {
+        engine: Engine::Postgres,
+        seconds: 270,
+        faults: 60,
+        spares_executors: false,
+        stock_executors: 2,
+        steps_clocks: true,
+    };
 
     fn planned(scope: Scope, seed: u64) -> Vec<Planned> {
         plan(scope, &mut StdRng::seed_from_u64(seed)).unwrap()
@@ -219,7 +279,10 @@ mod tests {
     #[test]
     fn sparing_the_executors_brings_an_outage_that_nothing_overlaps() {
         for (seed, engine) in (0..10).zip([Engine::Sqlite, Engine::Mariadb].into_iter().cycle()) {
-            let plan = planned(Scope { engine, spares_executors: true, ..FULL }, seed);
+            let plan = planned(
+                Scope { engine, spares_executors: true, steps_clocks: false, ..FULL },
+                seed,
+            );
             assert!(plan.iter().all(|f| matches!(f.kind.part, Part::Admin | Part::Database)));
             let at = plan.iter().position(|fault| fault.kind.action == Action::Outage).unwrap();
             assert!(plan[at].hold() > Duration::from_secs(90));

@@ -1,7 +1,8 @@
 //! The processes under trial, and the carrying out of a plan of faults on them.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -18,9 +19,11 @@ use rustix::process::Signal;
 use tokio::sync::Barrier;
 use tokio::time::sleep;
 
+use crate::clock::Clock;
 use crate::daemon::{Daemon, command};
 use crate::database::Database;
-use crate::faults::{Action, EXECUTORS, Fault, Part, Planned, Scope};
+use crate::faults::{Action, Fault, NATIVE_EXECUTORS, Part, Planned, Scope};
+use crate::jobs::STOCK_GROUP;
 use crate::proxy::Proxy;
 use crate::worker::LIFE_VARIABLE;
 
@@ -31,10 +34,25 @@ pub struct Folders {
     pub notes: PathBuf,
 }
 
+/// What is not part of Belfry, and without which the drill tries less.
+pub struct Extras {
+    /// The folder of classes of each Java executor.
+    pub java: Vec<PathBuf>,
+    pub faketime: Option<PathBuf>,
+}
+
+impl Extras {
+    fn clock(&self, name: &str, folders: &Folders, command: &mut Command) -> Result<Option<Clock>> {
+        let file = folders.data.join(format!("{name}.clock"));
+        self.faketime.as_ref().map(|library| Clock::install(library, file, command)).transpose()
+    }
+}
+
 /// An admin or an executor, behind its proxy.
 struct Member {
     daemon: Daemon,
     proxy: Proxy,
+    clock: Option<Clock>,
     life: u32,
     data_dir: Option<PathBuf>,
 }
@@ -51,6 +69,7 @@ impl Member {
     async fn suffer(&mut self, action: Action, hold: Duration) -> Result<()> {
         match action {
             Action::Freeze => return self.daemon.freeze(hold).await,
+            Action::Slow => return self.daemon.slow_down(hold).await,
             Action::Terminate => self.daemon.stop(Signal::TERM).await?,
             _ => self.daemon.kill()?,
         }
@@ -74,12 +93,17 @@ pub struct Fleet {
 
 impl Fleet {
     /// Returns once the executors have registered.
-    pub async fn start(scope: Scope, folders: &Folders, dice: &mut StdRng) -> Result<Self> {
+    pub async fn start(
+        scope: Scope,
+        folders: &Folders,
+        extras: &Extras,
+        dice: &mut StdRng,
+    ) -> Result<Self> {
         let home = folders.data.join("database");
         let database = Database::create(scope.engine, &home, &folders.logs).await?;
         let api_token = create_api_token(&database.url).await?;
         let mut admins = (0..scope.admins())
-            .map(|number| admin(number, Proxy::new(dice.random())?, &database, &folders.logs))
+            .map(|number| admin(number, Proxy::new(dice.random())?, &database, folders, extras))
             .collect::<Result<Vec<_>>>()?;
         try_join_all(admins.iter_mut().map(Member::start)).await?;
         let apis = admins.iter().map(|admin| Api::new(&admin.proxy.back.url(), &api_token));
@@ -87,11 +111,15 @@ impl Fleet {
 
         let token = new_secret();
         apis[0].create_group(GROUP, &token).await?;
-        let mut executors = (0..EXECUTORS)
-            .map(|number| executor(number, Proxy::new(dice.random())?, &admins, &token, folders))
+        apis[0].create_group(STOCK_GROUP, &token).await?;
+        let mut executors = (0..NATIVE_EXECUTORS + extras.java.len())
+            .map(|number| {
+                executor(number, Proxy::new(dice.random())?, &admins, &token, folders, extras)
+            })
             .collect::<Result<Vec<_>>>()?;
         try_join_all(executors.iter_mut().map(Member::start)).await?;
-        apis[0].executors(GROUP, EXECUTORS).await?;
+        apis[0].executors(GROUP, NATIVE_EXECUTORS).await?;
+        apis[0].executors(STOCK_GROUP, extras.java.len()).await?;
         Ok(Self { executors, admins, database, apis })
     }
 
@@ -118,15 +146,22 @@ impl Fleet {
         let on_database =
             async |action, hold| database.suffer(action, hold).await.map(|()| u32::default());
         let mut targets = vec![script.play(Part::Database, 0, on_database).boxed_local()];
-        for (members, part, calls) in [
-            (&mut self.admins, Part::Admin, Part::CallsToAdmin),
-            (&mut self.executors, Part::Executor, Part::CallsToExecutor),
+        for (members, part, calls, clocks) in [
+            (&mut self.admins, Part::Admin, Part::CallsToAdmin, Part::ClockOfAdmin),
+            (&mut self.executors, Part::Executor, Part::CallsToExecutor, Part::ClockOfExecutor),
         ] {
             for (number, member) in members.iter_mut().enumerate() {
                 let network = member.proxy.network.clone();
                 let on_calls = async move |action, hold| {
                     if let Action::Disturb(harm) = action {
                         network.suffer(harm, hold).await;
+                    }
+                    Ok(u32::default())
+                };
+                let clock = member.clock.clone();
+                let on_clock = async move |action, hold| {
+                    if let (Action::Step(seconds), Some(clock)) = (action, &clock) {
+                        clock.step(seconds, hold).await?;
                     }
                     Ok(u32::default())
                 };
@@ -139,6 +174,7 @@ impl Fleet {
                     member.suffer(action, hold).await.map(|()| life)
                 };
                 targets.push(script.play(calls, number, on_calls).boxed_local());
+                targets.push(script.play(clocks, number, on_clock).boxed_local());
                 targets.push(script.play(part, number, on_process).boxed_local());
             }
         }
@@ -175,12 +211,20 @@ impl Script<'_> {
     }
 }
 
-fn admin(number: usize, proxy: Proxy, database: &Database, logs: &Path) -> Result<Member> {
+fn admin(
+    number: usize,
+    proxy: Proxy,
+    database: &Database,
+    folders: &Folders,
+    extras: &Extras,
+) -> Result<Member> {
+    let name = format!("admin-{number}");
     let mut serve = command(build_folder()?.join("belfry"), None);
     serve.args(["serve", "--listen", &proxy.back.address.to_string()]);
     serve.env("BELFRY_DATABASE_URL", &database.url).env("BELFRY_ADMIN_PASSWORD", new_secret());
-    let daemon = Daemon::new(&format!("admin-{number}"), serve, logs)?;
-    Ok(Member { daemon, proxy, life: 0, data_dir: None })
+    let clock = extras.clock(&name, folders, &mut serve)?;
+    let daemon = Daemon::new(&name, serve, &folders.logs)?;
+    Ok(Member { daemon, proxy, clock, life: 0, data_dir: None })
 }
 
 fn executor(
@@ -189,17 +233,40 @@ fn executor(
     admins: &[Member],
     token: &str,
     folders: &Folders,
+    extras: &Extras,
 ) -> Result<Member> {
     let name = format!("executor-{number}");
     let data_dir = folders.data.join(&name);
-    let mut work = command(std::env::current_exe()?, None);
-    work.args(["executor", "--number", &number.to_string()]).env("BELFRY_ACCESS_TOKEN", token);
-    work.args(["--listen", &proxy.back.address.to_string(), "--advertise", &proxy.front.url()]);
-    work.arg("--data-dir").arg(&data_dir).arg("--notes").arg(&folders.notes);
     // Each prefers another admin, so that all of them take results.
-    for admin in admins.iter().cycle().skip(number).take(admins.len()) {
-        work.args(["--admin", &admin.proxy.front.url()]);
-    }
+    let admins = admins.iter().cycle().skip(number).take(admins.len());
+    let admins = Vec::from_iter(admins.map(|admin| admin.proxy.front.url()));
+    let (mut work, clock) = match number.checked_sub(NATIVE_EXECUTORS) {
+        None => {
+            let mut work = command(std::env::current_exe()?, None);
+            work.args(["executor", "--number", &number.to_string()]);
+            work.args(["--listen", &proxy.back.address.to_string()]);
+            work.args(["--advertise", &proxy.front.url()]);
+            work.args(admins.iter().flat_map(|admin| ["--admin", admin]));
+            work.arg("--data-dir").arg(&data_dir).arg("--notes").arg(&folders.notes);
+            let clock = extras.clock(&name, folders, &mut work)?;
+            (work, clock)
+        }
+        Some(stock) => {
+            let mut work = command("java", None);
+            work.args([
+                "-Xmx256m",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
+            ]);
+            work.args(["-cp", &format!("{0}:{0}/*", extras.java[stock].display()), "Drill"]);
+            work.args([&number.to_string(), &admins.join(","), STOCK_GROUP]);
+            work.args([proxy.back.address.port().to_string(), proxy.front.url()]);
+            work.args([&data_dir, &folders.notes]);
+            (work, None)
+        }
+    };
+    work.env("BELFRY_ACCESS_TOKEN", token);
     let daemon = Daemon::new(&name, work, &folders.logs)?;
-    Ok(Member { daemon, proxy, life: 0, data_dir: Some(data_dir) })
+    Ok(Member { daemon, proxy, clock, life: 0, data_dir: Some(data_dir) })
 }

@@ -8,18 +8,22 @@ use belfry_trials::api::Api;
 use belfry_trials::cluster::GROUP;
 use rand::RngExt;
 use rand::rngs::StdRng;
-use serde::Serialize;
+use reqwest::Method;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::worker::{HANDLER, Work};
 
+pub const STOCK_GROUP: &str = "stock";
+/// The mix of jobs repeats after this many.
+const MIX: usize = 25;
 const ROUTINGS: [&str; 9] =
     ["round", "first", "last", "random", "consistent_hash", "lfu", "lru", "failover", "busyover"];
 const MISFIRES: [Misfire; 3] = [Misfire::Skip, Misfire::FireOnce, Misfire::FireAll];
 /// Longer than any drill, so that only a timeout or a later run ends it.
 const FOR_EVER: Option<Range<u64>> = Some(86_400_000..86_400_001);
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Misfire {
     Skip,
@@ -28,7 +32,7 @@ pub enum Misfire {
     FireAll,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Blocking {
     #[default]
@@ -37,13 +41,13 @@ pub enum Blocking {
     CoverEarly,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Job {
-    /// A child has no schedule; any other job is due every second.
-    pub is_child: bool,
-    pub child: Option<i64>,
+    /// It runs once in a flow in which all of these succeed. Without any, it is due every second.
+    pub parents: Vec<i64>,
+    pub is_stock: bool,
     pub work: Work,
-    pub routing: &'static str,
+    pub routing: String,
     pub blocking: Blocking,
     pub misfire: Misfire,
     pub retries: u32,
@@ -52,6 +56,14 @@ pub struct Job {
 }
 
 impl Job {
+    pub fn is_scheduled(&self) -> bool {
+        self.parents.is_empty()
+    }
+
+    fn routed(self, routing: &str) -> Self {
+        Self { routing: routing.into(), ..self }
+    }
+
     fn taking(self, millis: Option<Range<u64>>, blocking: Blocking) -> Self {
         Self { work: Work { millis, ..self.work }, blocking, ..self }
     }
@@ -70,7 +82,7 @@ impl Job {
 
     fn to_json(&self, name: &str, schedule: Value) -> Result<Value> {
         Ok(json!({
-            "group": GROUP,
+            "group": if self.is_stock { STOCK_GROUP } else { GROUP },
             "name": name,
             "schedule": schedule,
             "task": {"type": "handler", "name": HANDLER},
@@ -81,27 +93,33 @@ impl Job {
             "max_concurrent": self.max_concurrent,
             "timeout_seconds": self.timeout_seconds,
             "retry": {"count": self.retries, "delay_seconds": 1, "max_delay_seconds": 2},
-            "children": Vec::from_iter(self.child.map(|_| format!("{name}-child"))),
         }))
     }
 }
 
-/// Creates `count` per-second jobs and their children, and returns them by id.
-pub async fn create(api: &Api, count: usize, dice: &mut StdRng) -> Result<BTreeMap<i64, Job>> {
+/// Creates `count` per-second jobs and those that follow them, and returns them by id.
+pub async fn create(
+    api: &Api,
+    count: usize,
+    has_stock: bool,
+    dice: &mut StdRng,
+) -> Result<BTreeMap<i64, Job>> {
     use Blocking::{CoverEarly, DiscardLater, Serial};
     let mut jobs = BTreeMap::new();
     for number in 0..count {
         let name = format!("job-{number}");
         let plain = Job {
             work: Work { seed: dice.random(), ..Work::default() },
-            routing: ROUTINGS[dice.random_range(0..ROUTINGS.len())],
+            is_stock: has_stock && number / MIX % 8 == 1,
+            routing: ROUTINGS[dice.random_range(0..ROUTINGS.len())].into(),
             misfire: MISFIRES[number % MISFIRES.len()],
             ..Job::default()
         };
-        let mut job = match number % 25 {
-            0 => Job { routing: "broadcast", ..plain }.failing(10, 1),
+        let job = match number % MIX {
+            0 => plain.routed("broadcast").failing(10, 1),
             // Spread out, and with no catching up, or its queue would outlast the drill.
-            1 => Job { routing: "round", misfire: Misfire::FireOnce, ..plain }
+            1 => Job { misfire: Misfire::FireOnce, ..plain }
+                .routed("round")
                 .taking(Some(500..2_500), Serial)
                 .failing(10, 1),
             2 => plain.taking(Some(1_000..4_000), DiscardLater),
@@ -114,17 +132,49 @@ pub async fn create(api: &Api, count: usize, dice: &mut StdRng) -> Result<BTreeM
             10..=14 => plain.failing(25, 2),
             _ => plain,
         };
-        if matches!(number % 25, 9 | 10) {
-            let child = Job { is_child: true, routing: "round", ..Job::default() };
-            let id = api.create_job(&child.to_json(&format!("{name}-child"), Value::Null)?).await?;
-            jobs.insert(id, child);
-            job.child = Some(id);
-        }
         let schedule = match number % 2 {
             0 => json!({"type": "cron", "expression": "* * * * * ?", "zone": "UTC"}),
             _ => json!({"type": "fixed_rate", "seconds": 1}),
         };
-        jobs.insert(api.create_job(&job.to_json(&name, schedule)?).await?, job);
+        let follower = Job { is_stock: job.is_stock, ..Job::default() }.routed("round");
+        let mut body = job.to_json(&name, schedule)?;
+        match number % MIX {
+            9 => {
+                let child_name = format!("{name}-child");
+                let child = api.create_job(&follower.to_json(&child_name, Value::Null)?).await?;
+                body["children"] = json!([child_name]);
+                let id = api.create_job(&body).await?;
+                jobs.extend([(id, job), (child, Job { parents: vec![id], ..follower })]);
+            }
+            10 => {
+                // It fires only once its whole flow exists.
+                body["enabled"] = false.into();
+                let id = api.create_job(&body).await?;
+                jobs.insert(id, job);
+                jobs.extend(create_diamond(api, (id, name), &follower).await?);
+                api.call(Method::POST, &format!("/jobs/{id}/resume"), None).await?;
+            }
+            _ => drop(jobs.insert(api.create_job(&body).await?, job)),
+        }
     }
+    Ok(jobs)
+}
+
+/// Two jobs after `first`, of which one fails at times, and a join after both.
+async fn create_diamond(api: &Api, first: (i64, String), plain: &Job) -> Result<Vec<(i64, Job)>> {
+    let mut jobs = Vec::new();
+    let mut create = async |suffix: &str, job: Job, parents: &[(i64, String)]| {
+        let name = format!("{}-{suffix}", first.1);
+        let (parents, names): (Vec<_>, Vec<_>) = parents.iter().cloned().unzip();
+        let mut body = job.to_json(&name, Value::Null)?;
+        body["after"] = json!({"parents": names});
+        let id = api.create_job(&body).await?;
+        jobs.push((id, Job { parents, ..job }));
+        anyhow::Ok((id, name))
+    };
+    let after_first = std::slice::from_ref(&first);
+    let left = create("left", plain.clone(), after_first).await?;
+    let right = create("right", plain.clone().failing(20, 1), after_first).await?;
+    create("join", plain.clone(), &[left, right]).await?;
     Ok(jobs)
 }

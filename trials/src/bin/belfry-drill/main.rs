@@ -1,6 +1,7 @@
 //! Fires per-second jobs through crashes, stalls and a bad network, and then checks every
 //! record against what the handlers noted themselves. See `docs/drill.md`.
 
+mod clock;
 mod compare;
 mod daemon;
 mod database;
@@ -8,6 +9,7 @@ mod evidence;
 mod faults;
 mod fleet;
 mod jobs;
+mod operator;
 mod proxy;
 mod report;
 mod settle;
@@ -20,9 +22,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use belfry_trials::process::build_release;
-use belfry_trials::wait::sleep_until;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand, value_parser};
+use futures_util::FutureExt;
 use jiff::Timestamp;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
@@ -30,8 +32,10 @@ use rand::rngs::StdRng;
 use database::Engine;
 use evidence::{Evidence, State};
 use faults::{Planned, Scope};
-use fleet::{Fleet, Folders};
+use fleet::{Extras, Fleet, Folders};
 use report::Report;
+
+const EVIDENCE_FILE: &str = "evidence.json";
 
 /// Checks that every due time gets one true answer, while processes and the network fail.
 #[derive(Parser)]
@@ -55,7 +59,13 @@ struct Options {
     /// Strike only the admins and the database; any lost attempt is then damage
     #[arg(long)]
     spare_executors: bool,
-    /// Keep the logs, the handlers' notes and the runs in this new folder
+    /// Add stock Java executors, from the folder that trials/peers/build.sh has filled
+    #[arg(long, value_name = "DIR")]
+    peers: Option<PathBuf>,
+    /// Add steps of the clocks, with this libfaketimeMT.so.1
+    #[arg(long, value_name = "LIBRARY")]
+    faketime: Option<PathBuf>,
+    /// Keep the logs and the evidence in this new folder
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
     /// Try the admin that lies beside this program, without building it
@@ -67,6 +77,8 @@ struct Options {
 
 #[derive(Subcommand)]
 enum Role {
+    /// Judge again what an earlier drill has kept
+    Judge { folder: PathBuf },
     /// What the drill starts itself as.
     #[command(hide = true)]
     Executor(worker::Options),
@@ -75,14 +87,25 @@ enum Role {
 #[tokio::main]
 async fn main() -> Result<()> {
     let options = Options::parse();
-    if let Some(Role::Executor(options)) = options.role {
-        return worker::run(options).await;
+    match options.role {
+        Some(Role::Executor(options)) => return worker::run(options).await,
+        Some(Role::Judge { folder }) => {
+            let evidence = serde_json::from_slice(&fs::read(folder.join(EVIDENCE_FILE))?)?;
+            return conclude(&Report { verdict: compare::compare(&evidence), evidence });
+        }
+        None => {}
     }
+    let extras = Extras {
+        java: options.peers.as_deref().map(java_executors).transpose()?.unwrap_or_default(),
+        faketime: options.faketime.map(fs::canonicalize).transpose().context("--faketime")?,
+    };
     let scope = Scope {
         engine: options.database,
         seconds: options.seconds,
         faults: options.faults.into(),
         spares_executors: options.spare_executors,
+        stock_executors: extras.java.len(),
+        steps_clocks: extras.faketime.is_some(),
     };
     let mut dice = StdRng::seed_from_u64(options.seed);
     let Some(plan) = faults::plan(scope, &mut dice) else {
@@ -99,17 +122,32 @@ async fn main() -> Result<()> {
     let folders = make_folders(scratch.path(), options.keep.as_deref())?;
     // Dropping the drill ends its processes.
     let report = tokio::select! {
-        report = drill(scope, &plan, options.jobs.into(), &folders, &mut dice) => report?,
+        report = drill(scope, &plan, options.jobs.into(), &folders, &extras, &mut dice) => report?,
         () = interrupted => bail!("interrupted"),
     };
-    print!("{report}");
     if options.keep.is_some() {
-        fs::write(folders.logs.join("runs.json"), serde_json::to_vec(&report.evidence.runs)?)?;
+        fs::write(folders.logs.join(EVIDENCE_FILE), serde_json::to_vec(&report.evidence)?)?;
     }
+    conclude(&report)
+}
+
+fn conclude(report: &Report) -> Result<()> {
+    print!("{report}");
     ensure!(report.verdict.damage.is_empty(), "the drill found damage");
     let has_success = report.evidence.runs.iter().any(|run| run.state == State::Succeeded);
     ensure!(has_success, "no run succeeded, so the drill shows nothing");
     Ok(())
+}
+
+/// One of each version that has the drill's application.
+fn java_executors(peers: &Path) -> Result<Vec<PathBuf>> {
+    let mut folders = Vec::new();
+    for entry in fs::read_dir(std::path::absolute(peers)?).context("--peers")? {
+        folders.extend(Some(entry?.path()).filter(|path| path.join("Drill.class").exists()));
+    }
+    ensure!(!folders.is_empty(), "--peers has no Java executor of version 2.3 or later");
+    folders.sort();
+    Ok(folders)
 }
 
 fn make_folders(scratch: &Path, keep: Option<&Path>) -> Result<Folders> {
@@ -127,16 +165,18 @@ async fn drill(
     plan: &[Planned],
     jobs: usize,
     folders: &Folders,
+    extras: &Extras,
     dice: &mut StdRng,
 ) -> Result<Report> {
-    let mut fleet = Fleet::start(scope, folders, dice).await?;
+    let mut fleet = Fleet::start(scope, folders, extras, dice).await?;
     let api = fleet.apis[0].clone();
     eprintln!("creating {jobs} jobs");
-    let jobs = jobs::create(&api, jobs, dice).await?;
+    let jobs = jobs::create(&api, jobs, scope.stock_executors > 0, dice).await?;
 
     let origin = Timestamp::from_second(Timestamp::now().as_second() + 1)?;
-    let faults = fleet.suffer(plan, origin).await?;
-    sleep_until(origin + Duration::from_secs(scope.seconds)).await;
+    let (apis, end) = (fleet.apis.clone(), origin + Duration::from_secs(scope.seconds));
+    let operator = operator::work(&apis, &jobs, end, dice).map(Ok);
+    let (faults, operator) = tokio::try_join!(fleet.suffer(plan, origin), operator)?;
     fleet.check_alive()?;
     settle::await_firing(&fleet.apis).await?;
 
@@ -144,14 +184,17 @@ async fn drill(
     eprintln!("{paused_at:.3} all is healed; pausing the jobs, and waiting for their runs");
     let mut evidence = Evidence {
         jobs,
-        seconds: origin.as_second()..paused_at.as_second() + 1,
+        // A time that was still waiting for its spread is not due during the pause.
+        seconds: origin.as_second()..paused_at.as_second() + 1 - operator::LONGEST_SPREAD_SECONDS,
         paused_at,
         executors: fleet.executor_addresses(),
         faults,
+        messages_harmed: fleet.messages_harmed(),
+        operator,
         ..Evidence::default()
     };
     settle::pause(&api, &evidence).await?;
     let verdict = settle::judge(&api, &folders.notes, &mut evidence).await?;
     fleet.check_alive()?;
-    Ok(Report { evidence, verdict, messages_harmed: fleet.messages_harmed() })
+    Ok(Report { evidence, verdict })
 }

@@ -1,13 +1,13 @@
 //! What the drill prints.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::{self, Display, Formatter};
 
 use jiff::SignedDuration;
 
 use crate::compare::{Category, Verdict};
-use crate::evidence::{Attempt, Cause, Evidence, State};
-use crate::faults::KINDS;
+use crate::evidence::{Attempt, Cause, Evidence, Run, State};
+use crate::faults::{Fault, KINDS, Part};
 use crate::worker::Event;
 
 const EXAMPLES_OF_EACH: usize = 3;
@@ -21,11 +21,10 @@ const CATEGORIES: [(Category, &str); 4] = [
 pub struct Report {
     pub evidence: Evidence,
     pub verdict: Verdict,
-    pub messages_harmed: usize,
 }
 
 fn line(out: &mut Formatter<'_>, label: &str, value: impl Display) -> fmt::Result {
-    writeln!(out, "{label:<36}{value:>10}")
+    writeln!(out, "{label:<44}{value:>10}")
 }
 
 impl Display for Report {
@@ -42,6 +41,7 @@ impl Display for Report {
         }
         self.faults(out)?;
         self.runs(out)?;
+        self.losses(out)?;
         self.lateness(out)?;
         self.examples(out)
     }
@@ -57,7 +57,9 @@ impl Report {
                 count => line(out, &format!("  {}", kind.name), count)?,
             }
         }
-        line(out, "messages dropped or delayed", self.messages_harmed)
+        line(out, "messages dropped or delayed", self.evidence.messages_harmed)?;
+        line(out, "kills by the operator", self.evidence.operator.kills.len())?;
+        line(out, "edits by the operator", self.evidence.operator.edits)
     }
 
     fn runs(&self, out: &mut Formatter<'_>) -> fmt::Result {
@@ -74,18 +76,53 @@ impl Report {
         };
         line(out, "attempts", count(|_| true))?;
         line(out, "  retries", count(|attempt| attempt.number > 1))?;
-        line(out, "  left lost", count(|attempt| attempt.state == State::Lost))?;
+        let stock = runs.iter().filter(|run| self.is_stock(run));
+        line(out, "  for stock executors", stock.map(|run| run.attempts.len()).sum::<usize>())?;
         line(out, "  lost, then corrected", count(|a| a.was_lost() && a.state != State::Lost))
+    }
+
+    fn is_stock(&self, run: &Run) -> bool {
+        self.evidence.jobs.get(&run.job_id).is_some_and(|job| job.is_stock)
+    }
+
+    /// One kill loses all that its executor holds, so a few faults decide the total.
+    fn losses(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let Evidence { runs, faults, notes, executors, .. } = &self.evidence;
+        let started: HashSet<_> = notes.iter().map(|note| note.attempt).collect();
+        let lost = |is_stock: bool| {
+            let runs = runs.iter().filter(move |run| self.is_stock(run) == is_stock);
+            runs.flat_map(|run| &run.attempts).filter(|attempt| attempt.state == State::Lost)
+        };
+        line(out, "left lost on stock executors", lost(true).count())?;
+        line(out, "left lost on native executors", lost(false).count())?;
+        line(out, "  never started", lost(false).filter(|a| !started.contains(&a.id)).count())?;
+        let held_at = |fault: &Fault| {
+            let was_held = |attempt: &&Attempt| {
+                attempt.executor.as_ref() == executors.get(fault.target)
+                    && attempt.sent_at <= Some(fault.during.end)
+                    && attempt.lost_at >= Some(fault.during.start)
+            };
+            lost(false).filter(was_held).count()
+        };
+        let kills = faults
+            .iter()
+            .filter(|fault| fault.kind.part == Part::Executor && fault.kind.action.ends_process());
+        match kills.map(|fault| (held_at(fault), fault.kind.name)).max() {
+            Some((count, name)) => line(out, &format!("  most at once: {name}"), count),
+            None => Ok(()),
+        }
     }
 
     /// Of first tries. A child inherits its due time, and a retry is late by design.
     fn lateness(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let scheduled = self.evidence.runs.iter().filter(|run| run.cause != Cause::Parent);
-        let scheduled: HashSet<_> = scheduled.map(|run| run.id).collect();
+        let first_tries = scheduled.flat_map(|run| {
+            run.attempts.iter().filter(|a| a.number == 1).map(|attempt| (attempt.id, run.due_at))
+        });
+        let due_at: HashMap<_, _> = first_tries.collect();
         let mut lateness: Vec<SignedDuration> = (self.evidence.notes.iter())
-            .filter(|note| note.event == Event::Started && note.number == 1)
-            .filter(|note| scheduled.contains(&note.run))
-            .map(|note| note.at.duration_since(note.due_at))
+            .filter(|note| note.event == Event::Started)
+            .filter_map(|note| Some(note.at.duration_since(*due_at.get(&note.attempt)?)))
             .collect();
         lateness.sort_unstable();
         for (label, percent) in [("p50", 50), ("p99", 99), ("max", 100)] {

@@ -19,12 +19,12 @@ use crate::worker::{read_notes, size_of_notes};
 const PAUSED_AT_ONCE: usize = 4;
 /// An admin that is working off a backlog may answer 503.
 const PAUSE_TRIES: usize = 10;
-/// A run that is live after this long never ended.
-const LONGEST_REST: Duration = Duration::from_secs(120);
+/// A run that is live after this long never ended. Losing one on a stock executor takes half of it.
+const LONGEST_REST: Duration = Duration::from_secs(240);
 const QUIET: Duration = Duration::from_secs(1);
 /// A result that corrects `lost` is not a live run, and may still be on its way. So damage
 /// stands only if it is still there after each of these.
-const SECOND_LOOKS: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(15)];
+const SECOND_LOOKS: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(35)];
 
 #[derive(Deserialize)]
 struct Timetable {
@@ -46,7 +46,7 @@ pub async fn await_firing(apis: &[Api]) -> Result<()> {
 }
 
 pub async fn pause(api: &Api, evidence: &Evidence) -> Result<()> {
-    let scheduled = evidence.jobs.iter().filter(|(_, job)| !job.is_child);
+    let scheduled = evidence.jobs.iter().filter(|(_, job)| job.is_scheduled());
     let pause = async |id| {
         let mut outcome = api.pause(id).await;
         for _ in 1..PAUSE_TRIES {

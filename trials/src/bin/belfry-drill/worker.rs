@@ -16,6 +16,8 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
+use crate::clock::true_time;
+
 pub const HANDLER: &str = "drill";
 pub const LIFE_VARIABLE: &str = "BELFRY_DRILL_LIFE";
 
@@ -65,14 +67,21 @@ pub struct Life {
     pub life: u32,
 }
 
+/// Which try at which due time an attempt is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Purpose {
+    pub run: i64,
+    pub number: u32,
+    pub due_at: Timestamp,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Note {
     pub attempt: i64,
-    pub run: i64,
     pub job: i64,
-    pub number: u32,
     pub shard: u32,
-    pub due_at: Timestamp,
+    /// A stock executor is not told.
+    pub purpose: Option<Purpose>,
     pub by: Life,
     pub at: Timestamp,
     pub event: Event,
@@ -110,7 +119,7 @@ struct Diarist {
 impl Diarist {
     /// Unbuffered, so that `kill -9` loses nothing that has happened.
     fn write(&self, note: Note) {
-        let written = serde_json::to_string(&Note { at: Timestamp::now(), ..note })
+        let written = serde_json::to_string(&Note { at: true_time(), ..note })
             .map_err(Into::into)
             .and_then(|line| (&self.file).write_all((line + "\n").as_bytes()));
         if let Err(error) = written {
@@ -132,22 +141,21 @@ impl Drop for Ending<'_> {
 impl Handler for Diarist {
     async fn run(&self, context: Context) -> HandlerResult {
         let work: Work = context.json_params()?;
+        let (number, due_at) = (context.attempt(), context.due_at().try_into()?);
         let start = Note {
             attempt: context.attempt_id(),
-            run: context.run_id(),
             job: context.job_id(),
-            number: context.attempt(),
             shard: context.shard().index,
-            due_at: context.due_at().try_into()?,
+            purpose: Some(Purpose { run: context.run_id(), number, due_at }),
             by: self.by,
-            at: Timestamp::now(),
+            at: true_time(),
             event: Event::Started,
         };
         self.write(start);
         let mut ending = Ending(self, Note { event: Event::Stopped, ..start });
 
         let mut seed = DefaultHasher::new();
-        (work.seed, start.due_at, start.shard, start.number).hash(&mut seed);
+        (work.seed, due_at, start.shard, number).hash(&mut seed);
         let mut dice = StdRng::seed_from_u64(seed.finish());
         if let Some(millis) = work.millis {
             tokio::time::sleep(Duration::from_millis(dice.random_range(millis))).await;

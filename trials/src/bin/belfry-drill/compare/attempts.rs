@@ -4,8 +4,9 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::{Case, Check, Trace, require};
 use crate::evidence::{Attempt, Run, State};
+use crate::faults::{Action, SMALL_STEP_SECONDS};
 use crate::jobs::{Blocking, Job};
-use crate::worker::Event;
+use crate::worker::{Event, Purpose};
 
 /// The default of `--executor-wait-seconds`.
 const EXECUTOR_WAIT: SignedDuration = SignedDuration::from_secs(30);
@@ -16,38 +17,48 @@ impl Case<'_> {
     pub(super) fn check_attempt(&self, job: &Job, run: &Run, attempt: &Attempt) -> Check {
         let trace = self.traces.get(&attempt.id).copied();
         if let Some(Trace { start, .. }) = trace {
-            let noted = (start.job, start.run, start.due_at, start.shard, start.number);
-            let recorded = (run.job_id, run.id, run.due_at, attempt.shard, attempt.number);
+            let purpose =
+                Purpose { run: run.id, number: attempt.number, due_at: run.scheduled_for };
+            let noted = (start.job, start.shard, start.purpose);
+            let recorded = (run.job_id, attempt.shard, (!job.is_stock).then_some(purpose));
             require(noted == recorded, "the handler was given another run, due time or shard")?;
             let executor = self.executor_of(attempt);
             require(executor == Some(start.by.executor), "it ran on another executor")?;
         }
         if attempt.was_lost() {
-            self.check_loss(attempt, trace)?;
+            self.check_loss(job, run, attempt, trace)?;
         }
         let end = trace.and_then(|trace| trace.end).map(|end| end.event);
+        let stock_executor = self.executor_of(attempt).filter(|_| job.is_stock);
+        if let (Some(executor), State::Failed | State::TimedOut | State::Killed) =
+            (stock_executor, attempt.state)
+        {
+            return self.check_stock_ending(job, run, attempt, executor);
+        }
         match attempt.state {
             State::Succeeded => {
                 require(end == Some(Event::Succeeded), "succeeded, but its handler did not")
             }
             State::Failed if attempt.executor.is_some() => {
-                require(end == Some(Event::Failed), "failed, but its handler did not")
+                let drained = trace.is_some_and(|trace| self.was_stopped_by_drain(trace));
+                require(end == Some(Event::Failed) || drained, "failed, but its handler did not")
             }
             State::Failed => require(
                 job.routing == "busyover" || self.found_no_executor(run, attempt),
                 "failed unsent, though an executor was there",
             ),
             State::TimedOut => require(
-                job.timeout_seconds.is_some() && trace.is_some_and(|t| was_stopped(t, attempt)),
+                job.timeout_seconds.is_some()
+                    && trace.is_some_and(|t| self.was_stopped(t, attempt)),
                 "timed out, but no timeout had stopped its handler",
             ),
             State::Killed => {
-                require(job.blocking == Blocking::CoverEarly, "killed, though nothing kills it")?;
+                require(self.may_be_killed(job, run, attempt), "killed, though nothing kills it")?;
                 let died = |trace: Trace| {
                     let kill = self.kill_of(trace.start.by).filter(|_| trace.end.is_none());
-                    kill.is_some_and(|kill| Some(kill.during.start) <= attempt.finished_at)
+                    kill.is_some_and(|kill| self.is_by_the_end(kill.during.start, attempt))
                 };
-                let has_stopped = trace.is_none_or(|t| was_stopped(t, attempt) || died(t));
+                let has_stopped = trace.is_none_or(|t| self.was_stopped(t, attempt) || died(t));
                 require(has_stopped, "killed, but its handler had not been stopped")
             }
             State::Skipped => {
@@ -64,6 +75,42 @@ impl Case<'_> {
     pub(super) fn executor_of(&self, attempt: &Attempt) -> Option<usize> {
         let address = attempt.executor.as_ref()?;
         self.evidence.executors.iter().position(|known| known == address)
+    }
+
+    /// A stock executor can only kill all of a job's runs, so the kill may have been another's.
+    pub(super) fn may_be_killed(&self, job: &Job, run: &Run, attempt: &Attempt) -> bool {
+        let other = attempt.message.split_once("along with run ").filter(|_| job.is_stock);
+        let other = other.and_then(|(_, rest)| rest.split(':').next()?.parse().ok());
+        let kills = &self.evidence.operator.kills;
+        job.blocking == Blocking::CoverEarly
+            || kills.contains(&run.id)
+            || other.is_some_and(|other| kills.contains(&other))
+    }
+
+    fn was_stopped(&self, trace: Trace, attempt: &Attempt) -> bool {
+        trace
+            .end
+            .is_some_and(|end| end.event == Event::Stopped && self.is_by_the_end(end.at, attempt))
+    }
+
+    fn was_stopped_by_drain(&self, trace: Trace) -> bool {
+        let Some(end) = trace.end.filter(|end| end.event == Event::Stopped) else { return false };
+        self.faults_of(end.by.executor)
+            .any(|fault| fault.kind.action == Action::Terminate && fault.during.contains(&end.at))
+    }
+
+    fn is_by_the_end(&self, noted: Timestamp, attempt: &Attempt) -> bool {
+        attempt.finished_at.is_some_and(|at| not_after(noted, at + self.clock_error(at)))
+    }
+
+    /// How far from the truth a recorded time may be, because some clock was a little wrong then.
+    pub(super) fn clock_error(&self, recorded: Timestamp) -> SignedDuration {
+        let step = SignedDuration::from_secs(SMALL_STEP_SECONDS);
+        let is_near = self.evidence.faults.iter().any(|fault| {
+            matches!(fault.kind.action, Action::Step(seconds) if seconds.abs() == SMALL_STEP_SECONDS)
+                && (fault.during.start - step..fault.during.end + step * 2).contains(&recorded)
+        });
+        if is_near { step } else { SignedDuration::ZERO }
     }
 
     /// It has waited its time, and the executors' faults explain that.
@@ -86,11 +133,6 @@ impl Case<'_> {
         job.blocking == Blocking::DiscardLater
             || unsent && (paused || needless || held_back || self.found_no_executor(run, attempt))
     }
-}
-
-fn was_stopped(trace: Trace, attempt: &Attempt) -> bool {
-    let stop = trace.end.filter(|end| end.event == Event::Stopped);
-    stop.zip(attempt.finished_at).is_some_and(|(stop, finished_at)| not_after(stop.at, finished_at))
 }
 
 /// The API's times are whole milliseconds.

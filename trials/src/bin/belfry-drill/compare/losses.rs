@@ -5,8 +5,9 @@ use std::ops::Range;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Case, Check, Trace, require};
-use crate::evidence::{Attempt, State};
-use crate::faults::{Action, Fault, Part};
+use crate::evidence::{Attempt, Run, State};
+use crate::faults::{Action, Fault};
+use crate::jobs::Job;
 use crate::worker::{Life, Note};
 
 /// How long a result may take from its handler to the journal, on a loaded machine.
@@ -15,13 +16,22 @@ const JOURNAL_LAG: SignedDuration = SignedDuration::from_secs(5);
 const LEAST_SILENCE: SignedDuration = SignedDuration::from_secs(10);
 
 impl Case<'_> {
-    pub(super) fn check_loss(&self, attempt: &Attempt, trace: Option<Trace>) -> Check {
+    pub(super) fn check_loss(
+        &self,
+        job: &Job,
+        run: &Run,
+        attempt: &Attempt,
+        trace: Option<Trace>,
+    ) -> Check {
         let (Some(executor), Some(sent_at), Some(lost_at)) =
             (self.executor_of(attempt), attempt.sent_at, attempt.lost_at)
         else {
             return Err("lost, without a record of its delivery and its loss");
         };
-        let held = sent_at..lost_at;
+        let held = sent_at - self.clock_error(sent_at)..lost_at + self.clock_error(lost_at);
+        if job.is_stock {
+            return self.check_stock_loss(job, run, attempt, executor, &held);
+        }
         let explained = self.time_out_of_reach(executor, &held) >= LEAST_SILENCE
             || self.kills(executor).any(|kill| !overlap(&self.reach_of(kill), &held).is_negative());
         require(explained, "lost, and no fault explains it")?;
@@ -50,11 +60,13 @@ impl Case<'_> {
             && self.last_delivered.get(&end.by) <= Some(&(end.at + JOURNAL_LAG))
     }
 
+    pub(super) fn faults_of(&self, executor: usize) -> impl Iterator<Item = &Fault> {
+        self.evidence.faults.iter().filter(move |fault| fault.strikes_executor(executor))
+    }
+
     fn kills(&self, executor: usize) -> impl Iterator<Item = &Fault> {
-        self.evidence.faults.iter().filter(move |fault| {
-            (fault.kind.part, fault.target) == (Part::Executor, executor)
-                && matches!(fault.kind.action, Action::Kill | Action::Wipe)
-        })
+        self.faults_of(executor)
+            .filter(|fault| matches!(fault.kind.action, Action::Kill | Action::Wipe))
     }
 
     pub(super) fn kill_of(&self, process: Life) -> Option<&Fault> {
@@ -72,20 +84,19 @@ impl Case<'_> {
         kill.during.start..starts.min().unwrap_or(Timestamp::MAX)
     }
 
-    /// For how much of `period` the executor, or the way to it, had a fault.
+    /// For how much of `period` the executor, or the way to it, had a fault. Being slow is none.
     pub(super) fn time_out_of_reach(
         &self,
         executor: usize,
         period: &Range<Timestamp>,
     ) -> SignedDuration {
-        (self.evidence.faults.iter().filter(|fault| fault.target == executor))
-            .filter(|fault| matches!(fault.kind.part, Part::Executor | Part::CallsToExecutor))
+        (self.faults_of(executor).filter(|fault| fault.kind.action != Action::Slow))
             .map(|fault| overlap(&fault.during, period).max(SignedDuration::ZERO))
             .sum()
     }
 }
 
 /// Negative if they do not meet.
-fn overlap(one: &Range<Timestamp>, other: &Range<Timestamp>) -> SignedDuration {
+pub(super) fn overlap(one: &Range<Timestamp>, other: &Range<Timestamp>) -> SignedDuration {
     one.end.min(other.end).duration_since(one.start.max(other.start))
 }

@@ -3,6 +3,7 @@
 mod attempts;
 mod losses;
 mod runs;
+mod stock;
 #[cfg(test)]
 mod tests;
 
@@ -10,7 +11,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jiff::Timestamp;
 
-use crate::evidence::{Cause, Evidence, Run, State};
+use crate::evidence::{Attempt, Cause, Evidence, Run, State};
 use crate::worker::{Event, Life, Note};
 
 /// Why a record cannot be true.
@@ -59,7 +60,9 @@ struct Case<'a> {
     evidence: &'a Evidence,
     /// By attempt id; of an attempt that started twice, the first.
     traces: HashMap<i64, Trace<'a>>,
-    children: HashMap<i64, Vec<&'a Run>>,
+    /// By the id of their first run, which is among them.
+    flows: HashMap<i64, Vec<&'a Run>>,
+    followers: HashMap<i64, Vec<i64>>,
     first_start: HashMap<Life, Timestamp>,
     last_start_of_job: HashMap<(Life, i64), Timestamp>,
     /// The end of the last handler whose result is in the database.
@@ -71,13 +74,13 @@ pub fn compare(evidence: &Evidence) -> Verdict {
     count_answers(evidence, &mut verdict);
     count_starts(evidence, &mut verdict);
     let case = Case::new(evidence);
-    let crowding = case.runs_over_their_limit();
+    let crowding = case.attempts_over_their_limit();
     for run in &evidence.runs {
         if !run.state.has_ended() {
             verdict.add(Category::Unanswered, "the run never ended", case.describe(run));
         } else if let Err(rule) = case.check_run(run) {
             verdict.add(Category::WrongFinalState, rule, case.describe(run));
-        } else if crowding.contains(&run.id) {
+        } else if run.attempts.iter().any(|attempt| crowding.contains(&attempt.id)) {
             let rule = "it started beyond the job's max_concurrent";
             verdict.add(Category::WrongFinalState, rule, case.describe(run));
         }
@@ -95,7 +98,7 @@ fn count_answers(evidence: &Evidence, verdict: &mut Verdict) {
             answers.entry(run.job_id).or_default().entry(second).or_default().push(run.id);
         }
     }
-    for (job, _) in evidence.jobs.iter().filter(|(_, job)| !job.is_child) {
+    for (job, _) in evidence.jobs.iter().filter(|(_, job)| job.is_scheduled()) {
         let answers = answers.remove(job).unwrap_or_default();
         let first = answers.keys().copied().fold(evidence.seconds.start, i64::min);
         let last = answers.keys().copied().fold(evidence.seconds.end - 1, i64::max);
@@ -117,11 +120,10 @@ fn count_answers(evidence: &Evidence, verdict: &mut Verdict) {
 fn count_starts(evidence: &Evidence, verdict: &mut Verdict) {
     let mut starts = BTreeMap::<_, Vec<&Note>>::new();
     for note in evidence.notes.iter().filter(|note| note.event == Event::Started) {
-        starts.entry((note.run, note.shard, note.number)).or_default().push(note);
+        starts.entry((note.purpose.ok_or(note.attempt), note.shard)).or_default().push(note);
     }
-    for ((run, ..), notes) in starts.into_iter().filter(|(_, notes)| notes.len() > 1) {
-        let starts: Vec<_> = notes.into_iter().map(describe_note).collect();
-        let subject = format!("run {run}: {}", starts.join("; "));
+    for notes in starts.into_values().filter(|notes| notes.len() > 1) {
+        let subject = Vec::from_iter(notes.into_iter().map(describe_note)).join("; ");
         verdict.add(Category::StartedTwice, "the handler started more than once", subject);
     }
 }
@@ -136,7 +138,8 @@ impl<'a> Case<'a> {
         let mut case = Self {
             evidence,
             traces: HashMap::new(),
-            children: HashMap::new(),
+            flows: HashMap::new(),
+            followers: HashMap::new(),
             first_start: HashMap::new(),
             last_start_of_job: HashMap::new(),
             last_delivered: HashMap::new(),
@@ -150,9 +153,14 @@ impl<'a> Case<'a> {
                 trace.end.get_or_insert(note);
             }
         }
+        for (&id, job) in &evidence.jobs {
+            job.parents
+                .iter()
+                .for_each(|&parent| case.followers.entry(parent).or_default().push(id));
+        }
         for run in &evidence.runs {
-            if let Some(parent) = run.parent_id {
-                case.children.entry(parent).or_default().push(run);
+            if run.cause == Cause::Parent || case.followers.contains_key(&run.job_id) {
+                case.flows.entry(run.root_id).or_default().push(run);
             }
             for attempt in run.attempts.iter().filter(|a| a.state == State::Succeeded) {
                 if let Some(end) = case.traces.get(&attempt.id).and_then(|trace| trace.end) {
@@ -173,7 +181,7 @@ impl<'a> Case<'a> {
             .filter(|note| note.event == Event::Started && !attempts.contains(&note.attempt))
             .map(|note| ("a handler started an attempt that has no record", describe_note(note)));
         let orphans = (runs.iter().filter(|run| run.cause == Cause::Parent))
-            .filter(|run| run.parent_id.is_none_or(|parent| !ids.contains(&parent)))
+            .filter(|run| run.root_id == run.id || !ids.contains(&run.root_id))
             .map(|run| ("the child has no parent", self.describe(run)));
         unrecorded.chain(orphans).collect()
     }
@@ -182,8 +190,10 @@ impl<'a> Case<'a> {
         let Run { id, job_id, due_at, state, .. } = run;
         let mut text = format!("run {id} of job {job_id}, due {due_at}, is {state:?}");
         for attempt in &run.attempts {
-            text +=
-                &format!("; attempt {} is {:?} {:?}", attempt.id, attempt.state, attempt.message);
+            let Attempt { id, state, message, sent_at, finished_at, .. } = attempt;
+            text += &format!(
+                "; attempt {id}, from {sent_at:?} to {finished_at:?}, is {state:?} {message:?}"
+            );
             if let Some(trace) = self.traces.get(&attempt.id) {
                 text += &format!(" (noted: {})", describe_note(trace.end.unwrap_or(trace.start)));
             }

@@ -17,7 +17,7 @@ const FIRE_ALL_CAP: i64 = 100;
 impl Case<'_> {
     pub(super) fn check_run(&self, run: &Run) -> Check {
         let job = self.evidence.jobs.get(&run.job_id).ok_or("the run belongs to no job")?;
-        require(job.is_child == (run.cause == Cause::Parent), "the run has the wrong cause")?;
+        require(job.is_scheduled() != (run.cause == Cause::Parent), "the run has the wrong cause")?;
         let has_reason = run.reason.as_ref().is_some_and(|reason| !reason.is_empty());
         require(has_reason || run.state == State::Succeeded, "it gives no reason")?;
         if let Some(missed) = run.missed {
@@ -28,7 +28,7 @@ impl Case<'_> {
             run.attempts.iter().try_for_each(|attempt| self.check_attempt(job, run, attempt))?;
             self.check_shards(job, run)?;
         }
-        self.check_children(job, run)
+        self.check_followers(run)
     }
 
     fn check_shards(&self, job: &Job, run: &Run) -> Check {
@@ -61,24 +61,31 @@ impl Case<'_> {
         let is_owed = last.state.is_failure()
             && earlier.len() < job.retries as usize
             && earlier.iter().all(|attempt| attempt.state != State::Succeeded);
-        require(!is_owed || paused, "a retry is missing")
+        require(!is_owed || paused || self.may_be_killed(job, run, last), "a retry is missing")
     }
 
-    fn check_children(&self, job: &Job, run: &Run) -> Check {
-        let children = || self.children.get(&run.id).into_iter().flatten();
-        let is_owed_a_record = job.child.is_some() && run.state != State::Skipped;
-        require(
-            children().next().is_some() || !is_owed_a_record || run.state == State::Succeeded,
-            "its child was not recorded as skipped",
-        )?;
-        let started =
-            children().filter(|child| !is_held(child)).map(|child| (child.job_id, child.due_at));
-        let owed = job.child.filter(|_| run.state == State::Succeeded).map(|id| (id, run.due_at));
-        require(started.eq(owed), "its child did not start exactly once for a success")
+    fn check_followers(&self, run: &Run) -> Check {
+        let flow = self.flows.get(&run.root_id).map_or(&[][..], Vec::as_slice);
+        let runs_of = |job: i64| flow.iter().filter(move |run| run.job_id == job);
+        let has_succeeded = |&job: &i64| runs_of(job).any(|run| run.state == State::Succeeded);
+        let starts_no_flow = run.id == run.root_id && run.state == State::Skipped;
+        for &follower in self.followers.get(&run.job_id).into_iter().flatten() {
+            let is_owed = self.evidence.jobs[&follower].parents.iter().all(has_succeeded);
+            let has_record = runs_of(follower).next().is_some();
+            require(
+                has_record || is_owed || starts_no_flow,
+                "its child was not recorded as skipped",
+            )?;
+            let started =
+                runs_of(follower).filter(|run| !is_held(run)).map(|run| run.scheduled_for);
+            let owed = is_owed.then_some(run.scheduled_for);
+            require(started.eq(owed), "its child did not start exactly once for a success")?;
+        }
+        Ok(())
     }
 
     /// Lost attempts do not count: nobody could know that they still ran.
-    pub(super) fn runs_over_their_limit(&self) -> HashSet<i64> {
+    pub(super) fn attempts_over_their_limit(&self) -> HashSet<i64> {
         let attempts = self.evidence.runs.iter().flat_map(|run| &run.attempts);
         let lost: HashSet<_> = attempts.filter(|a| a.was_lost()).map(|a| a.id).collect();
         let mut running = HashMap::<i64, HashSet<i64>>::new();
@@ -91,7 +98,7 @@ impl Case<'_> {
             if note.event != Event::Started {
                 running.remove(&note.attempt);
             } else if running.insert(note.attempt) && running.len() > limit {
-                over.insert(note.run);
+                over.insert(note.attempt);
             }
         }
         over
@@ -106,8 +113,11 @@ fn check_missed(job: &Job, run: &Run, missed: Missed) -> Check {
         Misfire::FireOnce => 1,
         Misfire::FireAll => FIRE_ALL_CAP,
     };
-    let earliest = missed.last_due_at + SignedDuration::from_secs(LATE_SECONDS + caught_up);
-    require(run.finished_at > Some(earliest), "it skips a due time that its policy would run")
+    let earliest = missed.last_scheduled_for + SignedDuration::from_secs(LATE_SECONDS + caught_up);
+    require(
+        missed.count == 0 || run.finished_at > Some(earliest),
+        "it skips a due time that its policy would run",
+    )
 }
 
 /// The record of a child whose parent had not succeeded.

@@ -9,7 +9,7 @@ use super::compare;
 use crate::evidence::{Attempt, Cause, Evidence, Missed, Run, State};
 use crate::faults::{Fault, KINDS};
 use crate::jobs::{Blocking, Job, Misfire};
-use crate::worker::{Event, Life, Note};
+use crate::worker::{Event, Life, Note, Purpose};
 
 const JOB: i64 = 1;
 const CHILD: i64 = 2;
@@ -36,8 +36,18 @@ impl Evidence {
     fn add_success(&mut self, id: i64, job_id: i64, due: f64) {
         let (state, reason) = (State::Succeeded, Some("a reason".into()));
         let (due_at, finished_at) = (at(due), Some(at(due + 0.2)));
-        let run =
-            Run { id, job_id, state, reason, shards: 1, due_at, finished_at, ..Run::default() };
+        let run = Run {
+            id,
+            root_id: id,
+            job_id,
+            state,
+            reason,
+            shards: 1,
+            scheduled_for: due_at,
+            due_at,
+            finished_at,
+            ..Run::default()
+        };
         self.runs.push(run);
         self.add_try(self.runs.len() - 1, id, due);
     }
@@ -59,11 +69,9 @@ impl Evidence {
         self.notes.extend([(0.1, Event::Started), (0.2, Event::Succeeded)].map(
             |(after, event)| Note {
                 attempt: id,
-                run,
                 job,
-                number,
                 shard: 0,
-                due_at,
+                purpose: Some(Purpose { run, number, due_at }),
                 by,
                 at: at(sent + after),
                 event,
@@ -159,7 +167,8 @@ fn a_missed_stretch_answers_its_due_times_if_the_policy_allows_it() {
         id: 3,
         state: State::Skipped,
         cause: Cause::Misfire,
-        missed: Some(Missed { count: 2, last_due_at: at(4.0) }),
+        missed: Some(Missed { count: 2, last_scheduled_for: at(4.0) }),
+        scheduled_for: at(3.0),
         due_at: at(3.0),
         finished_at: Some(at(10.5)),
         attempts: Vec::new(),
@@ -173,7 +182,7 @@ fn a_missed_stretch_answers_its_due_times_if_the_policy_allows_it() {
     evidence.runs[0].cause = Cause::Misfire;
     evidence.is_wrong("it was caught up, though the misfire policy is skip");
     evidence.runs[0].cause = Cause::Schedule;
-    evidence.runs[3].due_at = at(2.0);
+    evidence.runs[3].scheduled_for = at(2.0);
     let overlap = (AnsweredTwice, "the due time has several records");
     assert_eq!(evidence.damage(), [overlap, (WrongFinalState, "the missed stretch is miscounted")]);
 }
@@ -228,13 +237,13 @@ fn a_run_that_was_never_sent_needs_a_cause() {
 #[test]
 fn a_start_must_match_a_record() {
     let mut evidence = sound();
-    evidence.notes[0].due_at = at(7.0);
+    evidence.notes[0].purpose = Some(Purpose { run: 0, number: 1, due_at: at(7.0) });
     evidence.is_wrong("the handler was given another run, due time or shard");
     let mut evidence = sound();
     evidence.notes[0].by.executor = 1;
     evidence.is_wrong("it ran on another executor");
     let mut evidence = sound();
-    evidence.notes.push(Note { attempt: 9, run: 9, ..evidence.notes[0] });
+    evidence.notes.push(Note { attempt: 9, purpose: None, ..evidence.notes[0] });
     evidence.is_wrong("a handler started an attempt that has no record");
 }
 
@@ -247,6 +256,8 @@ fn a_loss_needs_a_fault_of_its_executor_at_that_time() {
         ("all admins out", 1.0..99.0),
         ("database killed", 1.0..20.0),
         ("executor killed", 31.0..32.0),
+        ("executor slow", 1.0..40.0),
+        ("executor's clock far ahead", 1.0..40.0),
         ("requests to an executor dropped", 1.0..9.0),
     ] {
         evidence.strike(name, during);
@@ -325,12 +336,11 @@ fn a_broadcast_needs_every_shard() {
 fn a_child_starts_once_for_each_success() {
     let rule = "its child did not start exactly once for a success";
     let mut evidence = sound();
-    evidence.job().child = Some(CHILD);
-    evidence.jobs.insert(CHILD, Job { is_child: true, ..Job::default() });
+    evidence.jobs.insert(CHILD, Job { parents: vec![JOB], ..Job::default() });
     let add_child = |evidence: &mut Evidence, parent: i64| {
         evidence.add_success(evidence.runs.len() as i64, CHILD, parent as f64);
         let child = evidence.runs.last_mut().unwrap();
-        (child.cause, child.parent_id) = (Cause::Parent, Some(parent));
+        (child.cause, child.root_id) = (Cause::Parent, parent);
     };
     add_child(&mut evidence, 0);
     add_child(&mut evidence, 1);
@@ -339,9 +349,9 @@ fn a_child_starts_once_for_each_success() {
     evidence.is_sound();
     add_child(&mut evidence, 2);
     evidence.is_wrong(rule);
-    evidence.runs[6].parent_id = Some(99);
+    evidence.runs[6].root_id = 99;
     evidence.is_wrong("the child has no parent");
-    evidence.runs[6].parent_id = Some(2);
+    evidence.runs[6].root_id = 2;
     evidence.record(2, State::Failed);
     evidence.end_of(2).event = Event::Failed;
     evidence.is_wrong(rule);
@@ -360,4 +370,52 @@ fn max_concurrent_holds_apart_from_lost_attempts() {
     evidence.runs[1].attempts[0].lost_at = Some(at(30.0));
     evidence.strike("executor cut off for long", 1.0..40.0);
     evidence.is_sound();
+}
+
+#[test]
+fn a_join_starts_only_once_all_its_parents_have_succeeded() {
+    const JOIN: i64 = 3;
+    let mut evidence = sound();
+    evidence.jobs.insert(CHILD, Job { parents: vec![JOB], ..Job::default() });
+    evidence.jobs.insert(JOIN, Job { parents: vec![JOB, CHILD], ..Job::default() });
+    for (id, (root_id, job)) in (3..).zip((0..3).flat_map(|root| [(root, CHILD), (root, JOIN)])) {
+        evidence.add_success(id, job, root_id as f64);
+        let run = evidence.runs.last_mut().unwrap();
+        (run.cause, run.root_id) = (Cause::Parent, root_id);
+    }
+    evidence.is_sound();
+    evidence.record(3, State::Failed);
+    evidence.end_of(3).event = Event::Failed;
+    let early = (WrongFinalState, "its child did not start exactly once for a success");
+    assert_eq!(evidence.damage(), [early, early]);
+}
+
+#[test]
+fn an_operator_kills_only_the_run_that_was_named() {
+    let mut evidence = sound();
+    evidence.record(1, State::Killed);
+    evidence.end_of(1).event = Event::Stopped;
+    evidence.operator.kills.insert(0);
+    evidence.runs[1].attempts[0].message = "killed along with run 0: it must".into();
+    evidence.is_wrong("killed, though nothing kills it");
+    evidence.operator.kills.insert(1);
+    evidence.is_sound();
+}
+
+#[test]
+fn a_stock_executor_may_lose_a_trigger_in_doubt_but_no_result() {
+    let rule = "lost on a stock executor, and no fault explains it";
+    let mut evidence = sound();
+    evidence.job().is_stock = true;
+    evidence.notes.iter_mut().for_each(|note| note.purpose = None);
+    evidence.is_sound();
+    evidence.lose(2, 120.0);
+    evidence.strike("admin killed", 2.0..4.0);
+    evidence.is_wrong(rule);
+    evidence.never_start(2);
+    evidence.is_sound();
+    evidence.strike("admin killed", 60.0..62.0);
+    evidence.is_wrong(rule);
+    evidence.record(2, State::Failed);
+    evidence.is_wrong(rule);
 }
