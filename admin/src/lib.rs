@@ -22,6 +22,7 @@ pub mod link;
 pub mod metrics;
 pub mod model;
 pub mod node;
+pub mod proxies;
 pub mod schema_check;
 pub mod server;
 pub mod services;

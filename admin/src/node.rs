@@ -20,6 +20,7 @@ use crate::model::calendar::Calendars;
 use crate::model::channel::{AlarmLanguage, Secret};
 use crate::model::graph::Graph;
 use crate::model::time::{DAY, SECOND};
+use crate::proxies::TrustedProxies;
 use crate::schema_check::SchemaCheck;
 use crate::set_aside::SetAside;
 use crate::store::{self, Conn, Store};
@@ -44,6 +45,7 @@ pub struct Settings {
     pub tls: Option<TlsAcceptor>,
     /// Trusted for the certificates of executors.
     pub authorities: Authorities,
+    pub trusted_proxies: TrustedProxies,
     pub mailer: Option<Mailer>,
     /// Of jobs' own addresses, and of channels that name none.
     pub alarm_language: AlarmLanguage,
@@ -72,6 +74,7 @@ impl Settings {
             public_url,
             tls: None,
             authorities: Authorities::default(),
+            trusted_proxies: TrustedProxies::default(),
             mailer: None,
             alarm_language: AlarmLanguage::default(),
             remind_after: Some(Millis::from(Self::DEFAULT_REMIND_SECONDS) * SECOND),
@@ -132,11 +135,11 @@ impl Node {
         let (sender, inbox) = mpsc::channel(INBOX_CAPACITY);
         let node = Self {
             link: Link::new(sender, &settings.authorities, clock.clone())?,
+            poster: Poster::new(&settings.authorities)?,
             settings,
             live_store: store.for_live_work(),
             store,
             set_aside: SetAside::default(),
-            poster: Poster::new()?,
             directory: Versioned::default(),
             calendars: Versioned::default(),
             graph: Versioned::default(),

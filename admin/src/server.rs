@@ -21,7 +21,7 @@ use tracing::Instrument;
 use crate::clock::Clock;
 use crate::node::{Node, Settings};
 use crate::store::Store;
-use crate::{api, console, duties, health, xxl_compat};
+use crate::{api, console, duties, health, proxies, xxl_compat};
 
 /// Each stage of a shutdown gets this long. What it leaves undone, the next admin picks up.
 const STAGE_LIMIT: Duration = Duration::from_secs(8);
@@ -36,6 +36,7 @@ pub fn router(node: &Arc<Node>) -> Router {
         .layer(middleware::from_fn_with_state(node.clone(), refuse_on_newer_schema))
         .merge(health::router())
         .layer(middleware::from_fn(finish_changes))
+        .layer(middleware::from_fn_with_state(node.clone(), proxies::find_client))
         .layer(RequestBodyTimeoutLayer::new(BODY_SILENCE))
         .layer(CatchPanicLayer::new())
         .with_state(node.clone())

@@ -76,6 +76,6 @@ impl Counted for Graph {
     const COUNTER: Counter = Counter::Links;
 
     async fn load(conn: &mut Conn) -> Result<Self> {
-        Ok(conn.job_links().await?.into_iter().collect())
+        Ok(Self::from_iter(conn.job_links().await?).with_drafts(conn.draft_jobs().await?))
     }
 }

@@ -16,6 +16,10 @@ impl Authorities {
     pub fn read(file: Option<&Path>) -> Result<Self, String> {
         file.map_or(Ok(Vec::new()), certificates).map(Self)
     }
+
+    pub fn in_der_form(&self) -> impl Iterator<Item = &[u8]> {
+        self.0.iter().map(AsRef::as_ref)
+    }
 }
 
 /// Which of a server's two files is at fault, and why.

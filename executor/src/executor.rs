@@ -144,7 +144,8 @@ impl Parts {
     {
         let stop = CancellationToken::new();
         let admins = Arc::new(Admins::new(&settings, stop.clone())?);
-        let launcher = Launcher::new(storage.journal.id(), settings.limits.stop_grace);
+        let launcher =
+            Launcher::new(storage.journal.id(), &settings.token, settings.limits.stop_grace);
         let mut handlers = settings.handlers;
         handlers.extend(settings.allow_lists.handlers(&launcher)?);
         let handlers = Handlers::init(handlers).await?;

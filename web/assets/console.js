@@ -1,5 +1,5 @@
 // The little that htmx and CSS cannot do: keep the log bounded and at its end, hold polls
-// back, say when a page has stopped updating, guard what was typed, and read a chosen file.
+// back, say when a page has stopped updating, guard what was typed, read a chosen file, and list zones.
 
 const MAX_LOG_CHARACTERS = 512 * 1024;
 const MAX_LOG_PIECES = 2000;
@@ -112,3 +112,20 @@ const afterSecret = document.querySelector("#secret ~ .actions a");
 if (afterSecret instanceof HTMLAnchorElement) {
   history.replaceState(null, "", afterSecret.href);
 }
+
+// The server acts on a form once. A page that Back has restored is used anew, so it gets a new id.
+window.addEventListener("pageshow", ({ persisted }) => {
+  const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  for (const field of persisted ? document.querySelectorAll("[name=form_id]") : []) {
+    field.setAttribute("value", id);
+  }
+});
+
+document.getElementById("time-zone")?.addEventListener(
+  "focus",
+  () => {
+    const zones = [Intl.DateTimeFormat().resolvedOptions().timeZone, ...Intl.supportedValuesOf("timeZone")];
+    document.getElementById("time-zones")?.replaceChildren(...zones.map((zone) => new Option(zone)));
+  },
+  { once: true },
+);

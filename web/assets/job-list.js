@@ -4,6 +4,12 @@ function boxes() {
   return [...document.querySelectorAll("input[name^='job.']")].filter((box) => box instanceof HTMLInputElement);
 }
 
+/** The box for the jobs on all pages, if there are several. */
+function allMatches() {
+  const box = document.getElementById("all-matches");
+  return box instanceof HTMLInputElement ? box : undefined;
+}
+
 function showSelection() {
   const all = boxes();
   const count = all.filter((box) => box.checked).length;
@@ -12,12 +18,22 @@ function showSelection() {
     master.checked = count > 0 && count === all.length;
     master.indeterminate = count > 0 && count < all.length;
   }
-  document.getElementById("selected")?.replaceChildren(String(count));
+  const everywhere = allMatches();
+  const total = everywhere?.checked ? everywhere.dataset["count"] : undefined;
+  document.getElementById("selected")?.replaceChildren(total ?? String(count));
 }
 
 document.addEventListener("change", ({ target }) => {
-  if (target instanceof HTMLInputElement && target.id === "select-all") {
+  if (!(target instanceof HTMLInputElement)) {
+    return;
+  }
+  const everywhere = allMatches();
+  const choosesAll = target.id === "select-all" || (target === everywhere && target.checked);
+  if (choosesAll) {
     boxes().forEach((box) => (box.checked = target.checked));
+  }
+  if (everywhere && target !== everywhere) {
+    everywhere.checked = choosesAll && target.checked;
   }
   showSelection();
 });
@@ -25,11 +41,21 @@ document.addEventListener("change", ({ target }) => {
 // An update may drop a row or give its box to another job, so the ticks follow the jobs' names.
 /** @type {Set<string>} */
 let ticked = new Set();
+let wasAll = false;
+let filters = "";
+const filtersNow = () => document.querySelector("#bulk [name=next]")?.getAttribute("value") ?? "";
 document.addEventListener("htmx:before:swap", () => {
+  [wasAll, filters] = [allMatches()?.checked ?? false, filtersNow()];
   ticked = new Set(boxes().flatMap((box) => (box.checked ? [box.name] : [])));
 });
 document.addEventListener("htmx:after:swap", () => {
-  boxes().forEach((box) => (box.checked = ticked.has(box.name)));
+  // Other filters match other jobs, which nobody has chosen.
+  const isAll = wasAll && filters === filtersNow();
+  boxes().forEach((box) => (box.checked = isAll || ticked.has(box.name)));
+  const everywhere = allMatches();
+  if (everywhere) {
+    everywhere.checked = isAll;
+  }
   showSelection();
 });
 

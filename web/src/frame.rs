@@ -1,5 +1,6 @@
 //! What every page knows about its visitor.
 
+use crate::widgets::FormFields;
 use crate::{Locale, Messages, assets};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -50,7 +51,11 @@ pub struct Frame {
     pub here: String,
     pub t: &'static Messages,
     pub theme: Theme,
+    /// The name of the zone in which times are shown.
+    pub zone: String,
     pub session: Option<Session>,
+    /// New for each page, so that the server knows a form which is sent twice.
+    pub form_id: String,
     /// Only the page's live part is wanted.
     pub is_poll: bool,
     /// Why this admin is not doing its work. Empty for a visitor who has not signed in.
@@ -67,6 +72,10 @@ impl Frame {
 
     pub fn csrf_token(&self) -> &str {
         self.session.as_ref().map_or("", |session| &session.csrf_token)
+    }
+
+    pub(crate) fn form_fields(&self) -> FormFields<'_> {
+        FormFields { csrf: self.csrf_token(), id: &self.form_id }
     }
 
     pub fn is_administrator(&self) -> bool {

@@ -7,6 +7,7 @@ pub mod assets;
 pub mod chart;
 mod form;
 mod frame;
+mod labels;
 mod locale;
 mod messages;
 pub mod views;

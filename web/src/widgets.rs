@@ -6,7 +6,7 @@ use askama::filters::HtmlSafe;
 #[derive(Template)]
 #[template(
     ext = "html",
-    source = r#"<time datetime="{{ rfc3339 }}">{{ text }} <span class="zone">{{ zone }}</span></time>"#
+    source = r#"<time datetime="{{ rfc3339 }}">{{ text }} <span class="zone">{{ zone }}</span></time>{% if let Some(own) = own %} <span class="zone own">{{ own }}</span>{% endif %}"#
 )]
 pub struct Time {
     pub rfc3339: String,
@@ -15,7 +15,22 @@ pub struct Time {
     pub zone: String,
     /// Such as `5 min ago`.
     pub relative: String,
+    /// The same in its job's zone, if that reads differently.
+    pub own: Option<String>,
 }
+
+/// What every form that changes something sends along.
+#[derive(Template)]
+#[template(
+    ext = "html",
+    source = r#"<input type="hidden" name="csrf" value="{{ csrf }}"><input type="hidden" name="form_id" value="{{ id }}">"#
+)]
+pub struct FormFields<'a> {
+    pub csrf: &'a str,
+    pub id: &'a str,
+}
+
+impl HtmlSafe for FormFields<'_> {}
 
 impl HtmlSafe for Time {}
 

@@ -52,6 +52,6 @@ async fn list(
     Params((filter, Paging { cursor, limit })): Params<(Filter, Paging)>,
 ) -> Answer<Json<List<AuditEntry>>> {
     let Filter { user, action, group, job } = filter;
-    let filter = AuditFilter { actor: user, action, job_id: job, group_id: None };
+    let filter = AuditFilter { actor: user, action, job_id: job, ..AuditFilter::default() };
     Ok(Json(List::of(audit::list(&node, &actor, filter, group.as_deref(), cursor, limit).await?)))
 }

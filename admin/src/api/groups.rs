@@ -29,6 +29,7 @@ pub struct GroupBody {
     sort_order: i32,
     addresses: Vec<String>,
     channels: Vec<String>,
+    job_api: bool,
     /// Only for an administrator.
     #[serde(skip_serializing_if = "String::is_empty")]
     #[schema(required = false)]
@@ -64,6 +65,7 @@ impl From<GroupView> for GroupBody {
             app: group.app,
             title: group.title,
             sort_order: group.sort_order,
+            job_api: group.job_api,
             token: group.token,
             former_token_until: optional_time(group.former_token.map(|former| former.until)),
             job_count,

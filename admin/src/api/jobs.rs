@@ -104,6 +104,7 @@ async fn list(
         enabled: filter.enabled,
         standing: filter.state,
         owner: filter.owner,
+        part_of_owner: None,
         tag: filter.tag,
         handler: filter.handler,
     };

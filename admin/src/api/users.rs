@@ -45,6 +45,8 @@ struct UserSpec {
     password: Option<Secret>,
     administrator: bool,
     grants: Vec<GrantBody>,
+    /// Ends their sessions and stops their tokens. Without it, a user stays as they are.
+    disabled: Option<bool>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -71,6 +73,7 @@ struct UserBody {
     id: UserId,
     #[serde(flatten)]
     account: Account,
+    disabled: bool,
     signed_in_at: Option<Timestamp>,
     /// Only in the reply to the call that generated it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -104,7 +107,10 @@ impl Groups {
     fn user(&self, user: User, password: Option<String>) -> Versioned<UserBody> {
         let (account, signed_in_at) =
             (self.account(user.name, &user.rights), optional_time(user.signed_in_at));
-        Versioned(user.rights.version(), UserBody { id: user.id, account, signed_in_at, password })
+        Versioned(
+            user.rights.version(),
+            UserBody { id: user.id, account, disabled: user.disabled, signed_in_at, password },
+        )
     }
 
     fn rights(&self, spec: &UserSpec) -> Result<Rights, Invalid> {
@@ -155,7 +161,9 @@ async fn create(
     let password = spec.password.as_ref().map(|password| password.0.as_str());
     let (user, generated) =
         users::create(&node, &actor, &spec.name, password, groups.rights(&spec)?).await?;
-    Ok((StatusCode::CREATED, groups.user(user, generated)))
+    let disabled = spec.disabled.unwrap_or_default();
+    users::set_disabled(&node.store, &actor, user.id, disabled, node.common_now()).await?;
+    Ok((StatusCode::CREATED, groups.user(User { disabled, ..user }, generated)))
 }
 
 /// Replace a user's rights
@@ -179,6 +187,9 @@ async fn update(
         );
     }
     users::set_rights(&node, &actor, id, None, &groups.rights(&spec)?).await?;
+    if let Some(disabled) = spec.disabled {
+        users::set_disabled(&node.store, &actor, id, disabled, node.common_now()).await?;
+    }
     Ok(groups.user(users::get(&node, &actor, id).await?, None))
 }
 

@@ -39,9 +39,11 @@ pub fn request(mut url: Url, secret: Option<&str>, message: &Message, now: Milli
 }
 
 pub fn verdict(reply: &Reply) -> Result<(), Failure> {
-    reply.by_code("DingTalk", ("errcode", "errmsg"), |code| match code {
+    reply.by_code("DingTalk", ("errcode", "errmsg"), |code, _| match code {
         -1 => Meaning::Passing("it is busy"),
         130101 | 410100 => Meaning::TooFast(PENALTY),
+        // "sending too many messages per minute"
+        660026 => Meaning::TooFast(MINUTE),
         90030 => Meaning::Lasting("the organisation's quota of webhook calls is used up"),
         310000 => Meaning::Lasting(
             "check the robot's signing secret, keywords and allowed addresses, and this clock",

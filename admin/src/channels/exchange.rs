@@ -52,7 +52,7 @@ impl Reply {
         &self,
         service: &str,
         (code_field, text_field): (&str, &str),
-        meaning: fn(i64) -> Meaning,
+        meaning: fn(i64, &str) -> Meaning,
     ) -> Result<(), Failure> {
         let json: Value = serde_json::from_str(&self.body).unwrap_or_default();
         let code = &json[code_field];
@@ -62,11 +62,8 @@ impl Reply {
             Some(0) | None => Err(self.unexpected(service)),
             Some(code) => {
                 let what = format!("{service} answered error {code}");
-                Err(self.failure(
-                    &what,
-                    meaning(code),
-                    json[text_field].as_str().unwrap_or_default(),
-                ))
+                let said = json[text_field].as_str().unwrap_or_default();
+                Err(self.failure(&what, meaning(code, said), said))
             }
         }
     }

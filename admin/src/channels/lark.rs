@@ -32,9 +32,11 @@ pub fn request(url: Url, secret: Option<&str>, message: &Message, now: Millis) -
 }
 
 pub fn verdict(reply: &Reply) -> Result<(), Failure> {
-    reply.by_code("Lark", ("code", "msg"), |code| match code {
+    reply.by_code("Lark", ("code", "msg"), |code, said| match code {
         // It counts by the minute, and also sheds load on the hour and the half hour.
         11232 => Meaning::TooFast(MINUTE),
+        // The same code stands for a bad request and for too many.
+        9499 if said.to_lowercase().contains("too many request") => Meaning::TooFast(MINUTE),
         9499 => Meaning::Unsayable("it cannot take this message"),
         19001 => Meaning::Lasting("the bot is gone or its URL is wrong; copy the URL again"),
         19021 => Meaning::Lasting("check the bot's signing secret, and this clock"),

@@ -5,6 +5,7 @@ mod server;
 
 use std::time::Duration;
 
+use belfry_common::tls::Authorities;
 use lettre::message::Mailbox;
 use tokio::time::{Instant, timeout_at};
 
@@ -23,10 +24,10 @@ pub struct Mailer {
 }
 
 impl Mailer {
-    pub fn new(url: &str, from: &str) -> Result<Self, Invalid> {
+    pub fn new(url: &str, from: &str, authorities: &Authorities) -> Result<Self, Invalid> {
         belfry_common::client::install_tls_provider();
-        let server =
-            Server::parse(input::trim(url)).map_err(|cause| Invalid::new("--smtp-url", cause))?;
+        let server = Server::parse(input::trim(url), authorities)
+            .map_err(|cause| Invalid::new("--smtp-url", cause))?;
         let from = input::trim(from).parse().map_err(|error| {
             Invalid::new(
                 "--mail-from",

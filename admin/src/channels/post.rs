@@ -4,6 +4,7 @@ use std::error::Error;
 use std::io;
 use std::time::{Duration, SystemTime};
 
+use belfry_common::tls::Authorities;
 use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
 use reqwest::{Client, RequestBuilder};
 use url::Url;
@@ -29,9 +30,9 @@ type Verdict = fn(&Reply) -> Result<(), Failure>;
 pub struct Poster(Client);
 
 impl Poster {
-    pub fn new() -> io::Result<Self> {
+    pub fn new(authorities: &Authorities) -> io::Result<Self> {
         let proxies = proxy::from_environment()?;
-        let client = belfry_common::client::strict(|builder| {
+        let client = belfry_common::client::strict_trusting(authorities, |builder| {
             // Alarms are rare, and a firewall may have forgotten a kept connection by the next.
             let builder = builder.pool_max_idle_per_host(0);
             let builder = builder.timeout(TIMEOUT).connect_timeout(CONNECT_TIMEOUT);
@@ -125,7 +126,7 @@ fn no_reply(error: reqwest::Error, secrets: &Secrets) -> Failure {
         Failure::lasting(format!("the request could not be made: check the URL ({said})"))
     } else if root.contains("invalid peer certificate") {
         Failure::lasting(format!(
-            "the receiver's certificate is not trusted: renew it, or trust its CA ({said})"
+            "the receiver's certificate is not trusted: renew it, or name its CA in --tls-ca ({said})"
         ))
     } else if error.is_connect() {
         Failure::passing(format!("could not connect: check the host, firewall and proxy ({said})"))

@@ -47,8 +47,7 @@ pub(super) fn request(
 ) -> Result<Request, Failure> {
     let key = key(secret.unwrap_or_default())
         .map_err(|cause| Failure::lasting(format!("the secret {cause}")))?;
-    // Receivers often pass these two on to a chat as they are.
-    let shown = layout::fit(layout::defuse(message), |m| layout::plain(m).len() <= MAX_TEXT_BYTES);
+    let shown = layout::fit(layout::tidy(message), |m| layout::plain(m).len() <= MAX_TEXT_BYTES);
     let mut fields = message.data.as_object().cloned().unwrap_or_default();
     fields.insert("id".into(), message.id.clone().into());
     fields.insert("text".into(), layout::plain(&shown).into());

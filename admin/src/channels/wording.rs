@@ -203,6 +203,7 @@ pub fn ending(ending: &Ending, t: &Messages) -> String {
         Ending::SlowRunEnded { run_id, state } => t.ending_slow_run(run_id, state),
         Ending::ExecutorsBack => t.ending_executors_back().to_owned(),
         Ending::ByHand { by } => t.ending_by_hand(by),
+        Ending::Moved => t.ending_moved().to_owned(),
         Ending::Deleted => t.ending_deleted().to_owned(),
     }
 }

@@ -3,7 +3,7 @@
 use super::options::Database;
 use super::print;
 use crate::clock::{Clock, SystemClock};
-use crate::services::{accounts, tokens};
+use crate::services::{accounts, tokens, users};
 
 #[derive(clap::Subcommand)]
 pub enum TokenCommand {
@@ -34,20 +34,32 @@ impl TokenCommand {
 #[derive(clap::Subcommand)]
 pub enum UserCommand {
     /// Print a new password for a user, and end that user's sessions
-    ResetPassword {
-        /// The user's name, such as `admin`
-        name: String,
-        #[command(flatten)]
-        database: Database,
-    },
+    ResetPassword(NamedUser),
+    /// End a user's sessions, and refuse their password and tokens
+    Disable(NamedUser),
+    /// Undo `disable`
+    Enable(NamedUser),
+}
+
+#[derive(clap::Args)]
+pub struct NamedUser {
+    /// The user's name, such as `admin`
+    name: String,
+    #[command(flatten)]
+    database: Database,
 }
 
 impl UserCommand {
     pub async fn run(self) -> anyhow::Result<()> {
-        let Self::ResetPassword { name, database } = self;
-        let store = database.open().await?;
-        let password = accounts::reset_password(&store, &name, SystemClock.now()).await?;
+        let (Self::ResetPassword(user) | Self::Disable(user) | Self::Enable(user)) = &self;
+        let (store, now) = (user.database.open().await?, SystemClock.now());
+        if let Self::ResetPassword(_) = self {
+            print(accounts::reset_password(&store, &user.name, now).await?)?;
+        } else {
+            let disabled = matches!(self, Self::Disable(_));
+            users::set_disabled_by_name(&store, &user.name, disabled, now).await?;
+        }
         store.close().await;
-        Ok(print(password)?)
+        Ok(())
     }
 }

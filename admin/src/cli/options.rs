@@ -14,6 +14,7 @@ use crate::model::channel::{Secret, check_url};
 use crate::model::time::{self, DAY, SECOND};
 use crate::model::{Invalid, Millis, alarm, input};
 use crate::node::Settings;
+use crate::proxies::TrustedProxies;
 use crate::store::{OpenError, Store};
 
 pub const DEFAULT_DATA_DIR: &str = "belfry-data";
@@ -41,7 +42,10 @@ pub struct Admin {
     /// The URL at which people reach the console, for links [default: the listening address]
     #[arg(long, value_name = "URL")]
     public_url: Option<String>,
-    /// Also trust executors whose certificates the authorities in this PEM file have signed
+    /// The proxies whose X-Forwarded-For names the client: addresses or networks, such as 10.0.0.0/8,::1
+    #[arg(long, value_name = "LIST")]
+    trusted_proxies: Option<String>,
+    /// Also trust executors, mail servers and webhooks whose certificates the authorities in this PEM file have signed
     #[arg(long, value_name = "FILE")]
     tls_ca: Option<PathBuf>,
     /// A token that the executors of all groups may use; with it, registering creates the group
@@ -153,6 +157,8 @@ impl Admin {
         heartbeat_url.map_or(Ok(()), |url| check_url("--heartbeat-url", url))?;
         alarm::check_reminder("--alarm-remind-seconds", self.alarm_remind_seconds)?;
         let language = given(&self.alarm_language).map(str::parse).transpose();
+        let authorities = Authorities::read(self.tls_ca.as_deref())
+            .map_err(|cause| Invalid::new("--tls-ca", cause))?;
         Ok(Settings {
             alarm_language: language
                 .map_err(|cause: String| Invalid::new("--alarm-language", cause))?
@@ -162,16 +168,19 @@ impl Admin {
             heartbeat: heartbeat_url
                 .map(|url| (Secret(url.to_owned()), Millis::from(self.heartbeat_seconds) * SECOND)),
             default_zone: zone_or_host("--default-zone", &self.default_zone)?,
-            authorities: Authorities::read(self.tls_ca.as_deref())
-                .map_err(|cause| Invalid::new("--tls-ca", cause))?,
+            trusted_proxies: TrustedProxies::parse(
+                given(&self.trusted_proxies).unwrap_or_default(),
+            )
+            .map_err(|cause| Invalid::new("--trusted-proxies", cause))?,
             shared_token: shared_token.map(str::to_owned),
             mailer: match (given(&self.smtp_url), given(&self.mail_from)) {
-                (Some(url), Some(from)) => Some(Mailer::new(url, from)?),
+                (Some(url), Some(from)) => Some(Mailer::new(url, from, &authorities)?),
                 (Some(_), None) => {
                     return Err(Invalid::new("--mail-from", "is required with --smtp-url"));
                 }
                 (None, _) => None,
             },
+            authorities,
             retention: Some(Millis::from(self.retention_days) * DAY).filter(|&time| time > 0),
             executor_wait: Millis::from(self.executor_wait_seconds) * SECOND,
             log_copy_bytes: usize::from(self.log_copy_kib) << 10,

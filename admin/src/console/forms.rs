@@ -7,11 +7,13 @@ use std::str::FromStr;
 use axum::extract::{FromRequest, Request};
 use axum::http::StatusCode;
 use belfry_web::widgets::Pager;
-use belfry_web::{FieldError, Form, Messages};
+use belfry_web::{Form, Messages};
+use jiff::tz::TimeZone;
 use url::form_urlencoded;
 
 use super::problem::{Problem, status_of};
-use crate::model::{Invalid, input};
+use crate::model::run_query::Moment;
+use crate::model::{Invalid, Millis, input};
 use crate::services::Error;
 
 /// The body of a POST, or the query of a GET.
@@ -59,11 +61,52 @@ pub fn lines(form: &Form, field: &str) -> Vec<String> {
 /// Puts an error beside its field and gives the status to show the form with.
 pub fn refuse(form: &mut Form, error: Error) -> Result<StatusCode, Problem> {
     let status = status_of(&error);
-    let (Error::Invalid(invalid) | Error::Conflict(invalid)) = error else {
-        return Err(error.into());
-    };
-    form.error = Some(FieldError { field: invalid.field, cause: invalid.cause });
+    match error {
+        Error::Invalid(invalid) | Error::Conflict(invalid) => {
+            form.refuse(&invalid.field, invalid.cause)
+        }
+        // The next save meets the conflict as usual.
+        Error::Stale => {
+            form.refuse("version", "someone else has just saved this; save again to see how")
+        }
+        error => return Err(error.into()),
+    }
     Ok(status)
+}
+
+/// As [`refuse`], and with the form's other errors too. The services stop at the first, so `check`
+/// is asked again with each wrong field put right: as `sound` has it, or else blank.
+pub async fn refuse_all<F: Future<Output = Result<(), Error>>>(
+    form: &mut Form,
+    first: Error,
+    sound: &Form,
+    check: impl Fn(Form) -> F,
+) -> Result<StatusCode, Problem> {
+    let (mut trial, mut field) = (form.clone(), first.field().map(str::to_owned));
+    let status = refuse(form, first)?;
+    while let Some(wrong) = field.take() {
+        trial.set(&wrong, sound.value(&wrong));
+        if let Err(Error::Invalid(next) | Error::Conflict(next)) = check(trial.clone()).await
+            && form.error_of(&next.field).is_none()
+        {
+            form.refuse(&next.field, next.cause);
+            field = Some(next.field);
+        }
+    }
+    Ok(status)
+}
+
+/// Values that pass, for the fields that may not be blank.
+pub fn sound<'a>(values: impl IntoIterator<Item = (&'a str, &'a str)>) -> Form {
+    Form::new(
+        values.into_iter().map(|(field, value)| (field.to_owned(), value.to_owned())).collect(),
+    )
+}
+
+/// A time without an offset is one in `zone`.
+pub fn moment(form: &Form, field: &str, zone: &TimeZone) -> Result<Option<Millis>, Invalid> {
+    let at = word::<Moment>(form, field)?.map(|moment| moment.resolve(zone));
+    at.transpose().map_err(|cause| Invalid::new(field, cause))
 }
 
 /// Leaves out empty values.

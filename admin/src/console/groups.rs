@@ -1,24 +1,28 @@
 //! The pages of groups and their executors.
 
+use std::future::ready;
+
 use axum::extract::Path;
 use axum::http::StatusCode;
 use axum::response::Response;
 use axum::routing::{get, post};
-use belfry_web::Form;
+use belfry_web::views::Question;
 use belfry_web::views::groups::{
     Executor, Group, GroupEditor, GroupList, GroupPage, Native, Overlap,
 };
 use belfry_web::widgets::Choice;
+use belfry_web::{Form, Messages};
 use url::form_urlencoded::byte_serialize;
 
-use super::Route;
 use super::forms::{self, Typed};
 use super::present::Label;
 use super::problem::Reply;
 use super::visit::{User, show, show_as};
+use super::{Route, conflict};
 use crate::model::group::{self as model, GroupSpec};
 use crate::model::time::HOUR;
-use crate::model::{ChannelId, Millis};
+use crate::model::version::Version;
+use crate::model::{ChannelId, Invalid, Millis};
 use crate::services::channels::{self, ChannelView};
 use crate::services::executors::{self, Loads};
 use crate::services::groups::{self, GroupView};
@@ -82,18 +86,24 @@ pub async fn blank(user: User) -> Reply {
 pub async fn open(user: User, Path(app): Path<String>) -> Reply {
     user.actor.require_administrator()?;
     let group = groups::get(user.node(), &user.actor, &app).await?.group;
+    let form = conflict::opened(write(&group), &group.version());
+    show_editor(&user, Some(group.app), StatusCode::OK, form).await
+}
+
+fn write(group: &model::Group) -> Form {
     let mut form = Form::default();
-    form.set("title", group.title);
+    form.set("title", &group.title);
+    form.set("job_api", group.job_api);
     form.set("sort_order", group.sort_order);
-    for id in group.channel_ids {
+    for &id in &group.channel_ids {
         form.set(&channel_box(id), true);
     }
     if group.hand_entered {
         let addresses: Vec<_> =
-            group.executors.into_iter().map(|executor| executor.address).collect();
+            group.executors.iter().map(|executor| executor.address.as_str()).collect();
         form.set("addresses", addresses.join("\n"));
     }
-    show_editor(&user, Some(group.app), StatusCode::OK, form).await
+    form
 }
 
 async fn show_editor(user: &User, app: Option<String>, status: StatusCode, form: Form) -> Reply {
@@ -116,8 +126,13 @@ pub async fn create(user: User, Typed(form): Typed) -> Reply {
     submit(&user, None, form).await
 }
 
-pub async fn update(user: User, Path(app): Path<String>, Typed(form): Typed) -> Reply {
-    submit(&user, Some(app), form).await
+pub async fn update(user: User, Path(app): Path<String>, Typed(mut form): Typed) -> Reply {
+    user.actor.require_administrator()?;
+    let stored = groups::get(user.node(), &user.actor, &app).await?.group;
+    if conflict::arose(&mut form, write(&stored), &stored.version(), user.f.t) {
+        return show_editor(&user, Some(app), StatusCode::CONFLICT, form).await;
+    }
+    submit(&user.expecting(stored.version()), Some(app), form).await
 }
 
 pub async fn delete(user: User, Path(app): Path<String>) -> Reply {
@@ -137,15 +152,41 @@ pub async fn rotate_token(user: User, Path(app): Path<String>, Typed(mut form): 
     let rotated = async {
         let hours = forms::number(&form, "overlap_hours", user.f.t)?.unwrap_or(USUAL_OVERLAP_HOURS);
         let token = forms::text(&form, "token");
-        executors::rotate_token(user.node(), &user.actor, &app, token.as_deref(), hours).await
+        if hours == 0 && !form.holds("confirmed", "true") {
+            token.as_deref().map(model::clean_token).transpose()?;
+            return Ok(false);
+        }
+        executors::rotate_token(user.node(), &user.actor, &app, token.as_deref(), hours)
+            .await
+            .map(|()| true)
     };
     match rotated.await {
-        Ok(()) => Ok(to_group(&user, &app)),
+        Ok(true) => Ok(to_group(&user, &app)),
+        Ok(false) => ask_before_locking_out(&user, &app, &form).await,
         Err(error) => {
             let status = forms::refuse(&mut form, error)?;
             show_page(&user, &app, status, form).await
         }
     }
+}
+
+async fn ask_before_locking_out(user: &User, app: &str, form: &Form) -> Reply {
+    user.actor.require_administrator()?;
+    let (t, group) = (user.f.t, groups::get(user.node(), &user.actor, app).await?.group);
+    let count = group.executors.iter().filter(|executor| !executor.shared_token).count();
+    let fields = [("token", form.value("token")), ("overlap_hours", "0"), ("confirmed", "true")];
+    show(Question {
+        f: &user.f,
+        title: t.rotate_now_question().to_owned(),
+        lines: vec![t.rotate_now_effect(count)],
+        typed: Vec::new(),
+        path: format!("{}/token", path_of(app)),
+        fields: fields.map(|(name, value)| (name.to_owned(), value.to_owned())).into(),
+        passwords: Vec::new(),
+        action: t.rotate_token().to_owned(),
+        is_destructive: true,
+        back: path_of(app),
+    })
 }
 
 pub async fn end_overlap(user: User, Path(app): Path<String>) -> Reply {
@@ -154,14 +195,25 @@ pub async fn end_overlap(user: User, Path(app): Path<String>) -> Reply {
 }
 
 fn to_group(user: &User, app: &str) -> Response {
-    user.redirect(&format!("/groups/{}", byte_serialize(app.as_bytes()).collect::<String>()))
+    user.redirect(&path_of(app))
+}
+
+fn path_of(app: &str) -> String {
+    format!("/groups/{}", byte_serialize(app.as_bytes()).collect::<String>())
 }
 
 async fn submit(user: &User, app: Option<String>, mut form: Form) -> Reply {
     match save(user, app.as_deref(), &form).await {
         Ok(saved) => Ok(to_group(user, &saved.group.app)),
         Err(error) => {
-            let status = forms::refuse(&mut form, error)?;
+            let any = forms::sound([("app", "any")]);
+            let check = |form: Form| {
+                let cleaned = read(&form, user.f.t).and_then(|spec| {
+                    GroupSpec { app: app.clone().unwrap_or(spec.app), ..spec }.cleaned()
+                });
+                ready(cleaned.map(drop).map_err(Into::into))
+            };
+            let status = forms::refuse_all(&mut form, error, &any, check).await?;
             show_editor(user, app, status, form).await
         }
     }
@@ -170,18 +222,25 @@ async fn submit(user: &User, app: Option<String>, mut form: Form) -> Reply {
 async fn save(user: &User, app: Option<&str>, form: &Form) -> services::Result<GroupView> {
     let channels = channels::list(user.node(), &user.actor).await?.into_iter();
     let chosen = channels.filter(|view| form.holds(&channel_box(view.id), "true"));
-    let spec = GroupSpec {
-        channels: Some(chosen.map(|view| view.spec.name).collect()),
-        app: form.value("app").to_owned(),
-        title: form.value("title").to_owned(),
-        sort_order: forms::number(form, "sort_order", user.f.t)?.unwrap_or_default(),
-        addresses: forms::items(form, "addresses"),
-        token: forms::text(form, "token"),
-    };
+    let channels = Some(chosen.map(|view| view.spec.name).collect());
+    let spec = GroupSpec { channels, ..read(form, user.f.t)? };
     match app {
         Some(app) => groups::update(user.node(), &user.actor, app, spec).await,
         None => groups::create(user.node(), &user.actor, spec).await,
     }
+}
+
+/// All but the channels.
+fn read(form: &Form, t: &Messages) -> Result<GroupSpec, Invalid> {
+    Ok(GroupSpec {
+        app: form.value("app").to_owned(),
+        title: form.value("title").to_owned(),
+        sort_order: forms::number(form, "sort_order", t)?.unwrap_or_default(),
+        addresses: forms::items(form, "addresses"),
+        token: forms::text(form, "token"),
+        channels: None,
+        job_api: Some(form.holds("job_api", "true")),
+    })
 }
 
 fn shown(user: &User, view: &GroupView, loads: &Loads, max_handlers: usize) -> Group {

@@ -3,21 +3,25 @@
 use std::sync::Arc;
 
 use axum::Extension;
-use axum::body::{Body, Bytes};
+use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::{FromRequest, Request, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use belfry_common::token;
 use belfry_web::{Frame, Locale, Session, Theme};
+use jiff::tz::TimeZone;
 use sha2::{Digest, Sha256};
-use url::{Position, Url, form_urlencoded};
+use url::{Position, Url};
 
-use super::access::session::{LANGUAGE_COOKIE, THEME_COOKIE};
+use super::MAX_PUBLIC_FORM_BYTES;
+use super::access::session::{LANGUAGE_COOKIE, THEME_COOKIE, ZONE_COOKIE};
 use super::forms::with_query;
 use super::problem::{self, Problem, Reply};
+use super::sent_form::{self, SentForm};
 use super::site::{Site, cookie, header};
 use super::visit::Visit;
+use crate::model::time;
 use crate::services::{Error, accounts};
 
 const HEADERS: [(&str, &str); 4] = [
@@ -33,8 +37,13 @@ const HEADERS: [(&str, &str); 4] = [
 
 /// Surrounds every page.
 pub async fn receive(State(site): State<Arc<Site>>, mut request: Request, next: Next) -> Response {
-    let mut visit = Visit { f: frame(&site, &request), site, actor: None };
-    let identified = identify(&mut visit, request.headers()).await;
+    let chosen = cookie(request.headers(), ZONE_COOKIE).and_then(|name| time::zone(name).ok());
+    let zone = chosen.unwrap_or_else(|| site.node.settings.default_zone.clone());
+    let mut visit = Visit { f: frame(&site, &request, &zone), zone, site, actor: None };
+    let identified = match cookie(request.headers(), &visit.site.session_cookie) {
+        Some(secret) => identify(&mut visit, secret).await,
+        None => Ok(()),
+    };
     let response = match identified {
         Err(error) => Problem::from(error).into_response(),
         Ok(())
@@ -43,8 +52,19 @@ pub async fn receive(State(site): State<Arc<Site>>, mut request: Request, next: 
             Problem::FORGED.into_response()
         }
         Ok(()) => {
+            let length = request.body().size_hint().upper().unwrap_or(u64::MAX);
+            let is_large = !request.method().is_safe() && length > MAX_PUBLIC_FORM_BYTES as u64;
+            let turn = (visit.actor.is_none() && is_large)
+                .then(|| visit.site.strangers_forms.try_acquire());
             request.extensions_mut().insert(visit.clone());
-            next.run(request).await
+            match &turn {
+                Some(Err(_)) => Problem::new(
+                    StatusCode::TOO_MANY_REQUESTS,
+                    "sign in, in another tab, and reload this one",
+                )
+                .into_response(),
+                _ => next.run(request).await,
+            }
         }
     };
     let mut response = problem::as_page(&visit.f, response).await;
@@ -60,23 +80,45 @@ pub async fn require_session(
     request: Request,
     next: Next,
 ) -> Reply {
-    if visit.actor.is_none() {
-        return Ok(to_sign_in(&visit, &request));
-    }
+    let sign_in = visit.actor.is_none().then(|| to_sign_in(&visit, &request));
     if request.method().is_safe() {
-        return Ok(next.run(request).await);
+        return Ok(match sign_in {
+            Some(sign_in) => sign_in,
+            None => next.run(request).await,
+        });
     }
     let (parts, body) = request.into_parts();
     let body = Bytes::from_request(Request::from_parts(parts.clone(), body), &()).await;
     let body = body.map_err(|refusal| Problem::new(refusal.status(), refusal.body_text()))?;
-    let presented = form_urlencoded::parse(&body).find(|(name, _)| name == "csrf");
-    if !presented.is_some_and(|(_, value)| token::matches(visit.f.csrf_token(), &value)) {
-        return Err(Problem::FORGED);
+    let form = SentForm::new(parts.uri.path_and_query().map_or("/", |path| path.as_str()), &body);
+    let (f, key) = (&visit.f, form.key(&body));
+    let is_of_session = form.value("csrf").is_some_and(|sent| token::matches(f.csrf_token(), sent));
+    if sign_in.is_some() || !is_of_session {
+        let is_from_browser =
+            ["sec-fetch-site", "origin"].iter().any(|name| parts.headers.contains_key(*name));
+        return match (sent_form::just_answered(&visit, key.as_ref()).await, sign_in) {
+            (Some(answer), _) => Ok(answer),
+            (_, Some(sign_in)) => form.ask_to_sign_in(f).unwrap_or(Ok(sign_in)),
+            // The browser vouches that it came from one of our pages, so one of an earlier session.
+            _ if is_from_browser => form.offer_again(
+                f,
+                StatusCode::FORBIDDEN,
+                f.t.not_sent_yet(),
+                f.t.not_sent_yet_advice(),
+            ),
+            _ => Err(Problem::FORGED),
+        };
     }
-    Ok(next.run(Request::from_parts(parts, Body::from(body))).await)
+    let act = next.run(Request::from_parts(parts, Body::from(body)));
+    let mut response = match &key {
+        Some(key) => sent_form::once(&visit, &form, key, act).await.into_response(),
+        None => act.await,
+    };
+    response.extensions_mut().insert(form);
+    Ok(response)
 }
 
-fn frame(site: &Site, request: &Request) -> Frame {
+fn frame(site: &Site, request: &Request, zone: &TimeZone) -> Frame {
     let headers = request.headers();
     let languages = [cookie(headers, LANGUAGE_COOKIE), header(headers, "accept-language")];
     let locale = languages.into_iter().flatten().find_map(Locale::first_of).unwrap_or_default();
@@ -90,17 +132,17 @@ fn frame(site: &Site, request: &Request) -> Frame {
         here: here.unwrap_or_else(|| "/".to_owned()),
         t: locale.messages(),
         theme: cookie(headers, THEME_COOKIE).and_then(Theme::named).unwrap_or_default(),
+        zone: time::zone_name(zone),
         session: None,
+        form_id: format!("{:032x}", rand::random::<u128>()),
         troubles: Vec::new(),
         is_poll: headers.contains_key("hx-request")
             && !headers.contains_key("hx-history-restore-request"),
     }
 }
 
-async fn identify(visit: &mut Visit, headers: &HeaderMap) -> Result<(), Error> {
-    let Some(secret) = cookie(headers, &visit.site.session_cookie) else {
-        return Ok(());
-    };
+/// Makes it a visit of the session's user, if the session is alive.
+pub async fn identify(visit: &mut Visit, secret: &str) -> Result<(), Error> {
     let actor = match accounts::session_actor(visit.node(), secret).await {
         Err(Error::Unauthenticated(_)) => return Ok(()),
         other => other?,

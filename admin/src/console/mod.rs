@@ -4,6 +4,7 @@ mod access;
 mod alarms;
 mod assets;
 mod calendars;
+mod conflict;
 mod forms;
 mod groups;
 mod guard;
@@ -13,6 +14,7 @@ mod planning;
 mod present;
 mod problem;
 mod run;
+mod sent_form;
 mod site;
 mod visit;
 
@@ -30,6 +32,8 @@ use crate::node::Node;
 
 /// Holds a job at all its limits, with every byte percent-encoded.
 const MAX_FORM_BYTES: usize = 8 << 20;
+/// With a form that it carries along.
+const MAX_SIGN_IN_BYTES: usize = 2 * MAX_FORM_BYTES;
 const MAX_PUBLIC_FORM_BYTES: usize = 64 << 10;
 const PAGE_SIZE: usize = 50;
 
@@ -44,9 +48,14 @@ pub fn router(node: &Arc<Node>) -> Router<Arc<Node>> {
         .route_layer(from_fn(guard::require_session))
         .layer(DefaultBodyLimit::max(MAX_FORM_BYTES));
     Router::new()
-        .route("/sign-in", get(session::sign_in_page).post(session::sign_in))
         .route("/preferences", post(session::set_preferences))
         .layer(DefaultBodyLimit::max(MAX_PUBLIC_FORM_BYTES))
+        .route(
+            "/sign-in",
+            get(session::sign_in_page)
+                .post(session::sign_in)
+                .layer(DefaultBodyLimit::max(MAX_SIGN_IN_BYTES)),
+        )
         .merge(private)
         .fallback(async || Problem::NO_SUCH_PAGE)
         .layer(from_fn_with_state(site, guard::receive))

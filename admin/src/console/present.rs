@@ -24,14 +24,26 @@ use crate::model::job::{Blocking, CopyLogs, Job, Language, Misfire, When};
 use crate::model::outbox::DeliveryState;
 use crate::model::routing::Routing;
 use crate::model::run::{Cause, State};
-use crate::model::time::{rfc3339, timestamp};
+use crate::model::time::{rfc3339, timestamp, zone_name};
 use crate::services::groups::GroupView;
 use crate::services::runs::RunView;
 
 impl Visit {
-    /// In the admin's zone, so that the times on a page can be compared.
+    /// In the reader's zone, so that the times on a page can be compared.
     pub fn time(&self, at: Millis) -> Time {
-        self.time_in(at, &self.node().settings.default_zone)
+        self.time_in(at, &self.zone)
+    }
+
+    /// With the time in the job's own zone beside it, which is how its schedule is written.
+    pub fn job_time(&self, job: &Job, at: Millis) -> Time {
+        let time = self.time(at);
+        let own = job.zone().and_then(|zone| {
+            let own = self.time_in(at, zone);
+            let (date, clock) = own.text.split_once(' ').filter(|_| own.zone != time.zone)?;
+            let shown = if time.text.starts_with(date) { clock } else { &own.text };
+            Some(format!("{shown} {}", zone_name(zone)))
+        });
+        Time { own, ..time }
     }
 
     pub fn time_in(&self, at: Millis, zone: &TimeZone) -> Time {
@@ -41,6 +53,7 @@ impl Visit {
             text: local.strftime("%Y-%m-%d %H:%M:%S").to_string(),
             zone: offset_name(local.offset().seconds()),
             relative: self.f.t.relative(at - self.node().now()),
+            own: None,
         }
     }
 
@@ -56,7 +69,7 @@ impl Visit {
             state: badge(run.state, self.f.t),
             reason: run.reason.clone(),
             cause: run.cause.label(self.f.t),
-            due: self.time(run.due_at),
+            due: self.job_time(job, run.due_at),
             fired: self.time(run.created_at),
             repaired_by: *repaired_by,
             duration: self.duration(run.started_at(), run.finished_at()),

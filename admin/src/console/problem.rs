@@ -6,6 +6,7 @@ use axum::response::{IntoResponse, Response};
 use belfry_web::Frame;
 use belfry_web::views::ProblemPage;
 
+use super::sent_form::SentForm;
 use super::visit::show_as;
 use crate::model::Invalid;
 use crate::services::Error;
@@ -70,6 +71,8 @@ pub async fn as_page(f: &Frame, response: Response) -> Response {
     }
     let allowed =
         response.headers().get(header::ALLOW).map(|allow| [(header::ALLOW, allow.clone())]);
+    let typed =
+        response.extensions().get::<SentForm>().map(|form| form.typed(f)).unwrap_or_default();
     let cause = to_bytes(response.into_body(), MAX_CAUSE_BYTES).await.unwrap_or_default();
     let cause = String::from_utf8_lossy(&cause).into_owned();
     let (title, advice) = match status {
@@ -79,6 +82,7 @@ pub async fn as_page(f: &Frame, response: Response) -> Response {
         _ if status.is_client_error() => (f.t.not_done(), f.t.not_done_advice()),
         _ => (f.t.broken(), f.t.broken_advice()),
     };
-    let page = show_as(status, ProblemPage { f, status: status.as_u16(), title, cause, advice });
+    let page =
+        show_as(status, ProblemPage { f, status: status.as_u16(), title, cause, advice, typed });
     (allowed, page).into_response()
 }

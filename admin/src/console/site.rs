@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use axum::http::HeaderMap;
 use sha2::{Digest, Sha256};
+use tokio::sync::Semaphore;
 use url::Url;
 
 pub use crate::cookies::cookie;
 use crate::node::Node;
+
+const LARGE_FORMS_OF_STRANGERS: usize = 2;
 
 pub struct Site {
     pub node: Arc<Node>,
@@ -16,6 +19,8 @@ pub struct Site {
     /// The public URL's scheme, host and port.
     pub origin: String,
     pub session_cookie: String,
+    /// Bounds the memory that large forms take before their senders have signed in.
+    pub strangers_forms: Semaphore,
 }
 
 impl Site {
@@ -28,6 +33,7 @@ impl Site {
             base: url.as_ref().map_or("", |url| url.path().trim_end_matches('/')).to_owned(),
             origin: url.map(|url| url.origin().ascii_serialization()).unwrap_or_default(),
             session_cookie: format!("belfry_session_{installation}"),
+            strangers_forms: Semaphore::new(LARGE_FORMS_OF_STRANGERS),
             node,
         }
     }

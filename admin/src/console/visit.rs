@@ -8,6 +8,7 @@ use axum::http::request::Parts;
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use belfry_web::widgets::May;
 use belfry_web::{Frame, Template};
+use jiff::tz::TimeZone;
 
 use super::problem::{Problem, Reply};
 use super::site::Site;
@@ -21,6 +22,8 @@ use crate::services::Actor;
 pub struct Visit {
     pub site: Arc<Site>,
     pub f: Frame,
+    /// In which the visitor reads and types times.
+    pub zone: TimeZone,
     pub actor: Option<Actor>,
 }
 
@@ -40,7 +43,7 @@ impl Visit {
 }
 
 /// Browsers take `//host` and `/\host` for another site, also with a tab or line end between.
-fn is_local(path: &str) -> bool {
+pub fn is_local(path: &str) -> bool {
     path.starts_with('/')
         && !path[1..].starts_with(['/', '\\'])
         && path.bytes().all(|byte| byte.is_ascii_graphic())
@@ -53,6 +56,11 @@ pub struct User {
 }
 
 impl User {
+    /// What they change now must still be at that version.
+    pub fn expecting(self, version: String) -> Self {
+        Self { actor: self.actor.expecting(vec![version]), ..self }
+    }
+
     pub fn may(&self, group: GroupId) -> May {
         let may = |need| self.actor.may(need, group);
         May { operate: may(Need::Operate), edit: may(Need::Edit), script: may(Need::Script) }

@@ -45,18 +45,19 @@ async fn clear_batch(tx: &mut Tx, clearing: &mut Clearing, job: JobId, now: Mill
         tx.deletable_runs(&ids).await?.into_iter().map(|run| (run.id, run)).collect();
 
     let (mut cleared, mut has_gap) = (Vec::new(), false);
-    for link in &links {
-        if request.clears(link.group_id, link.finished_at, progress.kept)
-            && let Some(run) = deletable.remove(&link.id)
+    for (id, candidate) in tx.clearing_candidates(&ids).await?.into_iter().rev() {
+        if request.clears(&candidate, progress.kept)
+            && let Some(run) = deletable.remove(&id)
         {
             cleared.push(run);
             has_gap = true;
             continue;
         }
         if std::mem::take(&mut has_gap) {
-            tx.relink(job, progress.last_kept, Some(link.id)).await?;
+            tx.relink(job, progress.last_kept, Some(id)).await?;
         }
-        (progress.last_kept, progress.kept) = (Some(link.id), progress.kept + 1);
+        progress.last_kept = Some(id);
+        progress.kept += i64::from(request.filter.matches(&candidate));
     }
     let rest = links.last().and_then(|link| link.previous_id);
     if has_gap {

@@ -10,6 +10,8 @@ use crate::store::Result;
 
 pub const AUDIT_RETENTION: Millis = 400 * DAY;
 const TRIGGER_KEYS_KEPT: Millis = DAY;
+/// A form lasts no longer than the session that it was opened in.
+const SENT_FORMS_KEPT: Millis = crate::services::accounts::SESSION_LIFETIME;
 const BATCH: usize = 512;
 /// Leaves the database to live work between batches.
 const PAUSE: Millis = 10;
@@ -46,6 +48,7 @@ impl Pruner {
         if expired.next.is_none() {
             tx.forget_deleted_jobs(cutoff, BATCH).await?;
             tx.delete_expired_sessions(now).await?;
+            tx.forget_sent_forms(now - SENT_FORMS_KEPT).await?;
         }
         tx.commit().await?;
         self.after = expired.next.unwrap_or(0);

@@ -120,8 +120,8 @@ async fn as_it_answers(node: &Node, group: &Group, listed: &Executor) -> Option<
     let former = group.former_token.as_ref().map(|_| group.token_number - 1);
     for token_number in [group.token_number].into_iter().chain(former) {
         let executor = Executor { token_number, ..listed.clone() };
-        if let Some(native) = node.link.identify(&Target::of_executor(group, &executor, None)).await
-        {
+        let target = Target::of_executor(group, &executor, None).with_one_token();
+        if let Some(native) = node.link.identify(&target).await {
             return Some(Executor { native, ..executor });
         }
     }

@@ -98,7 +98,7 @@ impl Ledger<'_> {
         run.details.parent_id = one.parents.iter().map(|parent| parent.run_id).max();
         run.details.started_by = restart.map(|restart| restart.by.to_owned());
         if let Some(obstacle) = one.obstacle {
-            return run.never_tried(State::Skipped, why_held(obstacle, jobs));
+            return run.never_tried(State::Skipped, why_held(obstacle, job, jobs));
         } else if !jobs.contains_key(&job.id) {
             return run.never_tried(State::Skipped, "the job has been deleted".into());
         }
@@ -107,7 +107,7 @@ impl Ledger<'_> {
         }
         let cleared = one.parents.iter().find(|parent| !earlier.contains_key(&parent.run_id));
         if let Some(parent) = cleared.filter(|_| placeholders::read_parents(&job.spec.params)) {
-            let parent = path(parent.job_id, jobs);
+            let parent = name_for(job, parent.job_id, jobs);
             let reason =
                 format!("it needs the result of {parent}, which has been pruned or cleared");
             return run.never_tried(State::Failed, reason);
@@ -121,11 +121,11 @@ impl Ledger<'_> {
     }
 }
 
-fn why_held(obstacle: Obstacle, jobs: &Jobs) -> String {
+fn why_held(obstacle: Obstacle, held: &Job, jobs: &Jobs) -> String {
     match obstacle {
         Obstacle::NoFailure => "none of its parents failed".to_owned(),
         Obstacle::Outsider(job) => {
-            format!("it also waits for {}, which is not in this flow", path(job, jobs))
+            format!("it also waits for {}, which is not in this flow", name_for(held, job, jobs))
         }
         Obstacle::Unsuccessful(Member { job_id, run_id, state, fate, .. }) => {
             let what = match (state, fate) {
@@ -137,8 +137,16 @@ fn why_held(obstacle: Obstacle, jobs: &Jobs) -> String {
                 (Some(State::Killed), _) => "was killed",
                 _ => "was skipped",
             };
-            format!("its parent {} {what} (run {run_id})", path(job_id, jobs))
+            format!("its parent {} {what} (run {run_id})", name_for(held, job_id, jobs))
         }
+    }
+}
+
+/// A reason is read by all who see `reader`'s group, who may not see the other job's.
+fn name_for(reader: &Job, other: JobId, jobs: &Jobs) -> String {
+    match jobs.get(&other) {
+        Some(job) if job.group_id != reader.group_id => format!("#{other} of another group"),
+        _ => path(other, jobs),
     }
 }
 

@@ -43,9 +43,7 @@ impl Link {
             job_id: Some(key.job_id),
         };
         let reply: Reply<LogPage> = self
-            .0
-            .client
-            .post(target.peer(), wire::route::LOG, json(&request), TIMEOUT)
+            .call(target, wire::route::LOG, json(&request), TIMEOUT)
             .await
             .map_err(|error| error.to_string())?;
         let page = reply.into_result()?.unwrap_or_default();

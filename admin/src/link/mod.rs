@@ -1,6 +1,7 @@
 //! All calls to executors, in all dialects. Nothing here touches the database:
 //! what the executors answer becomes [`Notice`]s in the admin's inbox.
 
+mod call;
 mod lane;
 mod logs;
 mod probe;
@@ -73,6 +74,8 @@ pub struct Callee {
     address: String,
     app: String,
     token: String,
+    /// To try if that is refused.
+    other_token: Option<String>,
     /// `None` for a stock executor.
     journal: Option<String>,
 }
@@ -94,6 +97,7 @@ impl Target {
                 .filter(|_| executor.shared_token)
                 .unwrap_or_else(|| group.token_numbered(executor.token_number))
                 .to_owned(),
+            other_token: group.other_token(executor).map(str::to_owned),
             journal: executor.native.as_ref().map(|native| native.journal.clone()),
         }))
     }
@@ -135,6 +139,12 @@ impl Target {
             })
             .collect();
         [vec![first], others].concat()
+    }
+
+    /// For finding out which token it has.
+    pub fn with_one_token(mut self) -> Self {
+        Arc::make_mut(&mut self.0).other_token = None;
+        self
     }
 
     fn peer(&self) -> Peer<'_> {

@@ -46,7 +46,7 @@ impl Link {
         let turn = tokio::time::timeout(WAIT_FOR_TURN, lane.probes.acquire()).await;
         let _turn =
             turn.map_err(|_| CallError::Shortage("many other probes are under way".into()))?;
-        let answer = self.0.client.post::<Reply<T>>(target.peer(), route, body, TIMEOUT).await;
+        let answer = self.call::<Reply<T>>(target, route, body, TIMEOUT).await;
         lane.note(answer).map(Reply::into_result)
     }
 

@@ -80,8 +80,7 @@ impl Link {
         trigger: &Trigger,
     ) -> Result<Result<(), String>, CallError> {
         let route = if renamed { wire::route::TRIGGER } else { wire::route::RUN };
-        let reply: Box<RawValue> =
-            self.0.client.post(target.peer(), route, json(trigger), TIMEOUT).await?;
+        let reply: Box<RawValue> = self.call(target, route, json(trigger), TIMEOUT).await?;
         read_stock_reply(&reply).map_err(|error| CallError::Unreadable(error.to_string()))
     }
 
@@ -103,9 +102,7 @@ impl Link {
             .unzip();
         let batch = native::TriggerBatch { journal: journal.to_owned(), triggers };
         let answer = self
-            .0
-            .client
-            .post::<Reply<Vec<Verdict>>>(target.peer(), native::route::RUN, json(&batch), TIMEOUT)
+            .call::<Reply<Vec<Verdict>>>(target, native::route::RUN, json(&batch), TIMEOUT)
             .await;
         let answer = lane.note(answer).map(Reply::into_result);
         let event = |position: usize, repeat: bool| match &answer {
@@ -142,7 +139,7 @@ impl Link {
         } else {
             (wire::route::KILL, json(&JobRequest { job_id: key.job_id }))
         };
-        let refusal = match self.0.client.post::<Reply>(target.peer(), route, body, TIMEOUT).await {
+        let refusal = match self.call::<Reply>(target, route, body, TIMEOUT).await {
             Ok(reply) => reply.into_result().err(),
             Err(error @ (CallError::Status(_) | CallError::Unreadable(_))) => {
                 Some(error.to_string())

@@ -5,7 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::input::within;
-use super::time::DAY;
+use super::run::{Cause, State};
+use super::time::{DAY, timestamp};
 use super::{GroupId, Invalid, JobId, Millis, RunId};
 
 pub const MAX_DAYS: u32 = 3_650;
@@ -29,9 +30,57 @@ pub struct Request {
     /// Only runs of these groups are cleared; `None` for any.
     pub groups: Option<Vec<GroupId>>,
     pub rule: Rule,
+    #[serde(default)]
+    pub filter: Filter,
     pub asked_by: String,
     pub asked_at: Millis,
     pub jobs: i64,
+}
+
+/// The run list's filters. Runs that do not match stay, and do not count among the newest.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Filter {
+    /// Empty for any.
+    pub states: Vec<State>,
+    pub cause: Option<Cause>,
+    /// Each from the first, and before the second.
+    pub fired: [Option<Millis>; 2],
+    pub due: [Option<Millis>; 2],
+}
+
+/// As much of a run as decides whether it is cleared.
+#[derive(Debug, Clone, Copy)]
+pub struct Candidate {
+    pub job_id: JobId,
+    pub group_id: GroupId,
+    pub state: State,
+    pub cause: Cause,
+    pub created_at: Millis,
+    pub due_at: Millis,
+    pub finished_at: Option<Millis>,
+}
+
+impl Filter {
+    pub fn matches(&self, run: &Candidate) -> bool {
+        let within = |[from, until]: [Option<Millis>; 2], at| {
+            from.is_none_or(|from| from <= at) && until.is_none_or(|until| at < until)
+        };
+        (self.states.is_empty() || self.states.contains(&run.state))
+            && self.cause.is_none_or(|cause| cause == run.cause)
+            && within(self.fired, run.created_at)
+            && within(self.due, run.due_at)
+    }
+
+    /// For the audit log.
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        let states = Vec::from_iter(self.states.iter().map(|state| state.as_str())).join(", ");
+        let words = [("state", states), ("cause", self.cause.map_or("", Cause::as_str).into())];
+        let names = ["from", "until", "due_from", "due_until"].into_iter();
+        let spell = |at: Option<Millis>| at.map(|at| timestamp(at).to_string()).unwrap_or_default();
+        let times = names.zip([self.fired, self.due].concat().into_iter().map(spell));
+        let given = words.into_iter().chain(times).filter(|(_, value)| !value.is_empty());
+        given.map(|(name, value)| format!("{name}: {value}"))
+    }
 }
 
 /// Jobs are taken in the order of their ids, and each one's runs newest first.
@@ -41,7 +90,7 @@ pub struct Progress {
     pub deleted: i64,
     /// The job in hand, or a lower bound for the next.
     pub job_id: JobId,
-    /// That job's oldest run so far that stays, and how many do.
+    /// That job's oldest run so far that stays, and how many do that match the filter.
     pub last_kept: Option<RunId>,
     pub kept: i64,
 }
@@ -73,15 +122,16 @@ impl fmt::Display for Rule {
 }
 
 impl Request {
-    /// Whether it clears a run of `group` that has `newer` runs of its job staying before it.
+    /// Whether it clears a run that has `newer` matching runs of its job staying before it.
     /// Never one that is live, or that ended after the order was given.
-    pub fn clears(&self, group: GroupId, finished_at: Option<Millis>, newer: i64) -> bool {
+    pub fn clears(&self, run: &Candidate, newer: i64) -> bool {
         let (days, keep) = match self.rule {
             Rule::OlderThanDays(days) => (days, 0),
             Rule::KeepNewest(count) => (0, count),
         };
-        self.groups.as_ref().is_none_or(|groups| groups.contains(&group))
-            && finished_at.is_some_and(|end| end <= self.asked_at - Millis::from(days) * DAY)
+        self.groups.as_ref().is_none_or(|groups| groups.contains(&run.group_id))
+            && self.filter.matches(run)
+            && run.finished_at.is_some_and(|end| end <= self.asked_at - Millis::from(days) * DAY)
             && newer >= i64::from(keep)
     }
 }

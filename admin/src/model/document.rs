@@ -38,6 +38,8 @@ pub struct GroupEntry {
     pub addresses: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub channels: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub job_api: Option<bool>,
 }
 
 /// What applying a document changes. What stays as it is does not appear.

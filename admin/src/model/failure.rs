@@ -3,7 +3,7 @@
 use sha2::{Digest, Sha256};
 
 use super::input::shorten;
-use super::run::Run;
+use super::run::{Run, State};
 
 /// Stands for an id or a number.
 const FOLDED: char = '#';
@@ -15,8 +15,11 @@ const UUID_PARTS: [usize; 5] = [8, 4, 4, 4, 12];
 
 /// The same for failures with the same state and [`pattern`].
 pub fn fingerprint(run: &Run) -> i64 {
-    let pattern = pattern(run.reason.as_deref().unwrap_or_default());
-    let digest = Sha256::digest(format!("{} {pattern}", run.state));
+    fingerprint_of(run.state, run.reason.as_deref().unwrap_or_default())
+}
+
+pub fn fingerprint_of(state: State, reason: &str) -> i64 {
+    let digest = Sha256::digest(format!("{state} {}", pattern(reason)));
     digest.iter().take(7).fold(0, |number, &byte| number << 8 | i64::from(byte))
 }
 

@@ -150,7 +150,7 @@ impl Flow {
     pub fn begins_with(root: &Run, graph: &Graph) -> bool {
         root.state != State::Skipped
             && !root.details.is_alone
-            && !graph.below(root.job_id).is_empty()
+            && graph.followed_from(root.job_id).next().is_some()
     }
 
     pub fn new(root: &Run, graph: &Graph) -> Self {

@@ -1,6 +1,6 @@
 //! Which jobs lead to which. It has no cycle, as saving a job sees to.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -39,6 +39,8 @@ impl Link {
 pub struct Graph {
     by_parent: HashMap<JobId, Vec<Link>>,
     by_child: HashMap<JobId, Vec<Link>>,
+    /// They have their links, so that no edit can break those, but no flow goes along them.
+    drafts: HashSet<JobId>,
 }
 
 impl FromIterator<Link> for Graph {
@@ -53,6 +55,20 @@ impl FromIterator<Link> for Graph {
 }
 
 impl Graph {
+    pub fn with_drafts(self, drafts: impl IntoIterator<Item = JobId>) -> Self {
+        Self { drafts: drafts.into_iter().collect(), ..self }
+    }
+
+    /// The links along which a flow goes on from the job.
+    pub fn followed_from(&self, job: JobId) -> impl Iterator<Item = &Link> {
+        self.below(job).iter().filter(|link| !self.drafts.contains(&link.child))
+    }
+
+    /// The job and all that a run of it can start.
+    pub fn startable_from(&self, job: JobId) -> BTreeSet<JobId> {
+        reach([job], |job| self.followed_from(job).map(|link| link.child))
+    }
+
     pub fn links(&self) -> impl Iterator<Item = Link> {
         self.by_child.values().flatten().copied()
     }
@@ -82,7 +98,7 @@ impl Graph {
     /// The job and all that follows from it when all goes well.
     pub fn usual_descendants(&self, job: JobId) -> BTreeSet<JobId> {
         let is_usual = |link: &&Link| link.when != Some(When::AnyFailed);
-        reach([job], |job| self.below(job).iter().filter(is_usual).map(|link| link.child))
+        reach([job], |job| self.followed_from(job).filter(is_usual).map(|link| link.child))
     }
 
     /// The job and all that can lead to it.
@@ -92,7 +108,7 @@ impl Graph {
 
     /// What a flow from `root` goes by: the links from its jobs, and all that its joins wait for.
     pub fn links_of_flow(&self, root: JobId) -> Vec<Link> {
-        let jobs = self.descendants([root]);
+        let jobs = self.startable_from(root);
         let links = jobs.iter().filter(|&&job| job != root).flat_map(|&job| self.above(job));
         links.copied().filter(|link| link.when.is_some() || jobs.contains(&link.parent)).collect()
     }

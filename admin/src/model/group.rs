@@ -30,6 +30,9 @@ pub struct GroupSpec {
     pub token: Option<String>,
     /// The names of the channels that get its alarms. Without it, an existing group keeps its own.
     pub channels: Option<Vec<String>>,
+    /// Lets its token change its jobs through XXL-JOB 3.5's job API. Without it, an existing group
+    /// keeps its own, and a new one has it off.
+    pub job_api: Option<bool>,
 }
 
 impl GroupSpec {
@@ -46,10 +49,9 @@ impl GroupSpec {
         Ok(Self {
             title: if title.is_empty() { app.clone() } else { title },
             app,
-            sort_order: self.sort_order,
             addresses,
             token,
-            channels: self.channels,
+            ..self
         })
     }
 }
@@ -111,6 +113,8 @@ pub struct Group {
     /// The addresses that are out of rotation. They stay so when their executors restart.
     pub resting: Vec<String>,
     pub channel_ids: Vec<ChannelId>,
+    /// Its token may change its jobs through XXL-JOB 3.5's job API.
+    pub job_api: bool,
     /// Its executors were entered by address, and registrations are ignored.
     pub hand_entered: bool,
     /// In routing order: as entered, or sorted as strings like XXL-JOB's.
@@ -141,6 +145,17 @@ impl Group {
             _ if number == self.token_number || self.hand_entered => &self.token,
             _ => "",
         }
+    }
+
+    /// A hand-entered executor does not say when it gets the new token, so during an overlap it may
+    /// have either. This is the one that it was not last known to have.
+    pub fn other_token(&self, executor: &Executor) -> Option<&str> {
+        let former = self.former_token.as_ref().filter(|_| self.hand_entered)?;
+        Some(if self.token_numbered(executor.token_number) == self.token {
+            &former.token
+        } else {
+            &self.token
+        })
     }
 
     /// The executor has not yet shown that it has the group's present token.

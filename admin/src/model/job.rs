@@ -11,7 +11,7 @@ use super::routing::Routing;
 use super::schedule::{Schedule, Timetable};
 use super::time::SECOND;
 use super::words::word_enum;
-use super::{GroupId, Invalid, JobId, Millis, or_default};
+use super::{GroupId, Invalid, JobId, Millis, is_default, or_default};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -26,6 +26,9 @@ pub struct JobSpec {
     pub tags: Vec<String>,
     #[serde(default = "enabled_by_default")]
     pub enabled: bool,
+    /// A copy that nobody has enabled yet, and that nothing starts. Only a new job can be one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub draft: bool,
     /// `None` for a job that only a person or a parent starts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub schedule: Option<Schedule>,
@@ -71,7 +74,7 @@ fn enabled_by_default() -> bool {
 impl JobSpec {
     /// Whether they are the same, paused or not.
     pub fn runs_like(&self, other: &Self) -> bool {
-        *self == Self { enabled: self.enabled, ..other.clone() }
+        *self == Self { enabled: self.enabled, draft: self.draft, ..other.clone() }
     }
 
     /// A manual job with every default.
@@ -83,6 +86,7 @@ impl JobSpec {
             owner: String::new(),
             tags: Vec::new(),
             enabled: enabled_by_default(),
+            draft: false,
             schedule: None,
             starts_at: None,
             ends_at: None,
@@ -309,6 +313,12 @@ impl Job {
     /// Why its stored definition cannot be read. `spec` is then a stand-in that must not be run.
     pub fn fault(&self) -> Option<&Invalid> {
         self.timetable.as_ref()?.as_ref().err().filter(|_| self.spec.schedule.is_none())
+    }
+
+    /// For whoever is about to start it by hand.
+    pub fn require_turned_on(&self) -> Result<(), Invalid> {
+        let cause = "the job is a copy that has not been turned on; resume it first";
+        if self.spec.draft { Err(Invalid::new("draft", cause)) } else { Ok(()) }
     }
 
     /// The zone of its cron schedule.

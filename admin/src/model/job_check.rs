@@ -5,7 +5,7 @@ use jiff::tz::TimeZone;
 use super::calendar::{CalendarUse, DaysOff};
 use super::job::{After, JobSpec, Task};
 use super::schedule::{Edge, Schedule, Timetable, clean_time, cleaned_time};
-use super::{Invalid, input, placeholders};
+use super::{Invalid, JobId, input, placeholders};
 
 pub mod limits {
     /// Holds the longest of XXL-JOB's, with an id that makes it distinct.
@@ -43,7 +43,9 @@ impl JobSpec {
         let relatives = |field, paths: &[String]| {
             input::list(field, paths, limits::CHILDREN, |path| {
                 let path = input::line(field, path, 2 * limits::NAME_CHARS)?;
-                Ok(if path.contains('/') { path } else { format!("{group}/{path}") })
+                // So is a job called that the reader may not see.
+                let is_id = path.strip_prefix('#').is_some_and(|id| id.parse::<JobId>().is_ok());
+                Ok(if path.contains('/') || is_id { path } else { format!("{group}/{path}") })
             })
         };
         let after = self.after.map(|after| {

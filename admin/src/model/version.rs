@@ -25,7 +25,8 @@ impl Version for Group {
     fn version(&self) -> String {
         let entered = self.executors.iter().filter(|_| self.hand_entered);
         let addresses: Vec<_> = entered.map(|executor| &executor.address).collect();
-        digest(&(&self.title, self.sort_order, addresses, &self.channel_ids, self.token_number))
+        let (channels, token) = (&self.channel_ids, self.token_number);
+        digest(&(&self.title, self.sort_order, addresses, channels, token, self.job_api))
     }
 }
 

@@ -19,6 +19,7 @@ pub const FIRST_USER: &str = "admin";
 pub const SESSION_LIFETIME: Millis = 7 * DAY;
 pub(super) const COMMAND_LINE: &str = "(command line)";
 const SECRET_CHARS: usize = 40;
+pub const DISABLED: &str = "this user is disabled; an administrator can enable it";
 const WRONG: Error = Error::Unauthenticated("wrong user name or password");
 
 /// Where a session was opened. It is good nowhere else.
@@ -78,7 +79,8 @@ pub async fn ensure_first_user(store: &Store, password: Option<&str>) -> Result<
         return Ok(None);
     }
     let (name, rights) = (FIRST_USER.into(), Rights::ADMINISTRATOR);
-    tx.save_user(&User { id, name, password_hash, rights, signed_in_at: None }).await?;
+    tx.save_user(&User { id, name, password_hash, rights, signed_in_at: None, disabled: false })
+        .await?;
     tx.commit().await?;
     Ok(generated)
 }
@@ -145,12 +147,13 @@ pub(super) async fn sign_in_at(
     let name = user.as_ref().map_or("(unknown user)", |user| &user.name);
     let deed = |action| Deed::new(action, name).noting(format!("from {client}"));
     let mut tx = node.store.begin().await?;
-    if let Some(user) = user.as_ref().filter(|_| matches) {
+    if let Some(user) = user.as_ref().filter(|user| matches && !user.disabled) {
         return open_session(node, tx, door, user, deed(Action::SignIn)).await;
     }
     tx.add_audit_entry(node.common_now(), name, name, &deed(Action::SignInRefused)).await?;
     tx.commit().await?;
-    Err(WRONG)
+    // Only one who knows the password learns this.
+    Err(if matches { Error::Forbidden(DISABLED.into()) } else { WRONG })
 }
 
 async fn open_session(

@@ -19,8 +19,9 @@ pub async fn list(
 ) -> Result<Page<Entry>> {
     actor.require_administrator()?;
     check_page_size(limit)?;
-    filter.actor =
-        filter.actor.map(|name| input::line("user", &name, MAX_ACTOR_CHARS)).transpose()?;
+    for name in [&mut filter.actor, &mut filter.part_of_actor].into_iter().flatten() {
+        *name = input::line("user", name, MAX_ACTOR_CHARS)?;
+    }
     let mut conn = node.store.read().await?;
     if let Some(app) = app {
         filter.group_id = Some(node.directory.current(&mut conn).await?.require(app)?.id);

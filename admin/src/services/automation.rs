@@ -50,7 +50,11 @@ pub async fn token_actor(node: &Node, app: &str, token: &str) -> Result<Actor> {
     let directory = node.directory.current(&mut node.store.read().await?).await?;
     match directory.named(app) {
         Some(group) if group.number_of_token(token, node.common_now()).is_some() => {
-            Ok(Actor::of_group(group))
+            let cause = format!(
+                "group {} does not let its token use the job API; use an API token, or turn on job_api for the group",
+                group.app
+            );
+            if group.job_api { Ok(Actor::of_group(group)) } else { Err(Error::Forbidden(cause)) }
         }
         _ if token.starts_with(tokens::PREFIX) => tokens::actor(node, token).await,
         _ => Err(Error::Unauthenticated(

@@ -69,6 +69,7 @@ pub async fn start(
     actor.require_on(Need::Operate, &jobs::get(node, actor, job_id).await?.job)?;
     input::within("concurrency", request.concurrency, 1..=MAX_CONCURRENCY)?;
     let Plan { job, from, to, slots, .. } = due_times::plan(node, actor, job_id, request).await?;
+    job.require_turned_on().map_err(Error::Conflict)?;
     if request.concurrency > 1 && drops_overlaps(node, &job, request.with_followers).await? {
         let cause =
             "must be 1, as the job or one that follows it would discard or cover runs that overlap";
@@ -130,7 +131,7 @@ pub async fn start(
 
 async fn drops_overlaps(node: &Node, job: &Job, with_followers: bool) -> Result<bool> {
     let mut conn = node.store.read().await?;
-    let mut ids = node.graph.current(&mut conn).await?.descendants([job.id]);
+    let mut ids = node.graph.current(&mut conn).await?.startable_from(job.id);
     ids.retain(|&id| with_followers || id == job.id);
     let jobs = node.jobs.current(&mut conn, &Vec::from_iter(ids)).await?;
     Ok(jobs.values().any(|job| job.spec.blocking != Blocking::Serial))

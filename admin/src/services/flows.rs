@@ -26,6 +26,8 @@ pub struct FlowView {
     pub links: Vec<Link>,
     /// Something in it went wrong, and the actor may start that again.
     pub may_resume: bool,
+    /// How many runs that would start at once.
+    pub to_redo: usize,
 }
 
 #[derive(Debug, Clone)]
@@ -98,6 +100,7 @@ pub async fn get(node: &Node, actor: &Actor, id: RunId) -> Result<FlowView> {
         timing: flow.timing,
         state: if is_busy { Outcome::Running } else { flow.outcome() },
         may_resume: is_open && redone.iter().all(|one| may_operate(one.job_id)),
+        to_redo: redone.len(),
         jobs: order.into_iter().map(job).collect(),
         links: flow.in_order().into_iter().flat_map(|job| flow.graph.below(job)).copied().collect(),
     })

@@ -175,6 +175,7 @@ pub(super) fn changed(old: &Group, spec: GroupSpec) -> Group {
     let hand_entered = !spec.addresses.is_empty();
     let mut group =
         Group { title: spec.title, sort_order: spec.sort_order, hand_entered, ..old.clone() };
+    group.job_api = spec.job_api.unwrap_or(old.job_api);
     if let Some(token) = spec.token.filter(|token| *token != old.token) {
         group.replace_token(token, None);
     }
@@ -221,4 +222,5 @@ fn noting_changes(deed: Deed, old: &Group, new: &Group, channels: &[Channel]) ->
         .changing("sort_order", old.sort_order, new.sort_order)
         .changing("addresses", addresses(old), addresses(new))
         .changing("channels", named(old), named(new))
+        .changing("job_api", old.job_api, new.job_api)
 }

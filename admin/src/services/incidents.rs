@@ -1,7 +1,7 @@
 //! Incidents: reading them, and what people do about them.
 
 use super::channels::{DeliveryView, delivery_views};
-use super::{Actor, Error, Result, check_page_size};
+use super::{Actor, Error, MAX_PAGE_SIZE, Result, check_page_size};
 use crate::duties::alarms::desk::Desk;
 use crate::model::access::Need;
 use crate::model::audit::{Action, Deed};
@@ -126,7 +126,46 @@ pub async fn acknowledge(node: &Node, actor: &Actor, id: IncidentId) -> Result<I
     .await
 }
 
-/// Stops all its messages until then.
+/// As [`acknowledge`], for each that matches, that the actor may operate, and whose id is at most
+/// `newest`: one that has opened since has not been seen.
+pub async fn acknowledge_all(
+    node: &Node,
+    actor: &Actor,
+    query: Query,
+    newest: IncidentId,
+) -> Result<()> {
+    let filter = Query { phase: Some(Phase::Open), ..query }.filter(node, actor).await?;
+    if actor.groups_for(Need::Operate).is_some_and(|groups| groups.is_empty()) {
+        return Err(Error::Forbidden(format!("this needs {} in a group", Need::Operate.words())));
+    }
+    let mut before = Some(newest.saturating_add(1));
+    while before.is_some() {
+        let page = node.store.read().await?.list_incidents(&filter, before, MAX_PAGE_SIZE).await?;
+        let subjects = Vec::from_iter(page.items.iter().map(|incident| incident.subject));
+        let mut desk = Desk::open(node, &subjects).await?;
+        let now = desk.now;
+        for listed in page.items.iter().filter(|one| actor.may(Need::Operate, one.group_id)) {
+            let is_due = |one: &&mut Incident| {
+                one.id == listed.id && one.is_open() && one.acknowledged.is_none()
+            };
+            if let Some(incident) = desk.incident(listed.subject).filter(is_due) {
+                incident.acknowledged = Some(Mark { by: actor.name().to_owned(), at: now });
+                actor.record(&mut desk.tx, now, deed(Action::IncidentAcknowledge, listed)).await?;
+            }
+        }
+        desk.commit().await?;
+        before = page.next;
+    }
+    Ok(())
+}
+
+fn deed(action: Action, incident: &Incident) -> Deed {
+    let (group_id, job_id) = (Some(incident.group_id), incident.subject.job_id());
+    Deed { group_id, job_id, ..Deed::new(action, &incident.name) }
+        .noting(format!("incident {}", incident.id))
+}
+
+/// Stops its bad news until then. Its recovery is still told.
 pub async fn silence(
     node: &Node,
     actor: &Actor,
@@ -184,10 +223,7 @@ async fn change(
         .filter(|latest| latest.id == id && latest.is_open())
         .ok_or_else(is_closed)?;
     actor.require(Need::Operate, incident.group_id, &incident.summary(now).group)?;
-    let job_id = subject.job_id();
-    let deed =
-        Deed { group_id: Some(incident.group_id), job_id, ..Deed::new(action, &incident.name) };
-    let deed = note.into_iter().fold(deed.noting(format!("incident {id}")), Deed::noting);
+    let deed = note.into_iter().fold(deed(action, incident), Deed::noting);
     let event = edit(incident, Mark { by: actor.name().to_owned(), at: now });
     desk.announce(subject, event);
     actor.record(&mut desk.tx, now, deed).await?;

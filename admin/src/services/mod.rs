@@ -21,11 +21,12 @@ pub mod import;
 pub mod incidents;
 pub mod jobs;
 pub mod logs;
-mod passwords;
+pub mod passwords;
 pub mod registry;
 pub mod repairs;
 pub mod runs;
 pub mod schedules;
+pub mod sent_forms;
 pub mod tokens;
 pub mod users;
 

@@ -28,14 +28,19 @@ pub fn generate() -> String {
 }
 
 /// Refuses, as `field`, one that is too short or too long.
-pub async fn hash(field: &str, password: &str) -> Result<String> {
+pub fn clean(field: &str, password: &str) -> Result<String> {
     let password = input::line(field, password, MAX_CHARS)?;
     if password.chars().count() < MIN_CHARS {
         return Err(
             Invalid::new(field, format!("must have at least {MIN_CHARS} characters")).into()
         );
     }
-    hash_unchecked(password).await
+    Ok(password)
+}
+
+/// Of one that is [`clean`].
+pub async fn hash(field: &str, password: &str) -> Result<String> {
+    hash_unchecked(clean(field, password)?).await
 }
 
 pub async fn hash_imported(old: Option<&OldPassword>) -> Result<String> {

@@ -99,6 +99,7 @@ pub async fn trigger_once(
     jobs::existing(&mut ledger.tx, actor, job_id).await?;
     let job = jobs::book(&mut ledger, job_id)?.job.clone();
     actor.require_on(Need::Operate, &job)?;
+    job.require_turned_on().map_err(Error::Conflict)?;
     if let Some(run_id) = key.earlier_run(&mut ledger.tx, job_id).await? {
         drop(ledger);
         return Ok((get(node, actor, run_id).await?, true));
@@ -185,6 +186,13 @@ pub async fn kill(node: &Node, actor: &Actor, id: RunId) -> Result<RunView> {
     actor.record(&mut ledger.tx, now, deed).await?;
     ledger.commit().await?;
     get(node, actor, id).await
+}
+
+/// How many runs [`kill_all`] would find.
+pub async fn count_live(node: &Node, actor: &Actor, job_id: JobId) -> Result<usize> {
+    let mut conn = node.store.read().await?;
+    jobs::existing(&mut conn, actor, job_id).await?;
+    Ok(conn.live_run_ids(&[job_id]).await?.len())
 }
 
 /// Kills every run of the job that has not ended, and returns how many there were.

@@ -104,6 +104,9 @@ pub async fn actor(node: &Node, secret: &str) -> Result<Actor> {
         None => None,
     };
     drop(conn);
+    if owner.as_ref().is_some_and(|user| user.disabled) {
+        return Err(Error::Unauthenticated("the API token's user is disabled"));
+    }
     if token.used_at.is_none_or(|at| now - at >= USE_PRECISION) {
         // In the background, so that a read never waits for a busy writer.
         let (store, id) = (node.store.clone(), token.id);

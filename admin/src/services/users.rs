@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::accounts::give_new_password;
+use super::accounts::{COMMAND_LINE, give_new_password};
 use super::{Actor, Error, Result, passwords};
 use crate::directory::Directory;
 use crate::model::access::{Grant, Rights, Role};
 use crate::model::audit::{Action, Deed};
 use crate::model::input::{self, name_key, quote};
-use crate::model::{Invalid, UserId};
+use crate::model::{Invalid, Millis, UserId};
 use crate::node::Node;
-use crate::store::{Counter, Tx, User};
+use crate::store::{Counter, Store, Tx, User};
 
 pub const MAX_USERS: usize = 10_000;
 pub(super) const MAX_NAME_CHARS: usize = 200;
@@ -39,7 +39,7 @@ pub async fn create(
     let generated = password.is_none().then(passwords::generate);
     let password_hash =
         passwords::hash("password", password.or(generated.as_deref()).unwrap_or_default()).await?;
-    let (mut tx, id, users) = lock_users(node).await?;
+    let (mut tx, id, users) = lock_users(&node.store).await?;
     if let Some(other) = users.iter().find(|user| name_key(&user.name) == name_key(&name)) {
         let cause = format!("a user named {} already exists", quote(&other.name));
         return Err(Error::Conflict(Invalid::new("name", cause)));
@@ -47,7 +47,14 @@ pub async fn create(
     if users.len() >= MAX_USERS {
         return Err(Invalid::new("name", format!("there are already {MAX_USERS} users")).into());
     }
-    let user = User { id, name, password_hash, rights: Rights::default(), signed_in_at: None };
+    let user = User {
+        id,
+        name,
+        password_hash,
+        rights: Rights::default(),
+        signed_in_at: None,
+        disabled: false,
+    };
     let user = grant(node, &mut tx, actor, Action::UserCreate, user, rights).await?;
     tx.commit().await?;
     Ok((user, generated))
@@ -63,7 +70,7 @@ pub async fn set_rights(
     wanted: &Rights,
 ) -> Result<()> {
     actor.require_administrator()?;
-    let (mut tx, _, users) = lock_users(node).await?;
+    let (mut tx, _, users) = lock_users(&node.store).await?;
     let user = users.iter().find(|user| user.id == id).ok_or_else(|| not_found(id))?;
     actor.require_expected(&user.rights)?;
     let rights = seen.map_or(wanted.clone(), |seen| user.rights.edited(seen, wanted));
@@ -80,10 +87,51 @@ pub async fn reset_password(node: &Node, actor: &Actor, id: UserId) -> Result<St
     give_new_password(&node.store, actor, &user, node.common_now()).await
 }
 
+/// Disabling ends the user's sessions, and has their tokens refused until it is undone.
+pub async fn set_disabled(
+    store: &Store,
+    actor: &Actor,
+    id: UserId,
+    disabled: bool,
+    now: Millis,
+) -> Result<()> {
+    actor.require_administrator()?;
+    let (mut tx, _, users) = lock_users(store).await?;
+    let user = users.iter().find(|user| user.id == id).ok_or_else(|| not_found(id))?;
+    if user.disabled == disabled {
+        return Ok(());
+    }
+    if disabled && user.rights.administrator {
+        keep_an_administrator(&users, id)?;
+    }
+    tx.set_disabled(id, disabled).await?;
+    let deed = Deed::new(Action::UserUpdate, &user.name).changing("disabled", !disabled, disabled);
+    actor.record(&mut tx, now, deed).await?;
+    Ok(tx.commit().await?)
+}
+
+/// For the command line.
+pub async fn set_disabled_by_name(
+    store: &Store,
+    name: &str,
+    disabled: bool,
+    now: Millis,
+) -> Result<()> {
+    let user = store.read().await?.user_named(name).await?;
+    let user = user.ok_or_else(|| Error::NotFound(format!("there is no user {}", quote(name))))?;
+    set_disabled(store, &Actor::local(COMMAND_LINE), user.id, disabled, now).await
+}
+
+/// All that [`create`] asks of the name and the password by themselves.
+pub fn check(name: &str, password: Option<&str>) -> Result<()> {
+    clean_name(name)?;
+    password.map_or(Ok(()), |password| passwords::clean("password", password).map(drop))
+}
+
 /// The user's sessions and tokens end with it.
 pub async fn delete(node: &Node, actor: &Actor, id: UserId) -> Result<()> {
     actor.require_administrator()?;
-    let (mut tx, _, users) = lock_users(node).await?;
+    let (mut tx, _, users) = lock_users(&node.store).await?;
     let user = users.iter().find(|user| user.id == id).ok_or_else(|| not_found(id))?;
     actor.require_expected(&user.rights)?;
     keep_an_administrator(&users, id)?;
@@ -102,15 +150,15 @@ pub(super) fn clean_name(text: &str) -> Result<String> {
 }
 
 /// Begins the one transaction that may change users. Gives an unused id, and all users.
-async fn lock_users(node: &Node) -> Result<(Tx, UserId, Vec<User>)> {
-    let mut tx = node.store.begin().await?;
+async fn lock_users(store: &Store) -> Result<(Tx, UserId, Vec<User>)> {
+    let mut tx = store.begin().await?;
     let id = tx.advance(Counter::UserId).await?;
     let users = tx.users().await?;
     Ok((tx, id, users))
 }
 
 fn keep_an_administrator(users: &[User], leaving: UserId) -> Result<()> {
-    if users.iter().any(|user| user.id != leaving && user.rights.administrator) {
+    if users.iter().any(|user| user.id != leaving && user.rights.administrator && !user.disabled) {
         return Ok(());
     }
     let cause = "this is the last administrator; make another user one first";

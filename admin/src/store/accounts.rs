@@ -13,9 +13,12 @@ pub struct User {
     pub password_hash: String,
     pub rights: Rights,
     pub signed_in_at: Option<Millis>,
+    /// Cannot sign in, and has tokens that are refused.
+    pub disabled: bool,
 }
 
-const USERS: &str = "SELECT u.id, u.name, u.password_hash, u.rights, u.signed_in_at FROM users u";
+const USERS: &str =
+    "SELECT u.id, u.name, u.password_hash, u.rights, u.signed_in_at, u.disabled FROM users u";
 
 fn read(row: &Row) -> Result<User> {
     Ok(User {
@@ -24,6 +27,7 @@ fn read(row: &Row) -> Result<User> {
         password_hash: row.text(2)?.to_owned(),
         rights: row.json(3)?,
         signed_in_at: row.optional_int(4)?,
+        disabled: row.flag(5)?,
     })
 }
 
@@ -75,6 +79,12 @@ impl Tx {
         self.execute("DELETE FROM sessions WHERE user_id = ?", &args![id]).await.map(drop)
     }
 
+    /// Ends the user's sessions too.
+    pub async fn set_disabled(&mut self, id: UserId, disabled: bool) -> Result<()> {
+        self.execute("UPDATE users SET disabled = ? WHERE id = ?", &args![disabled, id]).await?;
+        self.execute("DELETE FROM sessions WHERE user_id = ?", &args![id]).await.map(drop)
+    }
+
     /// With the user's sessions and tokens.
     pub async fn delete_user(&mut self, id: UserId) -> Result<()> {
         self.execute("DELETE FROM users WHERE id = ?", &args![id]).await?;
@@ -82,7 +92,7 @@ impl Tx {
         self.execute("DELETE FROM api_tokens WHERE user_id = ?", &args![id]).await.map(drop)
     }
 
-    /// False if the password has changed since `user` was read.
+    /// False if the password has changed, or the user was disabled, since `user` was read.
     pub async fn add_session(
         &mut self,
         secret_hash: &str,
@@ -90,7 +100,8 @@ impl Tx {
         now: Millis,
         expires_at: Millis,
     ) -> Result<bool> {
-        let sql = "UPDATE users SET signed_in_at = ? WHERE id = ? AND password_hash = ?";
+        let sql =
+            "UPDATE users SET signed_in_at = ? WHERE id = ? AND password_hash = ? AND disabled = 0";
         if self.execute(sql, &args![now, user.id, &user.password_hash]).await? == 0 {
             return Ok(false);
         }

@@ -1,5 +1,6 @@
 //! The audit log.
 
+use super::job_search::containing;
 use super::sql::{Arg, Row, args};
 use super::{Conn, Page, Result, Tx};
 use crate::model::audit::{Action, Deed, Entry};
@@ -10,6 +11,7 @@ use crate::model::{GroupId, JobId, Millis};
 pub struct AuditFilter {
     /// A user's name, which covers the user's tokens.
     pub actor: Option<String>,
+    pub part_of_actor: Option<String>,
     pub action: Option<Action>,
     pub group_id: Option<GroupId>,
     pub job_id: Option<JobId>,
@@ -55,6 +57,10 @@ impl Conn {
                 sql.push_str(&format!(" AND {column} = ?"));
                 args.push(value);
             }
+        }
+        if let Some(part) = &filter.part_of_actor {
+            sql.push_str(" AND actor_key LIKE ? ESCAPE '!'");
+            args.push(containing(&name_key(part)).into());
         }
         sql.push_str(" ORDER BY id DESC LIMIT ?");
         args.push((limit + 1).into());

@@ -13,7 +13,7 @@ impl Conn {
     pub async fn calendars(&mut self) -> Result<Calendars> {
         let mut calendars = Calendars::default();
         for spec in self.all("SELECT spec FROM calendars", &[], |row| row.json(0)).await? {
-            match Calendar::new(spec, &TimeZone::UTC) {
+            match Calendar::stored(spec, &TimeZone::UTC) {
                 Ok(calendar) => calendars.put(calendar),
                 Err(invalid) => tracing::error!("a stored calendar cannot be used: {invalid}"),
             }

@@ -2,8 +2,8 @@
 
 use super::sql::{Arg, Row, among, args};
 use super::{Conn, Result, Tx};
-use crate::model::clearing::{Clearing, Progress, Request};
-use crate::model::{GroupId, JobId};
+use crate::model::clearing::{Candidate, Clearing, Progress, Request};
+use crate::model::{GroupId, JobId, RunId};
 
 const SELECT: &str = "SELECT id, request, progress, finished_at FROM clearings";
 
@@ -16,7 +16,47 @@ fn read(row: &Row) -> Result<Clearing> {
     })
 }
 
+const CANDIDATES: &str = "SELECT id, job_id, group_id, state, cause, created_at, scheduled_for + shift, finished_at FROM runs";
+
+fn read_candidate(row: &Row) -> Result<(RunId, Candidate)> {
+    let candidate = Candidate {
+        job_id: row.int(1)?,
+        group_id: row.int(2)?,
+        state: row.word(3)?,
+        cause: row.word(4)?,
+        created_at: row.int(5)?,
+        due_at: row.int(6)?,
+        finished_at: row.optional_int(7)?,
+    };
+    Ok((row.int(0)?, candidate))
+}
+
 impl Conn {
+    /// In the order of their ids.
+    pub async fn clearing_candidates(&mut self, runs: &[RunId]) -> Result<Vec<(RunId, Candidate)>> {
+        self.all_in(
+            &format!("{CANDIDATES} WHERE id IN ({{ids}}) ORDER BY id"),
+            &[],
+            runs,
+            read_candidate,
+        )
+        .await
+    }
+
+    /// Of all jobs, in the order of their ids.
+    pub async fn clearing_candidates_after(
+        &mut self,
+        run: RunId,
+        limit: usize,
+    ) -> Result<Vec<(RunId, Candidate)>> {
+        self.all(
+            &format!("{CANDIDATES} WHERE id > ? ORDER BY id LIMIT ?"),
+            &args![run, limit],
+            read_candidate,
+        )
+        .await
+    }
+
     /// Newest first. Few are kept.
     pub async fn clearings(&mut self) -> Result<Vec<Clearing>> {
         self.all(&format!("{SELECT} ORDER BY id DESC"), &[], read).await

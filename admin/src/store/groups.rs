@@ -72,7 +72,7 @@ impl Conn {
         }
         let sql = format!(
             "SELECT id, app, title, sort_order, token, hand_entered, token_number, \
-             former_token, resting, channel_ids FROM executor_groups WHERE 1 = 1{}",
+             former_token, resting, channel_ids, job_api FROM executor_groups WHERE 1 = 1{}",
             among("id", ids)
         );
         let mut groups = self
@@ -88,6 +88,7 @@ impl Conn {
                     former_token: row.optional_text(7)?.map(serde_json::from_str).transpose()?,
                     resting: serde_json::from_str(row.optional_text(8)?.unwrap_or("[]"))?,
                     channel_ids: serde_json::from_str(row.optional_text(9)?.unwrap_or("[]"))?,
+                    job_api: row.flag(10)?,
                     executors: Vec::new(),
                 })
             })
@@ -124,7 +125,7 @@ impl Tx {
     /// Stores the group, with exactly its listed executors.
     pub async fn save_group(&mut self, group: &Group) -> Result<()> {
         let table = "executor_groups (id, app, app_key, title, sort_order, token, hand_entered, \
-                     token_number, former_token, resting, channel_ids)";
+                     token_number, former_token, resting, channel_ids, job_api)";
         let row = args![
             group.id,
             &group.app,
@@ -137,6 +138,7 @@ impl Tx {
             group.former_token.as_ref().map_or(Arg::Text(None), Arg::json),
             Arg::json(&group.resting),
             Arg::json(&group.channel_ids),
+            group.job_api,
         ];
         let changing = [
             "title",
@@ -147,6 +149,7 @@ impl Tx {
             "former_token",
             "resting",
             "channel_ids",
+            "job_api",
         ];
         self.upsert(table, "id", &changing, vec![row]).await?;
         self.execute("DELETE FROM executors WHERE group_id = ?", &args![group.id]).await?;

@@ -39,7 +39,7 @@ impl Conn {
         .await
     }
 
-    /// The newest incident of each that has had one.
+    /// The open incident of each, or else its newest if it has had one.
     pub async fn latest_incidents(&mut self, subjects: &[Subject]) -> Result<Vec<Incident>> {
         let (mut jobs, mut groups) = (Vec::new(), Vec::new());
         for subject in subjects {
@@ -48,7 +48,8 @@ impl Conn {
                 Subject::Group(id) => groups.push(id),
             }
         }
-        let sql = "SELECT MAX(id) FROM incidents WHERE job_id IN ({ids}) GROUP BY job_id";
+        let sql = "SELECT COALESCE(MAX(CASE WHEN closed_at = 0 THEN id END), MAX(id)) \
+                   FROM incidents WHERE job_id IN ({ids}) GROUP BY job_id";
         let mut ids = self.all_in(sql, &[], &jobs, |row| row.int(0)).await?;
         let sql = "SELECT MAX(id) FROM incidents WHERE job_id = 0 AND group_id IN ({ids}) GROUP BY group_id";
         ids.extend(self.all_in(sql, &[], &groups, |row| row.int(0)).await?);

@@ -19,6 +19,7 @@ pub struct JobFilter {
     pub enabled: Option<bool>,
     pub standing: Option<Standing>,
     pub owner: Option<String>,
+    pub part_of_owner: Option<String>,
     pub tag: Option<String>,
     /// Or a script's language.
     pub handler: Option<String>,
@@ -67,11 +68,13 @@ impl JobFilter {
             None => "",
         });
         let key = |text: &Option<String>| text.as_deref().map(name_key).map(Arg::from);
+        let part_of_owner = self.part_of_owner.as_deref().map(|part| containing(&name_key(part)));
         let mut values = Vec::new();
         for (condition, value) in [
             (" AND j.enabled = ?", self.enabled.map(Arg::from)),
             (" AND j.name_key = ?", key(&self.name)),
             (" AND j.owner_key = ?", key(&self.owner)),
+            (" AND j.owner_key LIKE ? ESCAPE '!'", part_of_owner.map(Arg::from)),
             (" AND j.task_key = ?", key(&self.handler)),
             (" AND j.id IN (SELECT job_id FROM job_tags WHERE tag_key = ?)", key(&self.tag)),
         ] {

@@ -171,6 +171,10 @@ impl Conn {
     pub async fn job_links(&mut self) -> Result<Vec<Link>> {
         self.all(&format!("{LINKS} ORDER BY parent_id, child_id"), &[], read_link).await
     }
+
+    pub async fn draft_jobs(&mut self) -> Result<Vec<JobId>> {
+        self.ints("SELECT job_id FROM draft_jobs", &[]).await
+    }
 }
 
 const LINKS: &str = "SELECT parent_id, child_id, waits FROM job_links";
@@ -208,7 +212,20 @@ impl Tx {
         let latest: BTreeMap<_, _> = revisions.iter().map(|&(job, _)| (job.id, job)).collect();
         let (ids, jobs): (Vec<_>, Vec<_>) = latest.into_iter().unzip();
         self.save_search_keys(&ids, &jobs).await?;
+        let drafts = jobs.iter().filter(|job| job.spec.draft).map(|job| job.id);
+        self.save_drafts(&ids, drafts.collect()).await?;
         self.save_links(&ids, jobs.into_iter().flat_map(Link::all_of).collect()).await
+    }
+
+    /// `drafts` are those among `jobs`, in the order of their ids.
+    async fn save_drafts(&mut self, jobs: &[JobId], drafts: Vec<JobId>) -> Result<()> {
+        let sql = "SELECT job_id FROM draft_jobs WHERE job_id IN ({ids}) ORDER BY job_id";
+        if self.all_in(sql, &[], jobs, |row| row.int(0)).await? == drafts {
+            return Ok(());
+        }
+        self.advance(Counter::Links).await?;
+        self.execute_in("DELETE FROM draft_jobs WHERE job_id IN ({ids})", jobs).await?;
+        self.insert("draft_jobs (job_id)", drafts.into_iter().map(|id| args![id]).collect()).await
     }
 
     /// Replaces those of the `owners`.
@@ -262,6 +279,7 @@ impl Tx {
         let sql = "UPDATE jobs SET name_key = NULL, deleted_at = ? WHERE id = ?";
         self.execute(sql, &args![now, id]).await?;
         self.execute("DELETE FROM job_tags WHERE job_id = ?", &args![id]).await?;
+        self.save_drafts(&[id], Vec::new()).await?;
         self.save_links(&[id], Vec::new()).await
     }
 

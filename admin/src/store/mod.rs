@@ -37,6 +37,7 @@ mod revisions;
 mod run_order;
 mod run_search;
 mod runs;
+mod sent_forms;
 mod server;
 mod sql;
 mod sqlite;

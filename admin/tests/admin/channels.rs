@@ -62,7 +62,7 @@ impl Service {
             _ => "ok",
         };
         receiver.reply_with(200, success);
-        Ok(Self { kind, receiver, poster: Poster::new()? })
+        Ok(Self { kind, receiver, poster: Poster::new(&Default::default())? })
     }
 
     async fn post(&self, path: &str, secret: Option<&str>, message: &Message) -> Result<Request> {
@@ -128,6 +128,13 @@ async fn the_webhook_is_signed_as_standard_webhooks_specifies() -> Result<()> {
         assert!(service.post("/in", Some(weak), &short).await.is_err());
     }
     assert_eq!(service.receiver.requests().len(), 2, "nothing goes unsigned");
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_webhooks_text_keeps_its_brackets() -> Result<()> {
+    let traceback = Message { log: Some(("Log".into(), "in <module>".into())), ..message() };
+    assert!(Service::start(Webhook).await?.shown(&traceback).await?.0.contains("in <module>"));
     Ok(())
 }
 
@@ -206,6 +213,8 @@ async fn only_the_services_own_success_counts_and_a_failure_says_what_to_do() ->
         (Wecom, 502, r#"{"errcode":0}"#, false, None, "HTTP 502"),
         (Lark, 200, r#"{"code":19021}"#, true, None, "signing secret"),
         (Lark, 400, r#"{"code":11232}"#, false, Some(60_000), "too many"),
+        (Lark, 200, r#"{"code":9499,"msg":"too many request"}"#, false, Some(60_000), "too many"),
+        (Dingtalk, 200, r#"{"errcode":660026}"#, false, Some(60_000), "too many"),
         (Lark, 200, "{}", false, None, "check the URL"),
         (Slack, 200, "<html>", false, None, "check the URL"),
         (Slack, 410, "channel_is_archived", true, None, "a channel in use"),
@@ -268,7 +277,7 @@ async fn a_large_message_loses_the_logs_beginning_then_the_list_then_long_values
 
 #[tokio::test]
 async fn a_name_or_a_log_adds_no_mention_markup_or_line_to_a_chat() -> Result<()> {
-    for kind in KINDS {
+    for kind in [Slack, Dingtalk, Wecom, Lark] {
         let (text, _) = Service::start(kind).await?.shown(&hostile()).await?;
         for active in ["<", "@", "](", "**", "\r", "\0", "\u{1b}", "\u{202e}", "\nBcc", "\nOpen: e"]
         {
@@ -301,7 +310,7 @@ async fn a_cause_is_one_short_line_without_the_url_or_the_secret() -> Result<()>
         }
     }
     // The library fails by itself, as the receiver speaks no TLS.
-    let (poster, sink) = (Poster::new()?, MailSink::start().await?);
+    let (poster, sink) = (Poster::new(&Default::default())?, MailSink::start().await?);
     for url in [format!("https://{}{path}", sink.address()), format!("ftp:{path}")] {
         let cause = poster.ping(&url).await.unwrap_err().cause;
         assert!(!cause.contains("Token") && !cause.contains("127.0.0.1"), "{cause}");
@@ -324,7 +333,7 @@ async fn redirects_are_not_followed() -> Result<()> {
 
 #[tokio::test]
 async fn a_heartbeat_is_a_get_that_a_hung_one_does_not_hold_up() -> Result<()> {
-    let (poster, receiver) = (Poster::new()?, Receiver::start().await?);
+    let (poster, receiver) = (Poster::new(&Default::default())?, Receiver::start().await?);
     let url = receiver.url() + "/ping/abc?x=1";
     receiver.hang();
     let second = async {
@@ -344,7 +353,7 @@ async fn a_mail_has_text_html_and_headers_that_thread_it() -> Result<()> {
     let sink = MailSink::start().await?;
     let title = "结算/每晚对账 失败了，请尽快查看 ".repeat(4) + "now";
     let message = Message { title: title.clone(), ..message() };
-    Mailer::new(&sink.url(), FROM)?.send(TO, &message).await?;
+    Mailer::new(&sink.url(), FROM, &Default::default())?.send(TO, &message).await?;
     let mail = sink.mail_to(TO).await?;
     assert_eq!(mail.header("Subject"), Some(&*format!("[Belfry] {title}")));
     assert_eq!(mail.header("Message-ID"), Some("<m-1@example.com>"));
@@ -361,7 +370,7 @@ async fn a_mail_has_text_html_and_headers_that_thread_it() -> Result<()> {
 #[tokio::test]
 async fn a_name_or_a_log_adds_no_header_or_html_to_a_mail() -> Result<()> {
     let sink = MailSink::start().await?;
-    let mailer = Mailer::new(&sink.url(), FROM)?;
+    let mailer = Mailer::new(&sink.url(), FROM, &Default::default())?;
     mailer.send(TO, &hostile()).await?;
     let mail = sink.mail_to(TO).await?;
     assert_eq!((mail.header("Bcc"), &mail.recipients), (None, &vec![TO.to_owned()]));
@@ -378,7 +387,7 @@ async fn a_name_or_a_log_adds_no_header_or_html_to_a_mail() -> Result<()> {
 #[tokio::test]
 async fn a_mail_servers_code_says_whether_a_refusal_lasts() -> Result<()> {
     let sink = MailSink::start().await?;
-    let mailer = Mailer::new(&sink.url(), FROM)?;
+    let mailer = Mailer::new(&sink.url(), FROM, &Default::default())?;
     for (code, is_lasting) in [(550, true), (452, false)] {
         sink.refuse(&[(TO, code)]);
         let failure = mailer.send(TO, &message()).await.unwrap_err();
@@ -391,7 +400,7 @@ async fn a_mail_servers_code_says_whether_a_refusal_lasts() -> Result<()> {
 #[tokio::test]
 async fn a_hung_mail_connection_does_not_spoil_the_next() -> Result<()> {
     let sink = MailSink::start().await?;
-    let (mailer, message) = (Mailer::new(&sink.url(), FROM)?, message());
+    let (mailer, message) = (Mailer::new(&sink.url(), FROM, &Default::default())?, message());
     sink.hang(true);
     tokio::select! {
         sent = mailer.send(TO, &message) => panic!("the hung one ended with {sent:?}"),
@@ -408,19 +417,25 @@ async fn a_password_goes_in_the_clear_only_when_the_url_says_so() -> Result<()> 
     let sink = MailSink::start().await?;
     let url = |query: &str| format!("smtp://me:hunter2pass@{}{query}", sink.address());
     for query in ["", "?tls=required", "?tls=opportunistic"] {
-        let failure = Mailer::new(&url(query), FROM)?.send(TO, &message()).await.unwrap_err();
+        let failure = Mailer::new(&url(query), FROM, &Default::default())?
+            .send(TO, &message())
+            .await
+            .unwrap_err();
         assert!(failure.is_lasting && failure.cause.contains("STARTTLS"), "{failure}");
     }
     let unescaped = format!("smtp://localhost:25/hunter2pass@{}", sink.address());
     let no_password = format!("smtp://hunter2pass@{}", sink.address());
     for url in [url("?tsl=required"), url("?tls=yes"), unescaped, no_password] {
-        let refusal = Mailer::new(&url, FROM).err().context(url)?;
+        let refusal = Mailer::new(&url, FROM, &Default::default()).err().context(url)?;
         assert!(!refusal.to_string().contains("hunter2"), "{refusal}");
     }
     assert_eq!(sink.logins(), []);
 
     sink.require_login("me", "another");
-    let failure = Mailer::new(&url("?tls=none"), FROM)?.send(TO, &message()).await.unwrap_err();
+    let failure = Mailer::new(&url("?tls=none"), FROM, &Default::default())?
+        .send(TO, &message())
+        .await
+        .unwrap_err();
     assert!(failure.is_lasting && failure.cause.contains("(535): not ***"), "{failure}");
     assert_eq!(sink.logins().len(), 1);
     Ok(())
@@ -455,14 +470,17 @@ mod environment {
     #[tokio::test]
     async fn mail_logs_in_over_tls_once_it_trusts_the_server() -> Result<()> {
         if let Ok(url) = std::env::var(TARGET) {
-            return Ok(Mailer::new(&url, FROM)?.send(TO, &message()).await?);
+            return Ok(Mailer::new(&url, FROM, &Default::default())?.send(TO, &message()).await?);
         }
         for (tls, scheme) in [(Tls::StartTls, "smtp"), (Tls::Implicit, "smtps")] {
             let sink = MailSink::start_with_tls(tls).await?;
             let (user, password) = ("me@example.com", "p/ss:w%rd");
             sink.require_login(user, password);
             let url = format!("{scheme}://me%40example.com:p%2Fss%3Aw%25rd@{}", sink.address());
-            let failure = Mailer::new(&url, FROM)?.send(TO, &message()).await.unwrap_err();
+            let failure = Mailer::new(&url, FROM, &Default::default())?
+                .send(TO, &message())
+                .await
+                .unwrap_err();
             assert!(failure.is_lasting && failure.cause.contains("not trusted"), "{failure}");
 
             let file = tempfile::NamedTempFile::new()?;
@@ -472,6 +490,10 @@ mod environment {
             let login = Login { user: user.into(), password: password.into(), is_encrypted: true };
             assert_eq!(sink.logins(), [login]);
             assert!(sink.mail_to(TO).await?.is_encrypted);
+
+            let authorities = belfry_common::tls::Authorities::read(Some(file.path()));
+            let mailer = Mailer::new(&url, FROM, &authorities.map_err(anyhow::Error::msg)?)?;
+            mailer.send(TO, &message()).await?;
         }
         Ok(())
     }
@@ -480,7 +502,7 @@ mod environment {
     async fn an_untrusted_https_receiver_is_a_lasting_failure() -> Result<()> {
         let server = MailSink::start_with_tls(Tls::Implicit).await?;
         let url = format!("https://{}/", server.address());
-        let failure = Poster::new()?.ping(&url).await.unwrap_err();
+        let failure = Poster::new(&Default::default())?.ping(&url).await.unwrap_err();
         assert!(failure.is_lasting && failure.cause.contains("not trusted"), "{failure}");
         Ok(())
     }
@@ -488,7 +510,7 @@ mod environment {
     #[tokio::test]
     async fn the_proxy_is_used_except_for_loopback_and_no_proxy() -> Result<()> {
         if let Ok(url) = std::env::var(TARGET) {
-            let outcome = Poster::new()?.ping(&url).await;
+            let outcome = Poster::new(&Default::default())?.ping(&url).await;
             assert_eq!(outcome.is_ok(), url.starts_with("http:"), "{outcome:?}");
             return Ok(());
         }

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use belfry_admin::console::private_paths;
 use belfry_admin::model::time::MINUTE;
+use belfry_admin::proxies::TrustedProxies;
 use belfry_admin::services::accounts::SESSION_LIFETIME;
 use belfry_admin::throttle::TRIES_PER_MINUTE;
 use belfry_trials::database::Engine;
@@ -118,6 +119,24 @@ async fn wrong_passwords_are_throttled_for_a_minute() -> Result<()> {
     visitor.post("/sign-in", &right).await?.shows(429, &["Too many attempts"]);
     rig.clock.advance(MINUTE);
     visitor.post("/sign-in", &right).await?.leads_to("/");
+    Ok(())
+}
+
+#[tokio::test]
+async fn behind_a_trusted_proxy_one_client_cannot_lock_another_out() -> Result<()> {
+    let proxies = TrustedProxies::parse("127.0.0.1").map_err(anyhow::Error::msg)?;
+    let rig = Rig::with_settings(Engine::Sqlite, |it| it.trusted_proxies = proxies).await?;
+    let mut visitor = Visitor::new(&rig).await?;
+    let mut sign_in = async |client, password| {
+        let (login, via) =
+            ([("name", "admin"), ("password", password)], ("x-forwarded-for", client));
+        anyhow::Ok(visitor.send(Method::POST, "/sign-in", &login, &[via]).await?.status)
+    };
+    for _ in 0..TRIES_PER_MINUTE {
+        assert_eq!(sign_in("192.0.2.1", "mistyped").await?, 401);
+    }
+    assert_eq!(sign_in("192.0.2.1", PASSWORD).await?, 429);
+    assert_eq!(sign_in("192.0.2.2", PASSWORD).await?, 303);
     Ok(())
 }
 

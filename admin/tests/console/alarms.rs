@@ -64,8 +64,8 @@ async fn a_channel_is_created_tested_mended_and_chosen_for_a_group() -> Result<(
         .secret()?;
 
     hook.reply_with(404, "no /hushhush here");
-    admin.post("/channels/1/test", &[]).await?.leads_to("/channels/1?tested=true");
-    let page = admin.get("/channels/1?tested=true").await?;
+    admin.post("/channels/1/test", &[]).await?.leads_to("/channels/1");
+    let page = admin.get("/channels/1").await?;
     page.shows(200, &["Broken since", "HTTP 404", "No group uses it"]);
     page.hides(&["The test was accepted"]);
     admin.get("/").await?.shows(200, &["Alarms do not reach everyone"]);
@@ -75,19 +75,19 @@ async fn a_channel_is_created_tested_mended_and_chosen_for_a_group() -> Result<(
 
     hook.reply_with(204, "");
     admin
-        .post(
+        .save(
             "/channels/1/edit",
             &[("type", "webhook"), ("name", "On call"), ("url", ""), ("secret", "")],
         )
         .await?
         .leads_to("/channels/1");
-    admin.post("/channels/1/test", &[]).await?;
+    admin.post("/channels/1/test", &[]).await?.leads_to("/channels/1?tested=true");
     admin.get("/channels/1?tested=true").await?.shows(200, &["The test was accepted"]);
     assert_eq!(hook.requests()[1].path_and_query, "/hushhush");
     let renewal = [("type", "webhook"), ("name", "On call"), ("reset_secret", "true")];
-    assert_ne!(admin.post("/channels/1/edit", &renewal).await?.secret()?, secret);
+    assert_ne!(admin.save("/channels/1/edit", &renewal).await?.secret()?, secret);
 
-    admin.post("/groups/billing/edit", &[("channel-1", "true")]).await?.leads_to("/groups/billing");
+    admin.save("/groups/billing/edit", &[("channel-1", "true")]).await?.leads_to("/groups/billing");
     admin
         .get("/groups/billing/edit")
         .await?
@@ -96,7 +96,7 @@ async fn a_channel_is_created_tested_mended_and_chosen_for_a_group() -> Result<(
         .get(&format!("/jobs/{}", rig.job("job", json!({})).await?))
         .await?
         .shows(200, &["On call"]);
-    admin.post("/groups/billing/edit", &[]).await?;
+    admin.save("/groups/billing/edit", &[]).await?;
     assert_eq!(rig.get("/groups/billing").await?["channels"], json!([]));
     Ok(())
 }

@@ -194,9 +194,12 @@ async fn a_group_is_created_edited_and_deleted() -> Result<()> {
     user.post(&format!("{path}/delete"), &[]).await?.leads_to("/groups");
     user.get(path).await?.shows(404, &["there is no group"]);
 
-    user.post("/groups/billing/edit", &[("title", "Billing"), ("token", "")]).await?;
+    user.save("/groups/billing/edit", &[("title", "Billing"), ("token", "")]).await?;
     user.get("/groups/billing").await?.shows(200, &["<h1>Billing</h1>", TOKEN, &executor.address]);
-    user.post("/groups/billing/token", &[]).await?.leads_to("/groups/billing");
+    let question = user.post("/groups/billing/token", &[("overlap_hours", "0")]).await?;
+    question.shows(200, &[r#"id="question""#]);
+    user.get("/groups/billing").await?.shows(200, &[TOKEN]);
+    user.submit(&question, "/groups/billing/token", &[]).await?.leads_to("/groups/billing");
     assert!(!user.get("/groups/billing").await?.html.contains(TOKEN));
     Ok(())
 }
@@ -210,7 +213,7 @@ async fn a_calendar_shows_the_runs_that_change_before_it_is_saved() -> Result<()
     rig.job("quarter", json!({"schedule": schedule, "calendar": calendar})).await?;
     let mut form = Vec::from(["mon", "tue", "wed", "thu", "fri"].map(|day| (day, "true")));
     form.push(("holidays", "2027-03-31"));
-    let asked = user.post("/calendars/office/edit", &form).await?;
+    let asked = user.save("/calendars/office/edit", &form).await?;
     asked.shows(
         200,
         &["billing/quarter", "Will run at 2027-03-30 18:00:00 instead of 2027-03-31 18:00:00"],
@@ -220,8 +223,8 @@ async fn a_calendar_shows_the_runs_that_change_before_it_is_saved() -> Result<()
     let seen = asked.between(r#"name="seen" value=""#, "\"")?;
     form.push(("seen", &seen));
     let other = [form.as_slice(), &[("holidays", "2027-03-30..2027-03-31")]].concat();
-    user.post("/calendars/office/edit", &other).await?.shows(200, &["Will run at 2027-03-29"]);
-    user.post("/calendars/office/edit", &form).await?.leads_to("/calendars/office");
+    user.save("/calendars/office/edit", &other).await?.shows(200, &["Will run at 2027-03-29"]);
+    user.save("/calendars/office/edit", &form).await?.leads_to("/calendars/office");
     assert_eq!(rig.get("/calendars/office").await?["holidays"], json!(["2027-03-31"]));
     Ok(())
 }

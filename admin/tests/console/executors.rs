@@ -96,7 +96,11 @@ async fn whoever_has_only_the_old_token_is_never_sent_the_new_one() -> Result<()
         let [executor] = rig.executors().await?;
         let job = rig.job("job", json!({})).await?;
         let held = rig.trigger(job).await?;
-        user.post(ROTATE, &[("token", NEW), ("overlap_hours", overlap_hours)]).await?;
+        user.post(
+            ROTATE,
+            &[("token", NEW), ("overlap_hours", overlap_hours), ("confirmed", "true")],
+        )
+        .await?;
         user.post("/groups/billing/token/end-overlap", &[]).await?;
         assert!(!is_accepted(&rig, TOKEN).await?);
         rig.expect(rig.trigger(job).await?, "waiting", "no executor is online").await?;
@@ -111,8 +115,8 @@ async fn whoever_has_only_the_old_token_is_never_sent_the_new_one() -> Result<()
 async fn a_hand_entered_executor_is_found_to_have_either_token() -> Result<()> {
     let (rig, mut user) = signed_in().await?;
     let executor = FakeExecutor::start().await?;
-    user.post("/groups/billing/edit", &[("addresses", &executor.address)]).await?;
-    user.post(ROTATE, &[("token", NEW)]).await?;
+    user.save("/groups/billing/edit", &[("addresses", &executor.address)]).await?;
+    user.post(ROTATE, &[("token", NEW), ("confirmed", "true")]).await?;
     let job = rig.job("job", json!({})).await?;
     for token in [TOKEN, NEW, TOKEN] {
         executor.script().only_token = Some(token);

@@ -44,7 +44,11 @@ async fn markup_in_names_messages_and_filters_shows_as_text() -> Result<()> {
     let (rig, mut user) = signed_in().await?;
     let _executors = rig.executors::<1>().await?;
     rig.complete(rig.job(MARKUP, json!({"schedule": every(60)})).await?, MARKUP).await?;
-    user.post("/runs/clear", &[("job", "1"), ("rule", "age"), ("days", "9")]).await?;
+    user.post(
+        "/runs/clear",
+        &[("job", "1"), ("rule", "age"), ("days", "9"), ("confirmed", "true")],
+    )
+    .await?;
     let one_error = user.get("/errors").await?.between(r#"pattern brief" href=""#, "\"")?;
     let typed = ["/?by=", "/errors?period=", "/runs?from=", "/runs?cause=", "/runs/clear?group="]
         .map(|path| format!("{path}%22%3E%3Cblink%3E"));
@@ -81,7 +85,8 @@ async fn a_viewer_sees_only_own_groups_and_is_offered_no_clearing() -> Result<()
 async fn a_refused_filter_is_named_and_kept() -> Result<()> {
     let (_rig, mut user) = signed_in().await?;
     let backwards = "/runs?state=LOST&from=2027-01-02&until=2027-01-01";
-    let said = ["until: must be later than from", r#"value="lost" selected"#, "2027-01-02T00:00"];
+    let said =
+        ["Until</a>: must be later than from", r#"value="lost" selected"#, "2027-01-02T00:00"];
     user.get(backwards).await?.shows(422, &said);
     user.send(Method::GET, backwards, &[], &[("hx-request", "true")]).await?.shows(200, &said);
     user.get("/runs?from=noon").await?.shows(422, &[r#"type="text" name="from" value="noon""#]);
@@ -117,7 +122,9 @@ async fn clearing_keeps_refused_input_and_shows_its_progress_and_outcome() -> Re
     let kept = [r#"value="billing" selected"#, r#"value="newest" checked"#];
     user.post("/runs/clear", &order("")).await?.shows(422, &[kept[0], kept[1], "is required"]);
     user.post("/runs/clear", &order("十")).await?.shows(422, &[r#"value="十""#, "whole number"]);
-    user.post("/runs/clear", &order(" 1 ")).await?.leads_to("/runs/clear?group=billing");
+    let question = user.post("/runs/clear", &order(" 1 ")).await?;
+    question.shows(200, &["Delete runs: 2, of jobs: 1?"]);
+    user.submit(&question, "/runs/clear", &[]).await?.leads_to("/runs/clear?group=billing");
     user.get("/runs/clear").await?.shows(200, &["0 of 1 jobs", "every 1s"]);
     rig.clear_all_ordered().await?;
     user.get("/runs/clear").await?.shows(200, &["Finished", r#"data-label="Runs deleted">2<"#]);
@@ -144,5 +151,25 @@ async fn a_search_that_stops_early_says_so_and_offers_to_go_on() -> Result<()> {
     first.hides(&["No run matches", "every 3s"]);
     let further = user.get(&first.between(r#"· <a href=""#, "\"")?).await?;
     further.shows(200, &[&format!(r#"id="run-{success}""#)]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn clearing_from_a_filtered_list_deletes_only_what_it_showed() -> Result<()> {
+    let (rig, mut user) = signed_in().await?;
+    let _executors = rig.executors::<1>().await?;
+    let job = rig.job("nightly", json!({})).await?;
+    for error in ["no", "", "no"] {
+        rig.complete(job, error).await?;
+    }
+    rig.jump(1_000).await?;
+    let list = user.get("/runs?state=failed").await?;
+    let filters = list.between(r#"href="/runs/clear"#, "\"")?;
+    let form = user.get(&format!("/runs/clear{filters}")).await?;
+    let question = user.submit(&form, "/runs/clear", &[("rule", "age"), ("days", "0")]).await?;
+    question.shows(200, &["Delete runs: 2, of jobs: 1?", "Failed"]);
+    user.submit(&question, "/runs/clear", &[]).await?;
+    rig.clear_all_ordered().await?;
+    assert_eq!(crate::rig::each(&rig.runs_of(job).await?, "state"), json!(["succeeded"]));
     Ok(())
 }

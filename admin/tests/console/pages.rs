@@ -14,7 +14,7 @@ async fn markup_in_fields_messages_and_logs_shows_as_text() -> Result<()> {
     let (rig, mut user) = signed_in().await?;
     let [executor] = rig.executors().await?;
     executor.script().log = vec![MARKUP.into()];
-    user.post("/groups/billing/edit", &[("title", MARKUP)]).await?;
+    user.save("/groups/billing/edit", &[("title", MARKUP)]).await?;
     user.post("/tokens", &[("name", MARKUP)]).await?.hides(&["<blink"]);
     let fields = json!({
         "description": MARKUP, "owner": MARKUP, "tags": [MARKUP], "params": MARKUP,

@@ -2,57 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result, bail, ensure};
-use belfry_admin::duties::alarms::fold;
-use belfry_admin::model::access::Rights;
+use anyhow::{Context, Result, ensure};
 use belfry_admin::server;
-use belfry_admin::services::{Actor, groups, tokens, users};
 use reqwest::Method;
 use serde_json::{Value, json};
 use url::form_urlencoded;
 
-use crate::fake_executor::FakeExecutor;
-use crate::rig::{GROUP, Rig, SHARED_TOKEN, TOKEN, every, id, items};
+use crate::rig::{GROUP, Rig, SHARED_TOKEN, TOKEN, items};
+use crate::route_rules::{Fixture, Request, Rule, SECRET, rules};
 use crate::visitor::{Visitor, signed_in};
-use crate::xxl::{self, Client};
+use crate::xxl::Client;
 
-/// In every name, message and log of the group, and in nothing that is sent to read them.
-const SECRET: &str = "confidential";
 const OTHER_TOKEN: &str = "token-of-elsewhere";
 /// Each may do more in the group than the one before. The outsider has every right in another.
 const CALLERS: [&str; 7] =
     ["nobody", "outsider", "viewer", "operator", "editor", "scripter", "admin"];
-
-struct Rule {
-    method: Method,
-    path: String,
-    takes: &'static str,
-    input: String,
-    /// One of XXL-JOB's routes for automation, which have a login of their own.
-    is_automation: bool,
-}
-
-fn rules() -> Result<Vec<Rule>> {
-    let (ours, theirs) =
-        include_str!("routes.txt").split_once("[automation]").context("no heading")?;
-    let mut rules = Vec::new();
-    for (text, base, is_automation) in
-        [(ours, "", false), (theirs, "", true), (theirs, xxl::BASE, true)]
-    {
-        for line in text.lines().filter(|line| line.starts_with(char::is_uppercase)) {
-            let [methods, path, takes, ref input @ ..] =
-                line.split_whitespace().collect::<Vec<_>>()[..]
-            else {
-                bail!("not a rule: {line}");
-            };
-            for method in methods.split('|') {
-                let (path, input) = (format!("{base}{path}"), input.join(" "));
-                rules.push(Rule { method: method.parse()?, path, takes, input, is_automation });
-            }
-        }
-    }
-    Ok(rules)
-}
 
 #[tokio::test]
 async fn every_route_has_a_rule() -> Result<()> {
@@ -77,35 +41,26 @@ async fn every_route_has_a_rule() -> Result<()> {
 
 #[tokio::test]
 async fn every_route_takes_what_its_rule_says() -> Result<()> {
-    let (rig, admin) = signed_in().await?;
-    let [executor] = rig.executors().await?;
-    executor.script().log = vec![SECRET.into()];
-    rig.post("/groups", json!({"app": "elsewhere", "token": OTHER_TOKEN})).await?;
+    let fixture = Fixture::start().await?;
+    let Fixture { rig, admin, .. } = &fixture;
+    rig.post("/groups", json!({"app": "elsewhere", "token": OTHER_TOKEN, "job_api": true})).await?;
     let mut callers = Vec::new();
     for name in CALLERS {
         let mut visitor = match name {
-            "nobody" => Visitor::new(&rig).await?,
-            "outsider" => Visitor::with_roles(&rig, name, &[("elsewhere", "scripter")]).await?,
+            "nobody" => Visitor::new(rig).await?,
+            "outsider" => Visitor::with_roles(rig, name, &[("elsewhere", "scripter")]).await?,
             "admin" => admin.clone(),
-            role => Visitor::with_roles(&rig, name, &[(GROUP, role)]).await?,
+            role => Visitor::with_roles(rig, name, &[(GROUP, role)]).await?,
         };
         let token = if name == "nobody" { String::new() } else { visitor.api_token("").await? };
-        let mut client = Client::new(&rig, "")?;
+        let mut client = Client::new(rig, "")?;
         if name != "nobody" {
             client.log_in("/login", name).await?.done();
         }
         callers.push(Caller { name, visitor, client, token });
     }
-    let failed = rig.trigger(rig.job(&format!("{SECRET} failure"), json!({})).await?).await?;
-    rig.finish(failed, 500, SECRET).await?;
-
-    let mut walk = Walk { rig, executor, admin, callers, serial: 0, faults: Vec::new() };
-    let mut rules = rules()?;
-    // These would take away what the others need.
-    rules.sort_by_key(|rule| {
-        ["/rotation", "/sign-out"].iter().position(|end| rule.path.ends_with(end))
-    });
-    for rule in rules.iter().filter(|rule| rule.takes != "public") {
+    let mut walk = Walk { fixture, callers, faults: Vec::new() };
+    for rule in rules()?.iter().filter(|rule| rule.takes != "public") {
         walk.check(rule).await.with_context(|| format!("{} {}", rule.method, rule.path))?;
     }
     assert!(walk.faults.is_empty(), "{:#?}", walk.faults);
@@ -117,13 +72,6 @@ struct Caller {
     visitor: Visitor,
     client: Client,
     token: String,
-}
-
-struct Request {
-    method: Method,
-    path: String,
-    input: String,
-    is_automation: bool,
 }
 
 impl Request {
@@ -156,23 +104,22 @@ impl Request {
             visitor.post(path, &fields).await?
         };
         let must_sign_in = page.header("location").starts_with("/sign-in?");
-        Ok((if must_sign_in { 401 } else { page.status }, page.html))
+        // A refusal gives back what the caller typed.
+        let typed = page.between(r#"id="typed""#, "</section>").unwrap_or_default();
+        Ok((if must_sign_in { 401 } else { page.status }, page.html.replacen(&typed, "", 1)))
     }
 }
 
 struct Walk {
-    rig: Rig,
-    executor: FakeExecutor,
-    admin: Visitor,
+    fixture: Fixture,
     callers: Vec<Caller>,
-    serial: usize,
     faults: Vec<String>,
 }
 
 impl Walk {
     /// Tries each caller that must be refused, and then the least one that must not.
     async fn check(&mut self, rule: &Rule) -> Result<()> {
-        let request = self.aim(rule).await?;
+        let request = self.fixture.aim(rule).await?;
         let least = match rule.takes {
             "executor" => CALLERS.len(),
             "user" => 1,
@@ -183,7 +130,7 @@ impl Walk {
             |who: &str, what: &str| format!("{} {} as {who}: {what}", rule.method, rule.path);
         for caller in &mut self.callers[..least] {
             let (name, token) = (caller.name, caller.token.clone());
-            let (status, body) = request.send(&self.rig, caller, &token).await?;
+            let (status, body) = request.send(&self.fixture.rig, caller, &token).await?;
             let refusals: &[u16] = match (name, rule.takes) {
                 ("nobody", _) | (_, "executor") => &[401],
                 (_, "admin") => &[403, 404],
@@ -197,13 +144,14 @@ impl Walk {
             }
         }
         for token in [TOKEN, SHARED_TOKEN].into_iter().filter(|_| rule.takes != "executor") {
-            if request.send(&self.rig, &mut self.callers[0], token).await?.0 != 401 {
+            if request.send(&self.fixture.rig, &mut self.callers[0], token).await?.0 != 401 {
                 self.faults.push(fault("an executor", "not refused"));
             }
         }
         // The job API takes a group's token, but only for that group's jobs.
         if rule.is_automation && rule.path.contains("/api/") {
-            let (status, body) = request.send(&self.rig, &mut self.callers[0], OTHER_TOKEN).await?;
+            let (status, body) =
+                request.send(&self.fixture.rig, &mut self.callers[0], OTHER_TOKEN).await?;
             if ![404, 422].contains(&status) || body.contains(SECRET) {
                 self.faults.push(fault("another group's executor", &status.to_string()));
             }
@@ -215,7 +163,8 @@ impl Walk {
             None => (0, TOKEN.to_owned()),
         };
         let name = self.callers[who].name;
-        let (status, body) = request.send(&self.rig, &mut self.callers[who], &token).await?;
+        let (status, body) =
+            request.send(&self.fixture.rig, &mut self.callers[who], &token).await?;
         let is_served = status < 400 || (rule.takes == "user" && status == 422);
         let leaks = (name == "outsider" && body.contains(SECRET))
             || (name != "admin" && body.contains(TOKEN));
@@ -227,98 +176,11 @@ impl Walk {
         Ok(())
     }
 
-    /// Makes the objects that the rule's route acts on.
-    async fn aim(&mut self, rule: &Rule) -> Result<Request> {
-        self.serial += 1;
-        let (rig, node, local) = (&self.rig, self.rig.node(), Actor::local("test"));
-        let name = format!("{SECRET}-{}", self.serial);
-        let task = match rule.path.contains("script") || rule.path.contains("/jobcode/") {
-            true => json!({"type": "script", "language": "shell", "source": SECRET}),
-            false => json!({"type": "handler", "name": SECRET}),
-        };
-        let fields =
-            json!({"task": task, "owner": SECRET, "tags": [SECRET], "schedule": every(60)});
-        let job = rig.job(&name, fields).await?;
-        rig.edit(job, json!({"params": SECRET})).await?;
-        let run = rig.trigger(job).await?;
-        let kind = rule.path.trim_start_matches("/api/v1").split('/').nth(1).unwrap_or_default();
-        let object = match kind {
-            "runs" if rule.path.ends_with("/again") => {
-                rig.finish(run, 500, SECRET).await?;
-                run
-            }
-            "runs" => run,
-            "incidents" => {
-                rig.finish(run, 500, SECRET).await?;
-                fold::pass(node).await?;
-                id(&rig.get(&format!("/incidents?job={job}")).await?["items"][0])?
-            }
-            "flows" => {
-                rig.job(&format!("{name} next"), json!({"after": {"parents": [name]}})).await?;
-                rig.finish(run, 500, SECRET).await?;
-                run
-            }
-            "backfills" => {
-                let range = json!({"from": "2026-12-31 23:58", "to": "2026-12-31"});
-                id(&rig.post(&format!("/jobs/{job}/backfills"), range).await?)?
-            }
-            "calendars" => {
-                rig.post("/calendars", json!({"name": job.to_string()})).await?;
-                job
-            }
-            "channels" => {
-                let channel = json!({"name": name, "type": "mail", "emails": ["a@example.com"]});
-                id(&rig.post("/channels", channel).await?)?
-            }
-            "users" => users::create(node, &local, &name, None, Rights::default()).await?.0.id,
-            "tokens" => {
-                tokens::create_local(&node.store, &name, node.now()).await?;
-                tokens::list(node, &local).await?[0].token.id
-            }
-            _ => job,
-        };
-        // Only an empty group can be deleted, and the executor needs its group's token.
-        let is_drastic = rule.method == Method::DELETE
-            || rule.path.contains("/delete")
-            || rule.path.contains("/remove")
-            || rule.path.contains("/token");
-        let mut app = GROUP.to_owned();
-        if (kind == "groups" || rule.path.contains("/jobgroup/")) && is_drastic {
-            app = format!("spare-{}", self.serial);
-            rig.post("/groups", json!({"app": app})).await?;
-        }
-        let group = groups::get(node, &local, &app).await?.group.id;
-        let fill = |text: &str| {
-            let ids = [
-                ("{id}", object),
-                ("{name}", object),
-                ("{group}", group),
-                ("{job}", job),
-                ("{run}", run),
-                ("{revision}", 1),
-            ];
-            let text = ids
-                .iter()
-                .fold(text.to_owned(), |text, (name, id)| text.replace(name, &id.to_string()));
-            let text = text.replace(
-                "{calendar}",
-                "BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:20270501\nEND:VEVENT\nEND:VCALENDAR",
-            );
-            text.replace("{app}", &app).replace("{address}", &self.executor.address)
-        };
-        Ok(Request {
-            method: rule.method.clone(),
-            path: fill(&rule.path),
-            input: fill(&rule.input),
-            is_automation: rule.is_automation,
-        })
-    }
-
     /// Every change is audited, so the newest entry stands for much of it.
     async fn state(&mut self) -> Result<(String, [Value; 3])> {
-        let entry = self.admin.get("/audit").await?.between(r#"<tr id="entry-"#, "\"")?;
-        let run = items(&self.rig.get("/runs?limit=1").await?).pop().context("a run")?;
-        let job = self.rig.get(&format!("/jobs/{}", run["job_id"])).await?;
-        Ok((entry, [run, job, self.rig.get("/groups").await?]))
+        let entry = self.fixture.admin.get("/audit").await?.between(r#"<tr id="entry-"#, "\"")?;
+        let run = items(&self.fixture.rig.get("/runs?limit=1").await?).pop().context("a run")?;
+        let job = self.fixture.rig.get(&format!("/jobs/{}", run["job_id"])).await?;
+        Ok((entry, [run, job, self.fixture.rig.get("/groups").await?]))
     }
 }

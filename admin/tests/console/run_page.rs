@@ -66,7 +66,7 @@ async fn running_again_on_an_executor_that_has_left_offers_the_others() -> Resul
     rig.job("nightly", json!({})).await?;
     let [gone, other] = rig.executors().await?;
     rig.post("/jobs/1/trigger", json!({"executor": gone.address, "params": "--day 3"})).await?;
-    user.post("/groups/billing/edit", &[("app", "billing"), ("addresses", &other.address)]).await?;
+    user.save("/groups/billing/edit", &[("app", "billing"), ("addresses", &other.address)]).await?;
     rig.settle().await?;
     rig.finish(1, 500, "").await?;
     user.post("/runs/1/again", &[]).await?.shows(422, &["/runs/1/again", &other.address]);

@@ -136,7 +136,7 @@ async fn the_audit_log_has_every_change_trigger_kill_and_sign_in(engine: Engine)
     rig.edit(job, json!({"params": "b"})).await?;
     let run = rig.trigger(job).await?;
     admin.post(&format!("/runs/{run}/kill"), &[]).await?;
-    admin.post("/groups/billing/edit", &[("title", "账单")]).await?;
+    admin.save("/groups/billing/edit", &[("title", "账单")]).await?;
     Visitor::new(&rig)
         .await?
         .post("/sign-in", &[("name", "my password"), ("password", "x")])
@@ -162,5 +162,26 @@ async fn the_audit_log_has_every_change_trigger_kill_and_sign_in(engine: Engine)
     ] {
         assert_eq!(entries(query).await?.0, count, "{query}");
     }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_disabled_user_is_locked_out_at_once_and_can_be_let_in_again() -> Result<()> {
+    let (rig, mut admin) = signed_in().await?;
+    let mut bo = Visitor::with_roles(&rig, "bo", &[(crate::rig::GROUP, "viewer")]).await?;
+    let token = bo.api_token("").await?;
+    let status = async || {
+        let request = rig.http.get(format!("{}/api/v1/jobs", rig.url)).bearer_auth(&token);
+        anyhow::Ok(request.send().await?.status().as_u16())
+    };
+    let login = [("name", "bo"), ("password", PASSWORD)];
+    admin.post("/users/2/disable", &[]).await?;
+    assert_eq!((bo.get("/jobs").await?.status, status().await?), (303, 401));
+    assert_eq!(bo.clone().post("/sign-in", &login).await?.status, 403);
+    assert!(admin.post("/users/1/disable", &[]).await?.status >= 400, "the last administrator");
+
+    admin.post("/users/2/enable", &[]).await?;
+    assert_eq!((bo.get("/jobs").await?.status, status().await?), (303, 200));
+    bo.post("/sign-in", &login).await?.leads_to("/");
     Ok(())
 }

@@ -34,6 +34,21 @@ impl Page {
         Ok(text.replace("&#38;", "&"))
     }
 
+    /// The names and values of its hidden inputs.
+    pub fn hidden_fields(&self) -> Vec<(String, String)> {
+        let attribute = |tag: &str, name: &str| {
+            let (value, _) = tag.split_once(&format!(" {name}=\""))?.1.split_once('"')?;
+            let signs = ['"', '\'', '<', '>', '&'];
+            Some(signs.iter().fold(value.to_owned(), |value, &sign| {
+                value.replace(&format!("&#{};", sign as u8), &sign.to_string())
+            }))
+        };
+        let tags = self.html.split("<input").filter_map(|rest| Some(rest.split_once('>')?.0));
+        tags.filter(|tag| tag.contains(r#"type="hidden""#))
+            .filter_map(|tag| attribute(tag, "name").zip(attribute(tag, "value")))
+            .collect()
+    }
+
     /// The password or token that it shows once.
     pub fn secret(&self) -> Result<String> {
         self.between(r#"class="snippet secret">"#, "<")
@@ -122,6 +137,24 @@ impl Visitor {
 
     pub async fn post(&mut self, path: &str, fields: &Pairs<'_>) -> Result<Page> {
         self.send(Method::POST, path, fields, &[]).await
+    }
+
+    /// Posts to an editor that has just been opened.
+    pub async fn save(&mut self, path: &str, fields: &Pairs<'_>) -> Result<Page> {
+        let opened = self.get(path).await?;
+        self.submit(&opened, path, fields).await
+    }
+
+    /// Posts `fields` after the hidden ones of `page`.
+    pub async fn submit(&mut self, page: &Page, path: &str, fields: &Pairs<'_>) -> Result<Page> {
+        let hidden = page.hidden_fields();
+        let hidden = hidden.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        self.post(path, &Vec::from_iter(hidden.chain(fields.iter().copied()))).await
+    }
+
+    /// The same browser, sent to another admin.
+    pub fn at(&self, rig: &Rig) -> Self {
+        Self { url: rig.url.clone(), ..self.clone() }
     }
 
     pub async fn send(

@@ -1,4 +1,4 @@
-//! The part of a failed program's stderr that says why it failed.
+//! The part of a failed program's output that says why it failed.
 //!
 //! That is seldom the very last line: Node and PHP follow an error with its stack
 //! and a footer. Runtimes indent the detail, so lines at the margin get the room first.
@@ -9,6 +9,8 @@ use std::collections::VecDeque;
 const MAX_CHARS: usize = 450;
 const MAX_LINE_CHARS: usize = 300;
 const LINES_OF_EACH_KIND: usize = 5;
+const TAIL_BYTES: usize = 16 << 10;
+const TAIL_LINES: usize = 3;
 const PYTHON_TRACEBACK: &str = "Traceback (most recent call last):";
 
 /// Each line has its number, by which the two kinds are merged again.
@@ -62,6 +64,28 @@ impl LastWords {
         kept.extend(detail.take_while(fits));
         kept.sort_unstable();
         kept.iter().map(|(_, line)| line.as_str()).collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// The end of stdout, for a program that reports its errors there. It is read only after a failure,
+/// as stdout can be vast.
+#[derive(Default)]
+pub struct Tail(String);
+
+impl Tail {
+    pub fn hear(&mut self, text: &str) {
+        self.0.push_str(text);
+        if self.0.len() > 2 * TAIL_BYTES {
+            self.0.drain(..self.0.ceil_char_boundary(self.0.len() - TAIL_BYTES));
+        }
+    }
+
+    pub fn summary(&self) -> String {
+        let mut last_words = LastWords::default();
+        last_words.hear(&self.0);
+        // What comes before the last few lines is progress, which would tell equal failures apart.
+        last_words.at_margin.drain(..last_words.at_margin.len().saturating_sub(TAIL_LINES));
+        last_words.summary()
     }
 }
 

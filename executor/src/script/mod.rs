@@ -1,6 +1,7 @@
 //! Script jobs.
 
 mod census;
+mod environment;
 mod last_words;
 mod output;
 mod process;

@@ -17,7 +17,8 @@ use tokio::time::{sleep, timeout};
 use tracing::Level;
 
 use super::census::{Census, MARK_VARIABLE};
-use super::last_words::LastWords;
+use super::environment::is_private;
+use super::last_words::{LastWords, Tail};
 use super::output::Output;
 use super::tree::{self, Tree};
 use crate::{Context, HandlerResult, clock};
@@ -32,6 +33,7 @@ pub struct Launcher(Arc<Shared>);
 
 struct Shared {
     journal_id: String,
+    token: String,
     grace: Duration,
     census: Census,
     /// The leaders of the groups of running attempts.
@@ -48,9 +50,15 @@ impl Drop for Listed<'_> {
 }
 
 impl Launcher {
-    pub fn new(journal_id: &str, grace: Duration) -> Self {
+    pub fn new(journal_id: &str, token: &str, grace: Duration) -> Self {
         let (census, leaders) = Default::default();
-        Self(Arc::new(Shared { journal_id: journal_id.into(), grace, census, leaders }))
+        Self(Arc::new(Shared {
+            journal_id: journal_id.into(),
+            token: token.into(),
+            grace,
+            census,
+            leaders,
+        }))
     }
 
     /// Returns once the program has exited and its output is closed or, if the attempt
@@ -82,7 +90,7 @@ async fn run(shared: &Shared, mut command: Command, context: &Context) -> Handle
         return Err("the program was not started".into());
     }
     let mark = &tree::mark(&shared.journal_id, context.0.key);
-    set_environment(&mut command, context, mark);
+    set_environment(&mut command, context, mark, &shared.token);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
     let mut child = command.spawn().map_err(|error| describe_spawn_error(&command, &error))?;
     let leader = child.id().and_then(|id| Pid::from_raw(id as i32));
@@ -95,11 +103,14 @@ async fn run(shared: &Shared, mut command: Command, context: &Context) -> Handle
     let _listed = Listed(shared, leader);
 
     let log = &context.0.log;
-    let mut last_words = LastWords::default();
+    let (mut last_words, mut last_output) = (LastWords::default(), Tail::default());
     let status = {
         let mut output = pin!(
             async {
-                let mut hear_result = |text: &str| note_result(text, context);
+                let mut hear_result = |text: &str| {
+                    note_result(text, context);
+                    last_output.hear(text);
+                };
                 let mut hear_errors = |text: &str| last_words.hear(text);
                 let text = Output::new(log, Level::INFO, "stdout", &mut hear_result);
                 let errors = Output::new(log, Level::WARN, "stderr", &mut hear_errors);
@@ -138,7 +149,10 @@ async fn run(shared: &Shared, mut command: Command, context: &Context) -> Handle
     };
     match status? {
         status if status.success() => Ok(()),
-        status => Err(describe_exit(status, &last_words.summary()).into()),
+        status => {
+            let error = Some(last_words.summary()).filter(|error| !error.is_empty());
+            Err(describe_exit(status, &error.unwrap_or_else(|| last_output.summary())).into())
+        }
     }
 }
 
@@ -150,9 +164,9 @@ fn note_result(output: &str, context: &Context) {
     }
 }
 
-fn set_environment(command: &mut Command, context: &Context, mark: &str) {
-    for (name, _) in std::env::vars_os() {
-        if name.as_encoded_bytes().starts_with(b"BELFRY_") {
+fn set_environment(command: &mut Command, context: &Context, mark: &str, token: &str) {
+    for (name, value) in std::env::vars_os() {
+        if is_private(&name, &value, token) {
             command.env_remove(name);
         }
     }

@@ -82,9 +82,10 @@ async fn powershell_is_given_its_file_and_a_missing_interpreter_is_named() {
 #[tokio::test]
 async fn a_script_sees_the_runs_variables_and_none_of_the_executors() {
     let (admin, dir) = admin_and_dir().await;
-    let process = Process::start_after("export BELFRY_SMTP_URL=secret", &admin, dir.path()).await;
+    let secrets = "export BELFRY_SMTP_URL=secret XXL_JOB_ACCESS_TOKEN=secret";
+    let process = Process::start_after(secrets, &admin, dir.path()).await;
     let belfry = Some(RunContext { run_id: 40, due_at: 86_400_000, attempt: 2 });
-    let script = Trigger { belfry, ..shell(7, 1, "env | grep ^BELFRY_ | sort") };
+    let script = Trigger { belfry, ..shell(7, 1, "env | grep -e ^BELFRY_ -e ^XXL | sort") };
     process.caller.send(&script).await;
     let expected = [
         "BELFRY_ATTEMPT=2",
@@ -103,6 +104,8 @@ async fn a_failure_has_the_exit_code_and_the_last_lines_of_stderr() {
     let source = r"echo early >&2; printf '\033[31mno such table\033[0m\n\n' >&2; echo out; exit 3";
     rig.run(&shell(1, 1, source), Outcome::Failed, "exit code 3: early\nno such table").await;
     rig.run(&shell(1, 4, "nonesuch"), Outcome::Failed, "127: script.sh: line 1: nonesuch").await;
+    let on_stdout = shell(1, 5, "seq 5; echo no such table; exit 1");
+    rig.run(&on_stdout, Outcome::Failed, "exit code 1: 4\n5\nno such table").await;
     rig.run(&shell(1, 2, "kill -9 $$"), Outcome::Failed, "SIGKILL").await;
     rig.run(&with_params(shell(1, 3, ""), "a\0b"), Outcome::Failed, "contain a NUL").await;
     assert_eq!(rig.dir.path().join("running-scripts").read_dir().unwrap().count(), 0);

@@ -25,7 +25,10 @@ fn with_open_files(limit: u32, program: &str) -> Result<Program> {
 async fn silent_connections(server: &Server) -> Result<Vec<TcpStream>> {
     let mut silent = Vec::new();
     for _ in 0..300 {
-        silent.push(TcpStream::connect(server.url().trim_start_matches("http://").trim_end_matches('/')).await?);
+        silent.push(
+            TcpStream::connect(server.url().trim_start_matches("http://").trim_end_matches('/'))
+                .await?,
+        );
     }
     Ok(silent)
 }

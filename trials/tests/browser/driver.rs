@@ -65,6 +65,26 @@ impl Browser {
         self.post(&path, json!({})).await.map(drop)
     }
 
+    /// Two clicks, the second while the first one's request is on its way.
+    pub async fn double_click(&self, selector: &str) -> Result<()> {
+        let found = format!("document.querySelector({})", json!(selector));
+        self.element(selector).await?;
+        let click = format!("{found}?.click()");
+        self.evaluate(&format!("[0, 100].map(delay => setTimeout(() => {click}, delay))")).await?;
+        Ok(())
+    }
+
+    pub async fn set_latency(&self, milliseconds: u32) -> Result<()> {
+        let conditions = json!({"latency": milliseconds, "throughput": 100 << 20});
+        self.post("/chromium/network_conditions", json!({"network_conditions": conditions}))
+            .await?;
+        Ok(())
+    }
+
+    pub async fn reload(&self) -> Result<()> {
+        self.post("/refresh", json!({})).await.map(drop)
+    }
+
     pub async fn type_into(&self, selector: &str, text: &str) -> Result<()> {
         let path = format!("{}/value", self.element(selector).await?);
         self.post(&path, json!({"text": text})).await.map(drop)

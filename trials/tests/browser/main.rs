@@ -2,6 +2,7 @@
 
 mod alarms;
 mod driver;
+mod forms;
 mod jobs;
 mod planning;
 mod roles;

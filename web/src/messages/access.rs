@@ -7,6 +7,7 @@ phrases! {
     with_scripts(role): "{role}, with scripts", "{role}（可编辑脚本）";
     audited_revision(number): "Revision {number}", "版本 {number}";
     audited_job(id): "Job {id}", "任务 {id}";
+    user_token_count(count): "Their API tokens: {count}.", "其 API 令牌：{count} 个。";
 }
 
 texts! {
@@ -110,4 +111,10 @@ texts! {
     did_import: "Imported", "导入";
     did_cut_over: "Cut a group over", "切换分组";
     did_move_back: "Moved a group back", "回退分组";
+    user_disabled: "Disabled", "已停用";
+    user_disable: "Disable", "停用";
+    user_enable: "Enable", "启用";
+    user_disable_question: "Disable this user?", "停用此用户？";
+    user_disable_effect: "Their sessions end and their API tokens are refused at once. Enabling them again undoes it.", "其登录会立即失效，API 令牌会被拒绝。重新启用即可恢复。";
+    sign_in_disabled: "This user is disabled. An administrator can enable it.", "此用户已停用，可请管理员启用。";
 }

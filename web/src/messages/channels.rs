@@ -4,6 +4,7 @@ phrases! {
     channel_secret_of(name): "The signing secret of {name}", "{name} 的签名密钥";
     channel_waiting(count): "Messages waiting: {count}", "待发送的消息：{count} 条";
     channel_kept_url(host): "Leave empty to keep the stored one, at {host}.", "留空则保留已保存的地址（{host}）。";
+    channel_delete_count(groups, waiting): "Groups that it serves: {groups}. Messages that wait: {waiting}.", "使用它的分组：{groups}。待发消息：{waiting} 条。";
 }
 
 texts! {

@@ -5,6 +5,7 @@ phrases! {
     in_time(length): "in {length}", "{length}后";
     and_more(count): "and {count} more", "另有 {count} 个";
     delete_question(name): "Delete {name}?", "删除 {name}？";
+    clash_advice(count): "Fields that you both changed: {count}. Each keeps your input and shows theirs, which saving overwrites. Their other changes are in the form.", "双方都改过的字段有 {count} 个。这些字段保留了你的输入并显示对方的值，保存将覆盖对方的值。对方的其他更改已并入表单。";
 }
 
 texts! {
@@ -63,4 +64,21 @@ texts! {
     broken: "Something went wrong", "出错了";
     broken_advice: "Try again in a moment. If it lasts, look at the admin's log.", "请稍后重试。若问题持续，请查看调度中心的日志。";
     go_to_jobs: "Go to the jobs", "前往任务列表";
+    page_is_empty: "Nothing is left on this page", "此页已没有内容";
+    page_is_empty_advice: "The list has become shorter. What remains is on earlier pages.", "列表变短了，其余内容在前面的页中。";
+    time_zone: "Show times in", "显示时间所用的时区";
+    apply: "Apply", "应用";
+
+    // Forms
+    what_you_typed: "What you typed", "你填写的内容";
+    unsaved_but_kept: "Your session had ended, so nothing was changed. What you typed is kept: sign in to send it again.", "登录已失效，未做任何更改。你填写的内容已保留，登录后可再次提交。";
+    not_sent_yet: "Your form has not been saved yet", "你的表单尚未保存";
+    not_sent_yet_advice: "It was opened in a session that has since ended. Nothing is changed until you send it again.", "打开表单时的登录已失效。再次提交之前不会做任何更改。";
+    sent_before: "This form was sent before", "此表单已提交过";
+    sent_before_advice: "It is still being carried out, or it was cut off, so it may have taken effect. Look in another tab before you send it again.", "上次提交仍在处理或已中断，可能已经生效。再次提交前，请在其他标签页中确认。";
+    send_again: "Send it again", "再次提交";
+    changed_meanwhile: "someone else has saved this since you opened it", "在你打开之后，其他人保存过更改";
+    taken_over: "This now has the other person's change.", "此处已包含对方的更改。";
+    merged_advice: "Their changes are now in the form beside yours, and saving keeps both.", "对方的更改已并入表单，保存后双方的更改都会保留。";
+    save_overwriting: "Save, and overwrite theirs", "保存并覆盖对方的更改";
 }

@@ -4,6 +4,7 @@ phrases! {
     job_count(count): "Jobs: {count}", "任务：{count}";
     load_of(running, queued): "{running} running · {queued} queued", "运行中 {running} · 排队 {queued}";
     executors_behind(count): "Executors that still use it: {count}.", "仍在使用旧令牌的执行器：{count} 个。";
+    rotate_now_effect(count): "Executors that use it: {count}. Until they have the new token they get no runs and cannot report, and the runs that they hold end as lost.", "正在使用它的执行器：{count} 个。在换用新令牌之前，它们收不到运行、也无法上报，其持有的运行将记为丢失。";
 }
 
 texts! {
@@ -61,4 +62,6 @@ texts! {
     connect_native: "Belfry's executor, with the group's token in place of TOKEN:", "Belfry 执行器（请将 TOKEN 替换为分组的令牌）：";
     connect_stock: "An application with XXL-JOB's Java library:", "使用 XXL-JOB Java 库的应用：";
     delete_group_effect: "Its token stops working. A group that still has jobs cannot be deleted.", "其令牌将失效。仍有任务的分组无法删除。";
+    group_job_api: "Its token may add, change, start and delete its jobs through XXL-JOB 3.5's job API", "允许其令牌通过 XXL-JOB 3.5 的任务接口新增、修改、启动和删除本组任务";
+    rotate_now_question: "Refuse the present token at once?", "立即停用当前令牌？";
 }

@@ -15,6 +15,9 @@ phrases! {
     clear_jobs_done(done, jobs): "{done} of {jobs} jobs", "{done} / {jobs} 个任务";
     clear_days_hint(most): "From 0 to {most}. With 0, every run that has ended is deleted.", "0 到 {most}。填 0 则删除所有已结束的运行。";
     clear_keep_hint(most): "From 0 to {most}.", "0 到 {most}。";
+    clear_question(runs, jobs): "Delete runs: {runs}, of jobs: {jobs}?", "删除 {jobs} 个任务的 {runs} 条运行记录？";
+    clear_question_at_least(runs): "Delete runs: {runs} or more? There are too many to count.", "删除至少 {runs} 条运行记录？记录过多，无法全部统计。";
+    clear_scope(subject, rule): "History of: {subject}. {rule}.", "范围：{subject}。{rule}。";
 }
 
 texts! {
@@ -90,7 +93,6 @@ texts! {
     clear_by_count: "Keep the newest", "保留最新";
     clear_days: "Delete runs that ended more than this many days ago", "删除结束超过多少天的运行";
     clear_keep: "Runs to keep of each job", "每个任务保留的条数";
-    clear_question: "Delete these runs?", "删除这些运行记录？";
     clear_warning: "This cannot be undone.", "此操作无法撤销。";
     clear_recent: "Recent clearings", "最近的清理";
     clear_none: "Nothing has been cleared. Old runs are also pruned by themselves, after the retention.", "还没有清理过。超过保留期的运行也会被自动删除。";
@@ -98,4 +100,8 @@ texts! {
     clear_asked: "Ordered", "发起";
     clear_deleted: "Runs deleted", "已删除";
     clear_finished: "Finished", "已完成";
+    clear_only: "Only runs that match the list's filters:", "仅限符合列表筛选条件的记录：";
+    clear_drop_filters: "Drop these filters", "去掉这些筛选条件";
+    clear_filtered: "filtered", "已筛选";
+    clear_nothing: "No run would be deleted.", "没有会被删除的运行记录。";
 }

@@ -23,6 +23,7 @@ phrases! {
     incident_number(id): "Incident {id}", "告警事件 {id}";
     incidents_open_count(count): "Open incidents: {count}", "未关闭的告警事件：{count} 个";
     incident_silence_for(length): "Silence for {length}", "静默 {length}";
+    incidents_acknowledge_effect(count): "Open incidents that match, on all pages: {count}. Those that you may operate send no more reminders, unless they get worse.", "所有页中匹配的未关闭事件：{count} 个。其中你有操作权限的将不再提醒，除非情况恶化。";
 }
 
 texts! {
@@ -54,12 +55,12 @@ texts! {
     incident_affected: "Jobs hit", "受影响的任务数";
     incident_unrecovered: "Jobs that have not succeeded since", "此后尚未成功的任务";
     incident_flapping: "Flapping", "反复发生";
-    incident_flapping_effect: "It now stays open until an hour has passed without trouble.", "连续一小时无异常后才会关闭。";
+    incident_flapping_effect: "It now stays open until an hour has passed without trouble. A new cause is still told, and so is trouble that lasts five minutes.", "连续一小时没有问题后才会关闭。新的原因以及持续五分钟的问题仍会通知。";
     incident_acknowledge: "Acknowledge", "确认";
     incident_acknowledge_hint: "Stops the reminders. Its end is still told.", "停止重复提醒；恢复时仍会通知。";
     incident_acknowledged_by: "Acknowledged by", "确认人";
     incident_silence: "Silence", "静默";
-    incident_silence_hint: "Nothing is sent about it until then, also if it recovers and fails again.", "在此之前不发送任何相关消息，即使恢复后再次失败。";
+    incident_silence_hint: "Until then only its recovery is told, once. Failures after that are silent too.", "在此之前只通知一次恢复，之后再次失败也不通知。";
     incident_silenced_until: "Silenced until", "静默至";
     incident_end_silence: "End the silence", "取消静默";
     incident_close: "Close", "关闭";
@@ -95,4 +96,7 @@ texts! {
     did_incident_acknowledge: "Acknowledged an incident", "确认告警事件";
     did_incident_silence: "Silenced an incident", "静默告警事件";
     did_incident_close: "Closed an incident", "关闭告警事件";
+    ending_moved: "The job was moved to another group", "任务已移至其他分组";
+    incidents_acknowledge_all: "Acknowledge all", "全部确认";
+    incidents_acknowledge_question: "Acknowledge all that match?", "确认所有匹配的事件？";
 }

@@ -19,6 +19,9 @@ phrases! {
     revision_revert_to(number): "Revert the job to revision {number}", "将任务还原到版本 {number}";
     revision_roll_back_to(number): "Roll the script back to revision {number}", "将脚本回滚到版本 {number}";
     diff_left_out(count): "{count} more lines are not shown.", "另有 {count} 行未显示。";
+    bulk_question(action, count): "{action}: {count} jobs", "{action}：{count} 个任务";
+    bulk_all_matches(count): "All {count} that match", "全部 {count} 个匹配项";
+    kill_all_count(count): "Runs that have not ended: {count}.", "尚未结束的运行：{count} 个。";
 }
 
 texts! {
@@ -26,12 +29,10 @@ texts! {
     jobs_failing: "Failing", "失败中";
     jobs_tag: "Tag", "标签";
     jobs_last_runs: "Last 20 runs", "最近 20 次运行";
-    jobs_select_all: "Select all on this page", "全选本页";
+    jobs_select_all: "Select all that match", "选择全部匹配项";
     jobs_selected: "selected", "个已选";
     jobs_none_yet_advice: "Jobs appear here once an editor of one of your groups has created them.", "你所在分组的编辑者创建任务后，任务会显示在这里。";
     job_clone: "Clone", "克隆";
-    bulk_run_question: "Run these jobs now?", "立即运行这些任务？";
-    bulk_delete_question: "Delete these jobs?", "删除这些任务？";
     bulk_delete_effect: "They fire no more. Runs that have started finish, and their history stays until it is pruned.", "这些任务将不再触发。已开始的运行会继续完成，历史记录保留至被清理。";
     bulk_params_hint: "Leave empty, and each job runs with its own.", "留空则各任务使用自己的参数。";
     bulk_left_out: "Left out", "不会处理";
@@ -176,7 +177,17 @@ texts! {
     longest_delay: "Longest delay", "最长等待";
     children: "Children", "子任务";
     children_hint: "Started when a run has succeeded. One on each line, as name or group/name.", "运行成功后启动。每行一个，格式为“名称”或“分组/名称”。";
-    conflict_advice: "Their changes are listed below, and are now in the form beside yours. Where you both changed a field, it keeps your input and shows theirs.", "对方的修改列在下方，并已与你的修改一起填入表单。双方都改过的字段保留你的输入，并显示对方的值。";
     save_merged: "Save both", "合并保存";
     overwrite: "Overwrite", "覆盖保存";
+    job_draft: "A copy that is not turned on", "尚未启用的副本";
+    job_was_deleted: "this job was deleted while you were editing it; saving creates it again, without its history", "在你编辑期间此任务已被删除；保存将重新创建它，但不含历史记录";
+    bulk_add_tags: "Add tags", "添加标签";
+    bulk_remove_tags: "Remove tags", "移除标签";
+    bulk_add_emails: "Add alarm addresses", "添加告警邮箱";
+    bulk_remove_emails: "Remove alarm addresses", "移除告警邮箱";
+    bulk_clear_owner: "Remove the owner", "清除负责人";
+    bulk_edit_hint: "A blank field leaves each job as it is.", "留空的字段保持各任务的原值。";
+    bulk_spread_hint: "Each job gets its own fixed offset within this window. 0 removes the spread.", "每个任务在此窗口内获得各自固定的偏移。填 0 表示取消错峰。";
+    bulk_edited: "Changed", "已修改";
+    bulk_unchanged: "Nothing to change", "无需修改";
 }

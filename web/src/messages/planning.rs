@@ -22,6 +22,8 @@ phrases! {
     backfill_start(count): "Run {count}", "补跑 {count} 次";
     forecast_basis(jobs, unmeasured): "Scheduled jobs: {jobs}. Without a known duration: {unmeasured}.", "定时任务 {jobs} 个，其中 {unmeasured} 个尚无耗时数据。";
     forecast_jobs(count): "{count} jobs", "{count} 个任务";
+    flow_resume_count(count): "Runs that start again now: {count}.", "立即重新开始的运行：{count} 个。";
+    backfill_cancel_count(count): "Due times that will not be run: {count}.", "将不再运行的时间点：{count} 个。";
 }
 
 texts! {
@@ -148,4 +150,5 @@ texts! {
     did_calendar_create: "Created a calendar", "创建日历";
     did_calendar_update: "Changed a calendar", "修改日历";
     did_calendar_delete: "Deleted a calendar", "删除日历";
+    forecast_spread: "Spread…", "错峰…";
 }

@@ -13,6 +13,7 @@ pub struct UserRow {
     pub id: i64,
     pub name: String,
     pub is_administrator: bool,
+    pub is_disabled: bool,
     pub grants: Vec<Grant>,
     pub signed_in: Option<Time>,
 }
@@ -39,6 +40,8 @@ pub struct UserEditor<'a> {
     pub f: &'a Frame,
     /// The id and name; `None` for a new user.
     pub user: Option<(i64, String)>,
+    pub is_disabled: bool,
+    pub tokens: usize,
     pub form: Form,
     pub groups: Vec<GrantFields>,
     pub roles: Vec<Choice>,

@@ -58,6 +58,8 @@ pub struct IncidentList<'a> {
     pub phases: Vec<Choice>,
     pub incidents: Vec<IncidentRow>,
     pub pager: Pager,
+    /// If some can be acknowledged: how many are open, and the newest.
+    pub to_acknowledge: Option<(i64, i64)>,
     /// Both only for an administrator.
     pub has_no_channel: bool,
     pub has_breaks: bool,
@@ -100,6 +102,8 @@ pub struct ChannelPage<'a> {
     pub channel: Channel,
     pub facts: Vec<Fact>,
     pub has_passed_test: bool,
+    /// How much depends on it.
+    pub reach: String,
     pub deliveries: Vec<DeliveryRow>,
     pub pager: Pager,
 }

@@ -41,6 +41,7 @@ pub struct FlowPage<'a> {
     pub state: Badge,
     pub due: Time,
     pub may_resume: bool,
+    pub to_redo: usize,
     /// Each after all that lead to it.
     pub jobs: Vec<FlowJob>,
     /// Pairs of parent and child.

@@ -123,6 +123,9 @@ pub struct ClearPage<'a> {
     pub job: Option<JobLink>,
     pub groups: Vec<Choice>,
     pub rules: Vec<Choice>,
+    /// The run list's filters in words, and this page without them.
+    pub filter: Option<String>,
+    pub unfiltered_path: String,
     pub days_hint: String,
     pub keep_hint: String,
     pub clearings: Vec<ClearingRow>,

@@ -34,6 +34,7 @@ pub struct Job {
     pub owner: String,
     pub tags: Vec<String>,
     pub enabled: bool,
+    pub is_draft: bool,
     pub is_script: bool,
     pub schedule: Schedule,
     pub next_fire: Option<Time>,
@@ -99,6 +100,7 @@ pub struct JobPage<'a> {
     pub versions: Versions,
     pub calendar: Option<String>,
     pub has_fixed_times: bool,
+    pub live_runs: usize,
     /// That of its latest run.
     pub flow_id: Option<i64>,
     pub parents: Vec<JobLink>,
@@ -186,12 +188,14 @@ pub struct BulkOutcome {
     pub path: Option<String>,
 }
 
-/// Asks before many jobs are run or deleted.
+/// Asks before many jobs are changed.
 #[derive(Template)]
 #[template(path = "jobs/bulk_question.html")]
 pub struct BulkQuestion<'a> {
     pub f: &'a Frame,
-    pub deletes: bool,
+    /// The last part of its route.
+    pub verb: &'static str,
+    pub action: &'static str,
     pub jobs: Vec<JobLink>,
     /// Chosen, but gone or beyond the visitor's rights.
     pub left_out: Vec<BulkOutcome>,

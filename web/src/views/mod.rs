@@ -13,6 +13,7 @@ pub mod runs;
 
 use askama::Template;
 
+use crate::widgets::Fact;
 use crate::{Form, Frame};
 
 #[derive(Template)]
@@ -31,4 +32,23 @@ pub struct ProblemPage<'a> {
     pub title: &'static str,
     pub cause: String,
     pub advice: &'static str,
+    /// Of the form that met the problem, so that it is not lost.
+    pub typed: Vec<Fact>,
+}
+
+/// Asks before a form is acted on, and sends it on if the answer is yes.
+#[derive(Template)]
+#[template(path = "question.html")]
+pub struct Question<'a> {
+    pub f: &'a Frame,
+    pub title: String,
+    pub lines: Vec<String>,
+    pub typed: Vec<Fact>,
+    pub path: String,
+    pub fields: Vec<(String, String)>,
+    /// The fields that must be typed again.
+    pub passwords: Vec<String>,
+    pub action: String,
+    pub is_destructive: bool,
+    pub back: String,
 }

@@ -53,6 +53,7 @@ pub struct BackfillPage<'a> {
     pub backfill: BackfillRow,
     pub is_live: bool,
     pub may_cancel: bool,
+    pub not_started: usize,
     pub facts: Vec<Fact>,
     pub slots: Vec<SlotRow>,
     pub pager: Pager,
@@ -80,6 +81,8 @@ pub struct Crowd {
     pub at: Time,
     pub count: usize,
     pub jobs: Vec<JobLink>,
+    /// The ids of all its jobs with commas between, if the visitor may edit them.
+    pub to_spread: Option<String>,
 }
 
 pub struct Overrun {

@@ -5,9 +5,10 @@
 
 use std::time::Duration;
 
+use belfry_common::tls::Authorities;
 use lettre::transport::smtp::Error;
 use lettre::transport::smtp::authentication::{Credentials, DEFAULT_MECHANISMS};
-use lettre::transport::smtp::client::{AsyncSmtpConnection, TlsParameters};
+use lettre::transport::smtp::client::{AsyncSmtpConnection, Certificate, TlsParameters};
 use lettre::transport::smtp::extension::ClientId;
 use percent_encoding::percent_decode_str;
 use url::Url;
@@ -39,7 +40,7 @@ pub struct Server {
 
 impl Server {
     /// No refusal quotes the URL, which may hold the password.
-    pub fn parse(url: &str) -> Result<Self, String> {
+    pub fn parse(url: &str, authorities: &Authorities) -> Result<Self, String> {
         let url = Url::parse(url).map_err(|_| FORMS)?;
         let host = url.host_str().ok_or(FORMS)?.trim_matches(['[', ']']).to_owned();
         // The signs of a password whose own punctuation ended the URL's login early.
@@ -57,7 +58,7 @@ impl Server {
             }
         };
         let tls =
-            || TlsParameters::new(host.clone()).map_err(|error| format!("cannot use TLS: {error}"));
+            || trusting(&host, authorities).map_err(|error| format!("cannot use TLS: {error}"));
         let query = url.query().filter(|query| !query.is_empty());
         let (encryption, usual_port) = match (url.scheme(), query, &login) {
             ("smtps", None | Some("tls=required"), _) => (Encryption::Implicit(tls()?), 465),
@@ -123,12 +124,20 @@ impl Server {
         // lettre reports a failed handshake as a connection error like any other.
         if text.contains("invalid peer certificate") {
             return Failure::lasting(format!(
-                "the mail server's certificate is not trusted: renew it, or trust its CA ({said})"
+                "the mail server's certificate is not trusted: renew it, or name its CA in --tls-ca ({said})"
             ));
         }
         let is_lasting = error.is_permanent() || error.is_client();
         Failure { is_lasting, ..Failure::passing(format!("{what} ({said})")) }
     }
+}
+
+fn trusting(host: &str, authorities: &Authorities) -> Result<TlsParameters, Error> {
+    let mut builder = TlsParameters::builder(host.to_owned());
+    for certificate in authorities.in_der_form() {
+        builder = builder.add_root_certificate(Certificate::from_der(certificate.to_vec())?);
+    }
+    builder.build()
 }
 
 fn decode(text: &str) -> Result<String, &'static str> {

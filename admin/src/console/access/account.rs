@@ -12,7 +12,7 @@ use crate::console::forms::{self, Typed};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show_as};
 use crate::model::{Invalid, input};
-use crate::services::{accounts, groups};
+use crate::services::{accounts, groups, passwords};
 
 pub async fn page(user: User, Typed(query): Typed) -> Reply {
     show_page(&user, StatusCode::OK, query).await
@@ -33,6 +33,10 @@ pub async fn change_password(
         Ok(secret) => Ok(session::begin(&user, &secret, "/account?changed=true")),
         Err(error) => {
             let status = forms::refuse(&mut form, error)?;
+            let weak = passwords::clean("new_password", form.value("new_password")).err();
+            if let Some(error) = weak.filter(|_| form.error_of("new_password").is_none()) {
+                forms::refuse(&mut form, error)?;
+            }
             show_page(&user, status, form).await
         }
     }

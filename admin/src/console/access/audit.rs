@@ -14,7 +14,8 @@ use crate::store::AuditFilter;
 pub async fn list(user: User, Typed(form): Typed) -> Reply {
     let (node, actor, t) = (user.node(), &user.actor, user.f.t);
     let filter = AuditFilter {
-        actor: forms::text(&form, "user"),
+        actor: None,
+        part_of_actor: forms::text(&form, "user"),
         action: forms::word(&form, "action")?,
         job_id: forms::number(&form, "job", t)?,
         group_id: None,

@@ -25,6 +25,8 @@ pub fn routes() -> Vec<Route> {
         ("/users/new", get(users::blank).post(users::create)),
         ("/users/{id}", get(users::open).post(users::update)),
         ("/users/{id}/password", post(users::reset_password)),
+        ("/users/{id}/disable", post(users::set_disabled::<true>)),
+        ("/users/{id}/enable", post(users::set_disabled::<false>)),
         ("/users/{id}/delete", post(users::delete)),
         ("/audit", get(audit::list)),
     ]

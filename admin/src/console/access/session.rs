@@ -4,21 +4,25 @@ use std::net::SocketAddr;
 
 use axum::Extension;
 use axum::extract::ConnectInfo;
-use axum::http::HeaderMap;
 use axum::http::header::SET_COOKIE;
+use axum::http::{HeaderMap, HeaderName, StatusCode};
 use axum::response::{AppendHeaders, IntoResponse, Response};
 use belfry_web::views::SignIn;
-use belfry_web::{Locale, Theme};
+use belfry_web::{Frame, Locale, Theme};
 
-use crate::console::forms::Typed;
+use crate::console::forms::{self, Typed};
+use crate::console::guard;
 use crate::console::problem::{Reply, status_of};
+use crate::console::sent_form::SentForm;
 use crate::console::site::cookie;
 use crate::console::visit::{User, Visit, show, show_as};
-use crate::model::time::{DAY, SECOND};
+use crate::model::Invalid;
+use crate::model::time::{self, DAY, SECOND};
 use crate::services::{Error, accounts};
 
 pub const LANGUAGE_COOKIE: &str = "belfry_language";
 pub const THEME_COOKIE: &str = "belfry_theme";
+pub const ZONE_COOKIE: &str = "belfry_zone";
 const PREFERENCE_SECONDS: i64 = 365 * DAY / SECOND;
 
 pub async fn sign_in_page(Extension(visit): Extension<Visit>, Typed(form): Typed) -> Reply {
@@ -30,7 +34,7 @@ pub async fn sign_in_page(Extension(visit): Extension<Visit>, Typed(form): Typed
 }
 
 pub async fn sign_in(
-    Extension(visit): Extension<Visit>,
+    Extension(mut visit): Extension<Visit>,
     ConnectInfo(client): ConnectInfo<SocketAddr>,
     Typed(form): Typed,
 ) -> Reply {
@@ -38,10 +42,24 @@ pub async fn sign_in(
     match accounts::sign_in(&site.node, form.value("name"), form.value("password"), client.ip())
         .await
     {
-        Ok(secret) => Ok(begin(&visit, &secret, form.value("next"))),
+        Ok(secret) => {
+            let Some(unsaved) = SentForm::carried_by(&form) else {
+                return Ok(begin(&visit, &secret, form.value("next")));
+            };
+            guard::identify(&mut visit, &secret).await?;
+            let f = &Frame { here: form.value("next").to_owned(), ..visit.f.clone() };
+            let page = unsaved.offer_again(
+                f,
+                StatusCode::OK,
+                f.t.not_sent_yet(),
+                f.t.not_sent_yet_advice(),
+            )?;
+            Ok((session_cookie(&visit, &secret), page).into_response())
+        }
         Err(error) => {
             let refusal = match error {
                 Error::Unauthenticated(_) => f.t.wrong_password(),
+                Error::Forbidden(_) => f.t.sign_in_disabled(),
                 Error::Throttled => f.t.throttled(),
                 _ => return Err(error.into()),
             };
@@ -52,9 +70,12 @@ pub async fn sign_in(
 
 /// Gives the browser a new session's cookie, and leads on to `next`.
 pub fn begin(visit: &Visit, secret: &str, next: &str) -> Response {
+    (session_cookie(visit, secret), visit.return_to(next, "/")).into_response()
+}
+
+fn session_cookie(visit: &Visit, secret: &str) -> [(HeaderName, String); 1] {
     let site = &visit.site;
-    let cookie = site.cookie(&site.session_cookie, secret, accounts::SESSION_LIFETIME / SECOND);
-    ([(SET_COOKIE, cookie)], visit.return_to(next, "/")).into_response()
+    [(SET_COOKIE, site.cookie(&site.session_cookie, secret, accounts::SESSION_LIFETIME / SECOND))]
 }
 
 pub async fn sign_out(user: User, headers: HeaderMap) -> Reply {
@@ -65,13 +86,21 @@ pub async fn sign_out(user: User, headers: HeaderMap) -> Reply {
 }
 
 /// They live in cookies, so they hold before sign-in too.
-pub async fn set_preferences(Extension(visit): Extension<Visit>, Typed(form): Typed) -> Response {
+pub async fn set_preferences(Extension(visit): Extension<Visit>, Typed(form): Typed) -> Reply {
+    let zone = forms::text(&form, "time_zone").map(|name| time::zone(&name)).transpose();
+    let zone = zone.map_err(|cause| Invalid::new(visit.f.t.time_zone(), cause))?;
+    // A blank one brings back the admin's.
+    let zone = form
+        .values
+        .get("time_zone")
+        .map(|_| zone.as_ref().map(time::zone_name).unwrap_or_default());
     let chosen = [
+        (ZONE_COOKIE, zone.as_deref()),
         (LANGUAGE_COOKIE, Locale::first_of(form.value("language")).map(Locale::tag)),
         (THEME_COOKIE, Theme::named(form.value("theme")).map(Theme::as_str)),
     ];
     let cookies = chosen.into_iter().filter_map(|(name, value)| {
         Some((SET_COOKIE, visit.site.cookie(name, value?, PREFERENCE_SECONDS)))
     });
-    (AppendHeaders(cookies), visit.return_to(form.value("next"), "/")).into_response()
+    Ok((AppendHeaders(cookies), visit.return_to(form.value("next"), "/")).into_response())
 }

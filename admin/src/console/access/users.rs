@@ -1,5 +1,7 @@
 //! Users and their rights, for administrators.
 
+use std::future::ready;
+
 use axum::extract::Path;
 use axum::http::StatusCode;
 use belfry_web::Form;
@@ -10,11 +12,11 @@ use super::shown_grants;
 use crate::console::forms::{self, Typed};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show, show_as};
-use crate::console::{PAGE_SIZE, present};
+use crate::console::{PAGE_SIZE, conflict, present};
 use crate::model::access::{Grant, Rights, Role};
 use crate::model::input::name_key;
 use crate::model::{GroupId, Invalid, UserId};
-use crate::services::{self, groups, users};
+use crate::services::{self, groups, tokens, users};
 use crate::store;
 
 pub async fn list(user: User, Typed(form): Typed) -> Reply {
@@ -25,6 +27,7 @@ pub async fn list(user: User, Typed(form): Typed) -> Reply {
         .skip_while(|other| first.is_some_and(|first: UserId| other.id != first));
     let row = |other: store::User| UserRow {
         id: other.id,
+        is_disabled: other.disabled,
         is_administrator: other.rights.administrator,
         grants: shown_grants(&other.rights, &groups, user.f.t),
         signed_in: other.signed_in_at.map(|at| user.time(at)),
@@ -42,15 +45,37 @@ pub async fn blank(user: User) -> Reply {
 
 pub async fn open(user: User, Path(id): Path<UserId>) -> Reply {
     let edited = users::get(user.node(), &user.actor, id).await?;
+    let form = form_of(&edited.rights);
+    show_editor(&user, StatusCode::OK, Some(edited), form).await
+}
+
+fn form_of(rights: &Rights) -> Form {
     let mut form = Form::default();
-    form.set("administrator", edited.rights.administrator);
-    form.set("seen", json!(edited.rights));
-    for grant in &edited.rights.grants {
+    form.set("administrator", rights.administrator);
+    form.set("seen", json!(rights));
+    for grant in &rights.grants {
         let (role, scripts) = field_names(grant.group_id);
         form.set(&role, grant.role);
         form.set(&scripts, grant.scripts);
     }
-    show_editor(&user, StatusCode::OK, Some(edited), form).await
+    form
+}
+
+/// Changes to different groups are simply both kept. Two to the same group need a person's eye.
+fn check_for_clash(
+    user: &User,
+    form: &mut Form,
+    seen: &Rights,
+    stored: &Rights,
+) -> services::Result<()> {
+    let mut merged = form.clone();
+    conflict::merge(&mut merged, Some(&form_of(seen)), &form_of(stored), |field| field);
+    if merged.theirs.is_empty() {
+        return Ok(());
+    }
+    merged.set("seen", json!(stored));
+    *form = merged;
+    Err(services::Error::Conflict(Invalid::new("seen", user.f.t.changed_meanwhile())))
 }
 
 pub async fn create(user: User, Typed(mut form): Typed) -> Reply {
@@ -65,7 +90,12 @@ pub async fn create(user: User, Typed(mut form): Typed) -> Reply {
         Ok((created, Some(password))) => show_password(&user, &created.name, password),
         Ok((_, None)) => Ok(user.redirect("/users")),
         Err(error) => {
-            let status = forms::refuse(&mut form, error)?;
+            let check = |form: Form| {
+                ready(users::check(form.value("name"), forms::text(&form, "password").as_deref()))
+            };
+            let status =
+                forms::refuse_all(&mut form, error, &forms::sound([("name", "any")]), check)
+                    .await?;
             show_editor(&user, status, None, form).await
         }
     }
@@ -78,6 +108,7 @@ pub async fn update(user: User, Path(id): Path<UserId>, Typed(mut form): Typed) 
             "" => edited.rights.clone(),
             seen => serde_json::from_str(seen).map_err(|cause| Invalid::new("seen", cause))?,
         };
+        check_for_clash(&user, &mut form, &seen, &edited.rights)?;
         let wanted = typed_rights(&user, &form).await?;
         users::set_rights(user.node(), &user.actor, id, Some(&seen), &wanted).await
     };
@@ -96,6 +127,12 @@ pub async fn reset_password(user: User, Path(id): Path<UserId>) -> Reply {
     let name = users::get(user.node(), &user.actor, id).await?.name;
     let password = users::reset_password(user.node(), &user.actor, id).await?;
     show_password(&user, &name, password)
+}
+
+pub async fn set_disabled<const DISABLED: bool>(user: User, Path(id): Path<UserId>) -> Reply {
+    let node = user.node();
+    users::set_disabled(&node.store, &user.actor, id, DISABLED, node.common_now()).await?;
+    Ok(user.redirect(&format!("/users/{id}")))
 }
 
 pub async fn delete(user: User, Path(id): Path<UserId>) -> Reply {
@@ -120,8 +157,13 @@ async fn show_editor(
         let (role, scripts) = field_names(view.group.id);
         GrantFields { title, role, scripts }
     });
+    let tokens = tokens::list(user.node(), &user.actor).await?;
     let editor = UserEditor {
         f: &user.f,
+        is_disabled: edited.as_ref().is_some_and(|edited| edited.disabled),
+        tokens: edited.as_ref().map_or(0, |edited| {
+            tokens.iter().filter(|view| view.token.user_id == Some(edited.id)).count()
+        }),
         user: edited.map(|edited| (edited.id, edited.name)),
         form,
         groups: fields.collect(),

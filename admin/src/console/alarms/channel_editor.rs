@@ -1,5 +1,7 @@
 //! Creating and changing a channel. Its stored URL and secret never come this far.
 
+use std::future::ready;
+
 use axum::extract::Path;
 use axum::http::StatusCode;
 use belfry_web::Form;
@@ -8,9 +10,9 @@ use belfry_web::views::alarms::ChannelEditor;
 use belfry_web::widgets::Choice;
 
 use crate::console::forms::{self, Typed};
-use crate::console::present;
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show, show_as};
+use crate::console::{conflict, present};
 use crate::model::channel::{AlarmLanguage, ChannelKind, ChannelSpec, Secret};
 use crate::model::{ChannelId, Invalid};
 use crate::services::channels::{self, ChannelView};
@@ -24,13 +26,18 @@ pub async fn blank(user: User, Typed(query): Typed) -> Reply {
 
 pub async fn open(user: User, Path(id): Path<ChannelId>) -> Reply {
     let view = channels::get(user.node(), &user.actor, id).await?;
+    let form = conflict::opened(write(&view), &view.version);
+    show_editor(&user, Some(view), StatusCode::OK, form)
+}
+
+fn write(view: &ChannelView) -> Form {
     let mut form = Form::default();
     form.set("type", view.spec.kind);
     form.set("name", &view.spec.name);
     form.set("emails", view.spec.emails.join(", "));
     form.set("language", view.spec.language.map_or("", AlarmLanguage::as_str));
     form.set("all_groups", view.spec.all_groups);
-    show_editor(&user, Some(view), StatusCode::OK, form)
+    form
 }
 
 pub async fn create(user: User, Typed(form): Typed) -> Reply {
@@ -38,9 +45,18 @@ pub async fn create(user: User, Typed(form): Typed) -> Reply {
     submit(&user, None, form).await
 }
 
-pub async fn update(user: User, Path(id): Path<ChannelId>, Typed(form): Typed) -> Reply {
+pub async fn update(user: User, Path(id): Path<ChannelId>, Typed(mut form): Typed) -> Reply {
     let stored = channels::get(user.node(), &user.actor, id).await?;
-    submit(&user, Some(stored), form).await
+    if conflict::arose(&mut form, write(&stored), &stored.version, user.f.t) {
+        // They are never shown, so nobody can tell whether the other save changed them.
+        for field in ["url", "secret"] {
+            if forms::text(&form, field).is_some() {
+                form.theirs.insert(field.to_owned(), user.f.t.channel_secret_kept().to_owned());
+            }
+        }
+        return show_editor(&user, Some(stored), StatusCode::CONFLICT, form);
+    }
+    submit(&user.expecting(stored.version.clone()), Some(stored), form).await
 }
 
 async fn submit(user: &User, stored: Option<ChannelView>, mut form: Form) -> Reply {
@@ -56,7 +72,25 @@ async fn submit(user: &User, stored: Option<ChannelView>, mut form: Form) -> Rep
             next_path: &format!("/channels/{}", view.id),
         }),
         Err(error) => {
-            let status = forms::refuse(&mut form, error)?;
+            let is_mail = kind(&form)? == ChannelKind::Mail;
+            let place = if is_mail {
+                ("emails", "any@example.com")
+            } else {
+                ("url", "https://example.com/")
+            };
+            let sound = forms::sound([("name", "any"), place]);
+            // A stored channel keeps its URL.
+            let kept = stored.as_ref().and_then(|_| read(&sound).ok()).zip(kind(&form).ok());
+            let kept = kept.map(|(spec, kind)| ChannelSpec { kind, ..spec });
+            let check = |form| {
+                ready(
+                    read(&form)
+                        .and_then(|spec| spec.cleaned(kept.as_ref()))
+                        .map(drop)
+                        .map_err(Into::into),
+                )
+            };
+            let status = forms::refuse_all(&mut form, error, &sound, check).await?;
             show_editor(user, stored, status, form)
         }
     }

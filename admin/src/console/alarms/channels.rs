@@ -39,6 +39,10 @@ pub async fn page(user: User, Path(id): Path<ChannelId>, Typed(form): Typed) -> 
             ),
         ]),
         has_passed_test: form.holds("tested", "true") && view.breaks.is_empty(),
+        reach: match view.spec.all_groups {
+            true => t.channel_delete_count(t.all_groups(), view.waiting),
+            false => t.channel_delete_count(view.groups.len(), view.waiting),
+        },
         channel: shown(&user, view),
         pager: forms::pager(&format!("/channels/{id}"), &form, &[], "before", sent.next),
         deliveries: delivery_rows(&user, sent.items),
@@ -47,8 +51,9 @@ pub async fn page(user: User, Path(id): Path<ChannelId>, Typed(form): Typed) -> 
 
 /// A test that fails leaves the channel broken, and its page says why.
 pub async fn test(user: User, Path(id): Path<ChannelId>) -> Reply {
-    channels::test(user.node(), &user.actor, id).await?;
-    Ok(user.redirect(&format!("/channels/{id}?tested=true")))
+    let tests = channels::test(user.node(), &user.actor, id).await?;
+    let has_passed = tests.iter().all(|test| test.delivery.problem.is_none());
+    Ok(user.redirect(&format!("/channels/{id}{}", if has_passed { "?tested=true" } else { "" })))
 }
 
 pub async fn delete(user: User, Path(id): Path<ChannelId>) -> Reply {

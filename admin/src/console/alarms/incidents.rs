@@ -1,13 +1,14 @@
 //! The list of incidents, an incident's page, and what their buttons do.
 
 use axum::extract::Path;
-use axum::http::StatusCode;
+use axum::http::{StatusCode, Uri};
 use axum::response::Response;
 use belfry_web::Form;
 use belfry_web::chart::thousands;
 use belfry_web::views::alarms::{IncidentList, IncidentPage, IncidentRow};
 use belfry_web::views::jobs::JobLink;
 use belfry_web::widgets::{Badge, Choice, Fact};
+use url::form_urlencoded;
 
 use super::delivery_rows;
 use crate::channels::wording::{ending, headline};
@@ -32,23 +33,45 @@ pub async fn list(user: User, Typed(mut form): Typed) -> Reply {
     let phase = forms::word(&form, "state")?.unwrap_or(Phase::Open);
     form.set("state", phase);
     let groups = groups_for(&user, &mut form).await?;
-    let query = Query {
-        group: forms::text(&form, "group"),
-        job_id: forms::number(&form, "job", t)?,
-        phase: Some(phase),
-    };
+    let query = Query { phase: Some(phase), ..query(&user, &form)? };
     let page =
-        incidents::list(node, actor, query, forms::number(&form, "before", t)?, PAGE_SIZE).await?;
+        incidents::list(node, actor, query.clone(), forms::number(&form, "before", t)?, PAGE_SIZE)
+            .await?;
+    let rows: Vec<_> = page.items.iter().map(|incident| row(&user, incident)).collect();
+    let is_first_page = forms::text(&form, "before").is_none();
+    let has_more = page.next.is_some() && rows.iter().any(|row| row.may_handle);
+    let has_several =
+        has_more || rows.iter().filter(|row| row.may_handle && !row.is_acknowledged).count() > 1;
+    let to_acknowledge = match rows.first().filter(|_| is_first_page && has_several) {
+        Some(newest) => Some((incidents::count(node, actor, query).await?, newest.id)),
+        None => None,
+    };
     show(IncidentList {
         f: &user.f,
         groups: present::group_choices(&groups),
         phases: present::choices(Phase::ALL, t),
-        incidents: page.items.iter().map(|incident| row(&user, incident)).collect(),
+        incidents: rows,
+        to_acknowledge,
         pager: forms::pager("/incidents", &form, &["group", "state", "job"], "before", page.next),
         has_no_channel: actor.is_administrator() && channels::list(node, actor).await?.is_empty(),
         has_breaks: has_breaks(&user).await?,
         form,
     })
+}
+
+fn query(user: &User, form: &Form) -> Result<Query, Invalid> {
+    let job_id = forms::number(form, "job", user.f.t)?;
+    Ok(Query { group: forms::text(form, "group"), job_id, phase: None })
+}
+
+/// Its address has the list's filters, and the newest incident that the list showed.
+pub async fn acknowledge_all(user: User, uri: Uri) -> Reply {
+    let form = Form::new(
+        form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes()).into_owned().collect(),
+    );
+    let newest = forms::number(&form, "newest", user.f.t)?.unwrap_or(IncidentId::MAX);
+    incidents::acknowledge_all(user.node(), &user.actor, query(&user, &form)?, newest).await?;
+    Ok(user.return_to(&user.f.here, "/incidents"))
 }
 
 /// Whether to tell this visitor that alarms do not get through.
@@ -102,14 +125,11 @@ pub async fn acknowledge(user: User, Path(id): Path<IncidentId>) -> Reply {
 pub async fn silence(user: User, Path(id): Path<IncidentId>, Typed(mut form): Typed) -> Reply {
     let silenced = async {
         let until = match forms::number::<u16>(&form, "hours", user.f.t)? {
-            Some(hours) => {
-                Moment::Exact(timestamp(user.node().common_now() + Millis::from(hours) * HOUR))
-            }
-            None => {
-                forms::word(&form, "until")?.ok_or_else(|| Invalid::new("until", "is required"))?
-            }
+            Some(hours) => user.node().common_now() + Millis::from(hours) * HOUR,
+            None => forms::moment(&form, "until", &user.zone)?
+                .ok_or_else(|| Invalid::new("until", "is required"))?,
         };
-        incidents::silence(user.node(), &user.actor, id, until).await
+        incidents::silence(user.node(), &user.actor, id, Moment::Exact(timestamp(until))).await
     };
     match silenced.await {
         Ok(_) => Ok(to_incident(&user, id)),

@@ -18,6 +18,7 @@ use crate::services::channels::DeliveryView;
 pub fn routes() -> Vec<Route> {
     vec![
         ("/incidents", get(incidents::list)),
+        ("/incidents/acknowledge", post(incidents::acknowledge_all)),
         ("/incidents/{id}", get(incidents::page)),
         ("/incidents/{id}/acknowledge", post(incidents::acknowledge)),
         ("/incidents/{id}/silence", post(incidents::silence)),

@@ -1,5 +1,6 @@
 //! Creating and editing a calendar. A file's events are shown in the fields before they are saved.
 
+use std::future::ready;
 use std::sync::Arc;
 
 use axum::extract::Path;
@@ -8,6 +9,7 @@ use belfry_web::Form;
 use belfry_web::views::calendars::{CalendarEditor, ChangedJob, RunChanges};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
+use crate::console::conflict;
 use crate::console::forms::{self, Typed};
 use crate::console::present::{self, Label};
 use crate::console::problem::Reply;
@@ -16,7 +18,7 @@ use crate::model::calendar::ical::Reading;
 use crate::model::calendar::{Calendar, CalendarSpec, Day};
 use crate::model::input::shorten;
 use crate::model::time::zone_name;
-use crate::model::version::digest;
+use crate::model::version::{Version, digest};
 use crate::services::calendar_changes::{self, Change, JobChanges};
 use crate::services::{self, calendars};
 
@@ -33,7 +35,13 @@ pub async fn blank(user: User) -> Reply {
 
 pub async fn open(user: User, Path(name): Path<String>) -> Reply {
     let stored = calendars::get(user.node(), &name).await?;
-    editor(&user, Some(name), write(&stored.spec), Vec::new(), StatusCode::OK)
+    editor(
+        &user,
+        Some(name),
+        conflict::opened(write(&stored.spec), &stored.spec.version()),
+        Vec::new(),
+        StatusCode::OK,
+    )
 }
 
 pub async fn create(user: User, Typed(form): Typed) -> Reply {
@@ -41,8 +49,13 @@ pub async fn create(user: User, Typed(form): Typed) -> Reply {
 }
 
 pub async fn update(user: User, Path(name): Path<String>, Typed(mut form): Typed) -> Reply {
-    form.set("name", &name);
-    submit(&user, Some(name), form).await
+    user.actor.require_administrator()?;
+    let stored = &calendars::get(user.node(), &name).await?.spec;
+    form.set("name", &stored.name);
+    if conflict::arose(&mut form, write(stored), &stored.version(), user.f.t) {
+        return editor(&user, Some(name), form, Vec::new(), StatusCode::CONFLICT);
+    }
+    submit(&user.expecting(stored.version()), Some(name), form).await
 }
 
 /// A file that has not been read yet is read first, whichever button was pressed.
@@ -69,7 +82,12 @@ async fn submit(user: &User, name: Option<String>, mut form: Form) -> Reply {
             utf8_percent_encode(&saved.spec.name, NON_ALPHANUMERIC)
         ))),
         Err(error) => {
-            let status = forms::refuse(&mut form, error)?;
+            let zone = &node.settings.default_zone;
+            let check =
+                |form| ready(Calendar::new(read(&form), zone).map(drop).map_err(Into::into));
+            let status =
+                forms::refuse_all(&mut form, error, &forms::sound([("name", "any")]), check)
+                    .await?;
             editor(user, name, form, Vec::new(), status)
         }
     }
@@ -131,7 +149,9 @@ async fn with_file(
     if !tally.left_out.is_empty() {
         report.push(t.calendar_left_out(shorten(&tally.left_out.join(", "), LEFT_OUT_CHARS)));
     }
-    Ok((write(&spec), report))
+    let mut merged = write(&spec);
+    conflict::carry(form, &mut merged);
+    Ok((merged, report))
 }
 
 fn editor(

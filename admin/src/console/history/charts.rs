@@ -54,7 +54,7 @@ impl Charts<'_> {
     }
 
     fn slots(&self) -> Vec<Slot> {
-        let zone = &self.user.node().settings.default_zone;
+        let zone = &self.user.zone;
         let spell = |at, format| zone.to_datetime(timestamp(at)).strftime(format).to_string();
         let slot = |bucket: &Bucket| {
             let (from, until) = (self.user.time(bucket.from), self.user.time(bucket.until));

@@ -1,21 +1,24 @@
 //! Ordering history to be cleared, and watching that happen.
 
 use axum::http::StatusCode;
-use belfry_web::Form;
 use belfry_web::chart::thousands;
+use belfry_web::views::Question;
 use belfry_web::views::history::{ClearPage, ClearingRow};
 use belfry_web::widgets::Choice;
+use belfry_web::{Form, Messages};
 
+use super::list::FILTERS;
 use super::{groups_for, in_group, job_link};
 use crate::console::forms::{self, Typed};
-use crate::console::present;
+use crate::console::present::{self, Label};
 use crate::console::problem::Reply;
-use crate::console::visit::{User, show_as};
-use crate::model::Invalid;
-use crate::model::clearing::{Clearing, MAX_DAYS, MAX_KEPT, Rule};
+use crate::console::visit::{User, show, show_as};
+use crate::model::clearing::{Clearing, Filter, MAX_DAYS, MAX_KEPT, Rule};
 use crate::model::input::{name_key, quote};
-use crate::services::Result;
-use crate::services::history::clearing::{self, Target};
+use crate::model::run_query::States;
+use crate::model::{Invalid, Millis};
+use crate::services::history::clearing::{self, Estimate, Target};
+use crate::services::{Error, Result};
 
 const BY_AGE: &str = "age";
 const BY_COUNT: &str = "newest";
@@ -29,13 +32,103 @@ pub async fn page(user: User, Typed(mut form): Typed) -> Reply {
     render(&user, StatusCode::OK, form).await
 }
 
+/// Asks first, with what would be deleted.
 pub async fn order(user: User, Typed(mut form): Typed) -> Reply {
-    match place_order(&user, &form).await {
-        Ok(()) => Ok(user.redirect(&in_group(&form, "/runs/clear", &[("job", form.value("job"))]))),
+    let (node, actor, t) = (user.node(), &user.actor, user.f.t);
+    let outcome = async {
+        let (target, rule, filter) =
+            (target(&user, &form)?, rule(&form, t)?, filter(&user, &form)?);
+        if form.holds("confirmed", "true") {
+            return clearing::order_matching(node, actor, target, rule, filter)
+                .await
+                .map(|()| None);
+        }
+        let estimate = clearing::estimate(node, actor, target, rule, filter).await?;
+        if estimate.runs == 0 && !estimate.is_partial {
+            return Err(Error::Conflict(Invalid::new("rule", t.clear_nothing())));
+        }
+        Ok(Some((estimate, rule)))
+    };
+    match outcome.await {
+        Ok(None) => {
+            Ok(user.redirect(&in_group(&form, "/runs/clear", &[("job", form.value("job"))])))
+        }
+        Ok(Some((estimate, rule))) => ask(&user, &form, estimate, rule).await,
         Err(error) => {
             let status = forms::refuse(&mut form, error)?;
             render(&user, status, form).await
         }
+    }
+}
+
+async fn ask(user: &User, form: &Form, estimate: Estimate, rule: Rule) -> Reply {
+    let (t, runs) = (user.f.t, thousands(estimate.runs));
+    let job = job_link(user, forms::number(form, "job", t)?).await?.map(|job| job.path);
+    let subject = job.or(forms::text(form, "group")).unwrap_or_else(|| all_groups(user).to_owned());
+    let scope = t.clear_scope(subject, rule_words(rule, t));
+    let sent =
+        FILTERS.into_iter().chain(["rule", "days", "keep"]).map(|name| (name, form.value(name)));
+    show(Question {
+        f: &user.f,
+        title: match estimate.is_partial {
+            true => t.clear_question_at_least(runs),
+            false => t.clear_question(runs, thousands(estimate.jobs)),
+        },
+        lines: [Some(scope), filter_words(user, form)?, Some(t.clear_warning().to_owned())]
+            .into_iter()
+            .flatten()
+            .collect(),
+        typed: Vec::new(),
+        path: "/runs/clear".to_owned(),
+        fields: sent
+            .chain([("confirmed", "true")])
+            .map(|(name, value)| (name.into(), value.into()))
+            .collect(),
+        passwords: Vec::new(),
+        action: t.delete().to_owned(),
+        is_destructive: true,
+        back: forms::with_query("/runs/clear", FILTERS.map(|name| (name, form.value(name)))),
+    })
+}
+
+fn filter(user: &User, form: &Form) -> Result<Filter> {
+    let at = |field| forms::moment(form, field, &user.zone);
+    Ok(Filter {
+        states: forms::word(form, "state")?.map(States::members).unwrap_or_default(),
+        cause: forms::word(form, "cause")?,
+        fired: [at("from")?, at("until")?],
+        due: [at("due_from")?, at("due_until")?],
+    })
+}
+
+fn filter_words(user: &User, form: &Form) -> Result<Option<String>> {
+    let (t, Filter { states, cause, fired, due }) = (user.f.t, filter(user, form)?);
+    let time =
+        |at: Option<Millis>| at.map(|at| format!("{} {}", user.time(at).text, user.time(at).zone));
+    let facts = present::facts([
+        (t.state(), Some(Vec::from_iter(states.iter().map(|state| state.label(t))).join(", "))),
+        (t.cause(), cause.map(|cause| cause.label(t).to_owned())),
+        (t.runs_due_from(), time(due[0])),
+        (t.runs_until(), time(due[1])),
+        (t.runs_fired_from(), time(fired[0])),
+        (t.runs_until(), time(fired[1])),
+    ]);
+    let words = Vec::from_iter(facts.iter().map(|fact| format!("{} {}", fact.label, fact.value)));
+    Ok((!words.is_empty()).then(|| format!("{} {}", t.clear_only(), words.join(" · "))))
+}
+
+fn all_groups(user: &User) -> &'static str {
+    if user.actor.is_administrator() {
+        user.f.t.clear_all_groups()
+    } else {
+        user.f.t.clear_own_groups()
+    }
+}
+
+fn rule_words(rule: Rule, t: &Messages) -> String {
+    match rule {
+        Rule::OlderThanDays(days) => t.clear_older_than(days),
+        Rule::KeepNewest(count) => t.clear_keep_newest(count),
     }
 }
 
@@ -47,19 +140,17 @@ fn target(user: &User, form: &Form) -> Result<Target> {
     })
 }
 
-async fn place_order(user: &User, form: &Form) -> Result<()> {
-    let t = user.f.t;
+fn rule(form: &Form, t: &Messages) -> Result<Rule> {
     let required =
         |field| forms::number(form, field, t)?.ok_or_else(|| Invalid::new(field, "is required"));
-    let rule = match name_key(form.value("rule")).as_str() {
+    Ok(match name_key(form.value("rule")).as_str() {
         BY_AGE => Rule::OlderThanDays(required("days")?),
         BY_COUNT => Rule::KeepNewest(required("keep")?),
         other => {
             let cause = format!("{} is not one of {BY_AGE}, {BY_COUNT}", quote(other));
             return Err(Invalid::new("rule", cause).into());
         }
-    };
-    clearing::order(user.node(), &user.actor, target(user, form)?, rule).await
+    })
 }
 
 async fn render(user: &User, status: StatusCode, mut form: Form) -> Reply {
@@ -67,9 +158,7 @@ async fn render(user: &User, status: StatusCode, mut form: Form) -> Reply {
     let clearings = clearing::list(user.node(), &user.actor).await?;
     let mut groups = groups_for(user, &mut form).await?;
     groups.retain(|view| user.may(view.group.id).edit);
-    let all =
-        if user.actor.is_administrator() { t.clear_all_groups() } else { t.clear_own_groups() };
-    let mut choices = vec![Choice::new("", all)];
+    let mut choices = vec![Choice::new("", all_groups(user))];
     choices.extend(present::group_choices(&groups));
     // Left out, it would make the select fall back to clearing every group.
     if !choices.iter().any(|choice| form.holds("group", &choice.value)) {
@@ -79,6 +168,8 @@ async fn render(user: &User, status: StatusCode, mut form: Form) -> Reply {
         f: &user.f,
         job: job_link(user, forms::number(&form, "job", t)?).await?,
         groups: choices,
+        filter: filter_words(user, &form)?,
+        unfiltered_path: in_group(&form, "/runs/clear", &[("job", form.value("job"))]),
         rules: vec![
             Choice::new(BY_AGE, t.clear_by_age()),
             Choice::new(BY_COUNT, t.clear_by_count()),
@@ -99,9 +190,9 @@ fn row(user: &User, Clearing { id, request, progress, finished_at }: Clearing) -
     ClearingRow {
         id,
         subject: request.subject.unwrap_or_else(|| all.to_owned()),
-        rule: match request.rule {
-            Rule::OlderThanDays(days) => t.clear_older_than(days),
-            Rule::KeepNewest(count) => t.clear_keep_newest(count),
+        rule: match request.filter == Filter::default() {
+            true => rule_words(request.rule, t),
+            false => format!("{} · {}", rule_words(request.rule, t), t.clear_filtered()),
         },
         asked_by: request.asked_by,
         asked_at: user.time(request.asked_at),

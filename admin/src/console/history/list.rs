@@ -5,7 +5,7 @@ use belfry_web::views::history::RunList;
 use belfry_web::widgets::Choice;
 use belfry_web::{Form, Messages};
 
-use super::{groups_for, in_group, job_link, zone_name};
+use super::{groups_for, job_link, zone_name};
 use crate::console::forms::{self, Typed};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show_as};
@@ -18,7 +18,7 @@ use crate::services::history::{self, RunQuery, clearing};
 use crate::services::runs::RunView;
 use crate::store::{FoundRuns, Page};
 
-const FILTERS: [&str; 8] =
+pub const FILTERS: [&str; 8] =
     ["job", "group", "state", "cause", "from", "until", "due_from", "due_until"];
 
 pub async fn page(user: User, Typed(mut form): Typed) -> Reply {
@@ -32,6 +32,7 @@ pub async fn page(user: User, Typed(mut form): Typed) -> Reply {
         }
     };
     let pager = forms::pager("/runs", &form, &FILTERS, "before", page.next);
+    let clear_path = forms::with_query("/runs/clear", FILTERS.map(|name| (name, form.value(name))));
     respell(&user, &mut form);
     let view = RunList {
         f: &user.f,
@@ -46,8 +47,7 @@ pub async fn page(user: User, Typed(mut form): Typed) -> Reply {
         runs: page.items.iter().map(|view| user.run_row(view)).collect(),
         searched_to: searched_to.map(|at| user.time(at)),
         pager,
-        clear_path: clearing::may_clear_any(&user.actor)
-            .then(|| in_group(&form, "/runs/clear", &[("job", form.value("job"))])),
+        clear_path: clearing::may_clear_any(&user.actor).then_some(clear_path),
         form,
     };
     // A script shows only a success, and the refusal must be seen.
@@ -55,15 +55,18 @@ pub async fn page(user: User, Typed(mut form): Typed) -> Reply {
 }
 
 async fn search(user: &User, form: &Form) -> Result<FoundRuns<RunView>> {
+    let moment = |field| {
+        forms::moment(form, field, &user.zone).map(|at| at.map(|at| Moment::Exact(timestamp(at))))
+    };
     let query = RunQuery {
         group: forms::text(form, "group"),
         job_id: forms::number(form, "job", user.f.t)?,
         states: forms::word(form, "state")?,
         cause: forms::word(form, "cause")?,
-        from: forms::word(form, "from")?,
-        until: forms::word(form, "until")?,
-        due_from: forms::word(form, "due_from")?,
-        due_until: forms::word(form, "due_until")?,
+        from: moment("from")?,
+        until: moment("until")?,
+        due_from: moment("due_from")?,
+        due_until: moment("due_until")?,
     };
     let before = forms::number(form, "before", user.f.t)?;
     history::search(user.node(), &user.actor, query, before, PAGE_SIZE).await
@@ -77,7 +80,7 @@ fn respell(user: &User, form: &mut Form) {
     if let Ok(Some(cause)) = forms::word::<Cause>(form, "cause") {
         form.set("cause", cause);
     }
-    let zone = &user.node().settings.default_zone;
+    let zone = &user.zone;
     for field in ["from", "until", "due_from", "due_until"] {
         if let Ok(Some(moment)) = forms::word::<Moment>(form, field)
             && let Ok(at) = moment.resolve(zone)

@@ -54,5 +54,5 @@ async fn job_link(user: &User, id: Option<JobId>) -> services::Result<Option<Job
 }
 
 pub fn zone_name(user: &User) -> &str {
-    user.node().settings.default_zone.iana_name().unwrap_or("UTC")
+    &user.f.zone
 }

@@ -30,7 +30,7 @@ pub async fn page(user: User, Typed(mut form): Typed) -> Reply {
     let groups = groups_for(&user, &mut form).await?;
     let app = forms::text(&form, "group");
     let now = overview::get(node, actor, app.as_deref()).await?;
-    let buckets = trends::buckets(node, actor, app.as_deref(), grain).await?;
+    let buckets = trends::buckets_in(node, actor, app.as_deref(), grain, &user.zone).await?;
 
     let is_chosen = |view: &&GroupView| app.as_ref().is_none_or(|app| *app == view.group.app);
     let online: Vec<_> =
@@ -86,7 +86,7 @@ pub async fn page(user: User, Typed(mut form): Typed) -> Reply {
         next_due: now
             .next_due
             .iter()
-            .map(|(job, at)| (present::job_link(job), user.time(*at)))
+            .map(|(job, at)| (present::job_link(job), user.job_time(job, *at)))
             .collect(),
         span: t.overview_span(period, zone_name(&user)),
         outcomes: charts.outcomes(),

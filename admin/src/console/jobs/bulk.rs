@@ -1,29 +1,36 @@
 //! One action on many jobs. Each job succeeds or is refused on its own, and the answer says which.
 
 use std::collections::BTreeMap;
+use std::future::ready;
 
 use axum::http::StatusCode;
 use belfry_web::views::jobs::{BulkOutcome, BulkQuestion, BulkReport, JobLink};
 use belfry_web::{Form, Messages};
+use url::form_urlencoded;
 
 use super::actions::executor_choices;
+use super::bulk_edit::Edit;
+use super::list;
 use crate::console::forms::{self, Typed};
 use crate::console::present;
 use crate::console::problem::{Reply, status_of};
-use crate::console::visit::{User, show, show_as};
+use crate::console::visit::{User, show_as};
 use crate::model::access::Need;
+use crate::model::job::Job;
 use crate::model::{Invalid, JobId};
 use crate::services::jobs::{self, JobView};
 use crate::services::runs::{self, Overrides};
 use crate::services::{self, Error};
 
-const MAX_JOBS: usize = 100;
+const MAX_JOBS: usize = 10_000;
+const USUAL_SPREAD_SECONDS: u32 = 600;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
     Run,
     Pause,
     Resume,
+    Edit,
     Clone,
     Delete,
 }
@@ -34,15 +41,27 @@ impl Action {
             Self::Run => t.run_now(),
             Self::Pause => t.pause(),
             Self::Resume => t.resume(),
+            Self::Edit => t.edit(),
             Self::Clone => t.job_clone(),
             Self::Delete => t.delete(),
+        }
+    }
+
+    fn verb(self) -> &'static str {
+        match self {
+            Self::Run => "run",
+            Self::Pause => "pause",
+            Self::Resume => "resume",
+            Self::Edit => "edit",
+            Self::Clone => "clone",
+            Self::Delete => "delete",
         }
     }
 
     fn need(self) -> Need {
         match self {
             Self::Run | Self::Pause | Self::Resume => Need::Operate,
-            Self::Clone | Self::Delete => Need::Edit,
+            Self::Edit | Self::Clone | Self::Delete => Need::Edit,
         }
     }
 }
@@ -50,12 +69,25 @@ impl Action {
 /// What was done, and the path of what it made.
 type Done = (String, Option<String>);
 
-/// The jobs are the fields named `job.ID`. What cannot be undone is first asked about.
-pub async fn act(action: Action, user: User, Typed(form): Typed) -> Reply {
+/// Opens the edit with a spread filled in, for the ids in `jobs`.
+pub async fn spread(user: User, Typed(mut form): Typed) -> Reply {
+    for id in forms::items(&form, "jobs") {
+        form.set(&format!("job.{id}"), "on");
+    }
+    form.set("spread_seconds", USUAL_SPREAD_SECONDS);
+    act(Action::Edit, user, Typed(form)).await
+}
+
+/// The jobs are the fields named `job.ID` or, with `all`, those that the list matches. It asks first
+/// if they are not all in sight, or if the action cannot be undone.
+pub async fn act(action: Action, user: User, Typed(mut form): Typed) -> Reply {
     let t = user.f.t;
     let (mut allowed, mut names, mut results) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
-    for id in chosen(&form, t)? {
-        let found = jobs::get(user.node(), &user.actor, id).await.and_then(|view| {
+    let ids = chosen(&user, &form).await?;
+    let views = jobs::get_many(user.node(), &user.actor, &ids).await?;
+    let mut views = BTreeMap::from_iter(views.into_iter().map(|view| (view.job.id, view)));
+    for id in ids {
+        let found = views.remove(&id).ok_or_else(|| jobs::not_found(id)).and_then(|view| {
             names.insert(id, view.spec.path());
             user.actor.require_on(action.need(), &view.job).map(|()| view)
         });
@@ -66,8 +98,13 @@ pub async fn act(action: Action, user: User, Typed(form): Typed) -> Reply {
     }
     let link =
         |id| JobLink { id, path: names.get(&id).cloned().unwrap_or_else(|| t.job_number(id)) };
-    let must_ask =
-        matches!(action, Action::Run | Action::Delete) && !form.holds("confirmed", "true");
+    let is_weighty = matches!(action, Action::Run | Action::Edit | Action::Delete);
+    let mut must_ask = form.holds("all", "true") || is_weighty && !form.holds("confirmed", "true");
+    if let Some(invalid) = Edit::read(&form, t).err().filter(|_| action == Action::Edit) {
+        let check = |form| ready(Edit::read(&form, t).map(drop).map_err(Error::from));
+        forms::refuse_all(&mut form, invalid.into(), &Form::default(), check).await?;
+        must_ask = true;
+    }
     if must_ask && !allowed.is_empty() {
         let left_out =
             results.iter().map(|(&id, result)| outcome(link(id), result, false)).collect();
@@ -101,14 +138,21 @@ pub async fn act(action: Action, user: User, Typed(form): Typed) -> Reply {
     show_as(refusal.map_or(StatusCode::OK, status_of), report)
 }
 
-fn chosen(form: &Form, t: &Messages) -> Result<Vec<JobId>, Invalid> {
+async fn chosen(user: &User, form: &Form) -> services::Result<Vec<JobId>> {
+    let t = user.f.t;
     let ids = form.values.keys().filter_map(|field| field.strip_prefix("job."));
     let ids: Result<Vec<JobId>, _> = ids.map(str::parse).collect();
     let mut ids = ids.map_err(|_| Invalid::new("job", t.not_a_number()))?;
+    if form.holds("all", "true") {
+        let back = way_back(user, form);
+        let filters = form_urlencoded::parse(back.split_once('?').unwrap_or_default().1.as_bytes());
+        let query = list::query(&Form::new(filters.into_owned().collect()))?;
+        ids = jobs::ids(user.node(), &user.actor, query, MAX_JOBS + 1).await?;
+    }
     ids.sort_unstable();
     ids.dedup();
     if !(1..=MAX_JOBS).contains(&ids.len()) {
-        return Err(Invalid::new("job", t.bulk_choose(MAX_JOBS)));
+        return Err(Invalid::new("job", t.bulk_choose(MAX_JOBS)).into());
     }
     Ok(ids)
 }
@@ -129,15 +173,21 @@ async fn ask(
         }
         _ => Vec::new(),
     };
-    show(BulkQuestion {
-        f: &user.f,
-        deletes: action == Action::Delete,
-        jobs: jobs.iter().map(|view| present::job_link(&view.job)).collect(),
-        left_out,
-        executors,
-        back: way_back(user, &form),
-        form,
-    })
+    let status =
+        if form.errors.is_empty() { StatusCode::OK } else { StatusCode::UNPROCESSABLE_ENTITY };
+    show_as(
+        status,
+        BulkQuestion {
+            f: &user.f,
+            verb: action.verb(),
+            action: action.label(user.f.t),
+            jobs: jobs.iter().map(|view| present::job_link(&view.job)).collect(),
+            left_out,
+            executors,
+            back: way_back(user, &form),
+            form,
+        },
+    )
 }
 
 async fn apply(action: Action, user: &User, id: JobId, form: &Form) -> services::Result<Done> {
@@ -153,6 +203,20 @@ async fn apply(action: Action, user: &User, id: JobId, form: &Form) -> services:
             let is_enabled = action == Action::Resume;
             jobs::set_enabled(node, actor, id, is_enabled).await?;
             (if is_enabled { t.active() } else { t.paused() }.to_owned(), None)
+        }
+        Action::Edit => {
+            let (edit, mut before) = (Edit::read(form, t)?, 0);
+            let change = |old: &Job, spec| {
+                before = old.revision;
+                Ok(edit.apply(spec))
+            };
+            let revision = jobs::amend(node, actor, id, change).await?.job.revision;
+            match revision == before {
+                true => (t.bulk_unchanged().to_owned(), None),
+                false => {
+                    (t.bulk_edited().to_owned(), Some(format!("/jobs/{id}/revisions/{revision}")))
+                }
+            }
         }
         Action::Clone => {
             let copy = jobs::copy(node, actor, id).await?;

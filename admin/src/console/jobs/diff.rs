@@ -9,6 +9,14 @@ use similar::{ChangeTag, TextDiff};
 use super::form as job_form;
 use crate::model::job::JobSpec;
 
+const VALUES: &str = "group name owner tags enabled draft schedule.type schedule.expression schedule.zone \
+    schedule.seconds schedule.at starts_at ends_at spread_seconds calendar.name calendar.days_off \
+    after.when misfire task.type task.name task.language routing blocking timeout_seconds \
+    max_concurrent retry.count retry.delay_seconds retry.max_delay_seconds alarm.emails \
+    alarm.after_failures alarm.every_failure alarm.remind_seconds alarm.deadline_seconds \
+    alarm.expected_seconds alarm.ignore_missed alarm.log_lines copy_logs";
+/// Compared line by line.
+const TEXTS: &str = "task.source params description children after.parents";
 const CONTEXT_LINES: usize = 3;
 const MAX_LINES: usize = 5_000;
 /// After this the diff is still right, but may not be the shortest.
@@ -17,58 +25,13 @@ const PATIENCE: Duration = Duration::from_millis(100);
 /// Without `old`, everything is new.
 pub fn between(old: Option<&JobSpec>, new: &JobSpec, t: &Messages) -> Changes {
     let (old, new) = (old.map(job_form::write).unwrap_or_default(), job_form::write(new));
-    let changed = |(field, label): (&str, &'static str)| {
-        let (before, after) = (old.value(field), new.value(field));
+    let changed = |field: &str| {
+        let (label, before, after) = (t.field_label(field)?, old.value(field), new.value(field));
         (before != after).then(|| ValueChange { label, before: before.into(), after: after.into() })
     };
-    let values = [
-        ("group", t.group()),
-        ("name", t.name()),
-        ("owner", t.owner()),
-        ("tags", t.tags()),
-        ("enabled", t.active()),
-        ("schedule.type", t.schedule()),
-        ("schedule.expression", t.expression()),
-        ("schedule.zone", t.zone()),
-        ("schedule.seconds", t.interval_seconds()),
-        ("schedule.at", t.once_at()),
-        ("starts_at", t.starts_at()),
-        ("ends_at", t.ends_at()),
-        ("spread_seconds", t.spread_seconds()),
-        ("calendar.name", t.calendar()),
-        ("calendar.days_off", t.days_off()),
-        ("after.when", t.after_when()),
-        ("misfire", t.misfire()),
-        ("task.type", t.task()),
-        ("task.name", t.handler()),
-        ("task.language", t.script_language()),
-        ("routing", t.routing()),
-        ("blocking", t.blocking()),
-        ("timeout_seconds", t.timeout_seconds()),
-        ("max_concurrent", t.max_concurrent()),
-        ("retry.count", t.retries()),
-        ("retry.delay_seconds", t.retry_delay()),
-        ("retry.max_delay_seconds", t.retry_max_delay()),
-        ("alarm.emails", t.alarm_emails()),
-        ("alarm.after_failures", t.alarm_after_failures()),
-        ("alarm.every_failure", t.alarm_every_failure()),
-        ("alarm.remind_seconds", t.alarm_remind()),
-        ("alarm.deadline_seconds", t.alarm_deadline()),
-        ("alarm.expected_seconds", t.alarm_expected()),
-        ("alarm.ignore_missed", t.alarm_ignore_missed()),
-        ("alarm.log_lines", t.alarm_log_lines()),
-        ("copy_logs", t.copy_logs()),
-    ];
-    let texts = [
-        ("task.source", t.script()),
-        ("params", t.params()),
-        ("description", t.description()),
-        ("children", t.children()),
-        ("after.parents", t.after_parents()),
-    ];
     Changes {
-        values: values.into_iter().filter_map(changed).collect(),
-        texts: texts.into_iter().filter_map(changed).map(by_line).collect(),
+        values: VALUES.split_whitespace().filter_map(changed).collect(),
+        texts: TEXTS.split_whitespace().filter_map(changed).map(by_line).collect(),
     }
 }
 

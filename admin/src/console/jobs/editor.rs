@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use axum::extract::Path;
 use axum::http::StatusCode;
+use belfry_web::Form;
 use belfry_web::views::jobs::{JobEditor, Suggestions};
 use belfry_web::widgets::Choice;
-use belfry_web::{FieldError, Form};
 
 use super::revisions::based_on;
 use super::{diff, form as job_form};
@@ -45,9 +45,15 @@ pub async fn create(user: User, Typed(form): Typed) -> Reply {
     submit(&user, None, form).await
 }
 
-pub async fn update(user: User, Path(id): Path<JobId>, Typed(form): Typed) -> Reply {
-    let stored = jobs::get(user.node(), &user.actor, id).await?;
-    submit(&user, Some(&stored), form).await
+pub async fn update(user: User, Path(id): Path<JobId>, Typed(mut form): Typed) -> Reply {
+    let (node, actor) = (user.node(), &user.actor);
+    match jobs::get(node, actor, id).await {
+        Err(Error::NotFound(_)) if jobs::was_deleted(node, actor, id).await? => {
+            form.refuse("revision", user.f.t.job_was_deleted());
+            editor(&user, None, form, StatusCode::NOT_FOUND).await
+        }
+        stored => submit(&user, Some(&stored?), form).await,
+    }
 }
 
 async fn submit(user: &User, stored: Option<&JobView>, mut form: Form) -> Reply {
@@ -55,16 +61,41 @@ async fn submit(user: &User, stored: Option<&JobView>, mut form: Form) -> Reply 
     match save(user, stored, &form).await {
         Ok(saved) => Ok(user.redirect(&format!("/jobs/{}", saved.job.id))),
         Err(error) => {
-            let status = refuse(&mut form, error, "group")?;
+            let status = match error.field() {
+                None | Some("revision") => refuse(&mut form, error, "group")?,
+                Some(_) => refuse_all(user, stored, &mut form, error).await?,
+            };
             editor(user, stored, form, status).await
         }
     }
 }
 
+async fn refuse_all(
+    user: &User,
+    stored: Option<&JobView>,
+    form: &mut Form,
+    first: Error,
+) -> Result<StatusCode, Problem> {
+    let sound = forms::sound([
+        ("name", user.f.form_id.as_str()),
+        ("schedule.expression", "@daily"),
+        ("schedule.seconds", "1"),
+        ("schedule.at", "2999-01-01 00:00"),
+        ("task.name", "any"),
+        ("task.source", "any"),
+        ("retry.delay_seconds", "0"),
+    ]);
+    let check = |form| async move {
+        let spec = job_form::read(&form, stored.map(|view| &view.spec), user.f.t)?;
+        jobs::check(user.node(), &user.actor, stored.map(|view| &*view.job), spec).await
+    };
+    forms::refuse_all(form, first, &sound, check).await
+}
+
 /// Also keeps the input when a right is lacking, which may be so for only one of its fields.
 pub fn refuse(form: &mut Form, error: Error, field: &str) -> Result<StatusCode, Problem> {
     let Error::Forbidden(cause) = error else { return forms::refuse(form, error) };
-    form.error = Some(FieldError { field: field.to_owned(), cause });
+    form.refuse(field, cause);
     Ok(StatusCode::FORBIDDEN)
 }
 

@@ -2,6 +2,7 @@
 
 use belfry_web::{Form, Messages};
 
+use crate::console::conflict;
 use crate::console::forms::{self, items, lines, number, word};
 use crate::model::Invalid;
 use crate::model::calendar::CalendarUse;
@@ -19,6 +20,9 @@ pub fn write(spec: &JobSpec) -> Form {
     form.set("owner", &spec.owner);
     form.set("tags", spec.tags.join(", "));
     form.set("enabled", spec.enabled);
+    if spec.draft {
+        form.set("draft", true);
+    }
     match &spec.schedule {
         Some(Schedule::Cron { expression, zone }) => {
             form.set("schedule.type", "cron");
@@ -94,6 +98,7 @@ pub fn read(form: &Form, stored: Option<&JobSpec>, t: &Messages) -> Result<JobSp
         owner: text("owner"),
         tags: untouched_tags.cloned().unwrap_or_else(|| items(form, "tags")),
         enabled: form.holds("enabled", "true"),
+        draft: form.holds("draft", "true"),
         task: match form.value("task.type") {
             "handler" => Task::Handler { name: text("task.name") },
             "script" => script(form)?,
@@ -180,36 +185,13 @@ pub fn accept_overwrite(form: &mut Form) {
     }
 }
 
-/// After a conflict, takes over from `stored` what the user has not changed since `base`,
-/// and notes the stored value where both have changed it.
 pub fn merge(form: &mut Form, base: Option<&JobSpec>, stored: &JobSpec) {
-    // A box that is not ticked is not sent.
-    for field in ["enabled", "alarm.every_failure", "alarm.ignore_missed"] {
-        form.set(field, form.holds(field, "true"));
-    }
-    let (base, stored, typed) = (base.map(write), write(stored), form.clone());
-    let has_changed = |edited: &Form, field: &str| {
-        base.as_ref().is_none_or(|base| {
-            let mut together = base.values.keys().filter(|other| unit(other) == unit(field));
-            together.any(|field| differ(base, edited, field))
-        })
-    };
-    for (field, value) in &stored.values {
-        if !has_changed(&typed, field) {
-            form.set(field, value);
-        } else if has_changed(&stored, field) && differ(&stored, &typed, field) {
-            form.theirs.insert(field.clone(), value.clone());
-        }
-    }
+    conflict::merge(form, base.map(write).as_ref(), &write(stored), unit);
 }
 
 /// The fields of a schedule, or of a task, make sense only together.
 fn unit(field: &str) -> &str {
     ["schedule.", "task."].into_iter().find(|unit| field.starts_with(unit)).unwrap_or(field)
-}
-
-fn differ(one: &Form, other: &Form, field: &str) -> bool {
-    one.value(field).lines().ne(other.value(field).lines())
 }
 
 fn unknown(field: &str, value: &str) -> Invalid {

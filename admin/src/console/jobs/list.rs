@@ -1,5 +1,6 @@
 //! The list of jobs.
 
+use belfry_web::Form;
 use belfry_web::views::jobs::{Job, JobList, Mark, Schedule as ShownSchedule};
 use belfry_web::widgets::{Choice, May};
 
@@ -8,6 +9,7 @@ use crate::console::forms::{self, Typed};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show};
 use crate::console::{PAGE_SIZE, present};
+use crate::model::Invalid;
 use crate::model::job::{Standing, Task};
 use crate::model::schedule::Schedule;
 use crate::services::groups;
@@ -17,18 +19,21 @@ use crate::store::{JobFacets, RunMark};
 const STRIP_RUNS: usize = 20;
 const FILTERS: [&str; 6] = ["q", "group", "state", "owner", "tag", "handler"];
 
+pub fn query(form: &Form) -> Result<JobQuery, Invalid> {
+    Ok(JobQuery {
+        group: forms::text(form, "group"),
+        search: forms::text(form, "q"),
+        standing: forms::word(form, "state")?,
+        part_of_owner: forms::text(form, "owner"),
+        tag: forms::text(form, "tag"),
+        handler: forms::text(form, "handler"),
+        ..JobQuery::default()
+    })
+}
+
 pub async fn show_list(user: User, Typed(mut form): Typed) -> Reply {
     let (node, actor, t) = (user.node(), &user.actor, user.f.t);
-    let query = JobQuery {
-        name: None,
-        group: forms::text(&form, "group"),
-        search: forms::text(&form, "q"),
-        enabled: None,
-        standing: forms::word(&form, "state")?,
-        owner: forms::text(&form, "owner"),
-        tag: forms::text(&form, "tag"),
-        handler: forms::text(&form, "handler"),
-    };
+    let query = query(&form)?;
     form.set("state", query.standing.map_or("", Standing::as_str));
     let after = forms::number(&form, "after", t)?;
     let page = jobs::list(node, actor, query.clone(), after, PAGE_SIZE).await?;
@@ -86,12 +91,13 @@ pub fn shown(user: &User, view: &JobView, marks: &[RunMark], failure: Option<&Ru
         owner: spec.owner.clone(),
         tags: spec.tags.clone(),
         enabled: spec.enabled,
+        is_draft: spec.draft,
         is_script: matches!(spec.task, Task::Script { .. }),
         schedule: ShownSchedule {
             words: match &spec.schedule {
                 Some(Schedule::Once { at }) => Some(format!("{} · {at}", t.once())),
                 Some(_) => timetable.and_then(|timetable| words::describe(timetable, t)),
-                None if spec.after.is_some() => Some(t.after_its_parents().to_owned()),
+                None if view.has_parents => Some(t.after_its_parents().to_owned()),
                 None => Some(t.manual().to_owned()),
             },
             cron: match spec.schedule.clone() {
@@ -99,7 +105,7 @@ pub fn shown(user: &User, view: &JobView, marks: &[RunMark], failure: Option<&Ru
                 _ => None,
             },
         },
-        next_fire: view.next_due_at.map(|at| user.time(at)),
+        next_fire: view.next_due_at.map(|at| user.job_time(&view.job, at)),
         marks: marks.iter().rev().map(mark).collect(),
         failure: failure.and_then(|run| Some((run.id, run.reason.clone()?))),
         warnings: view.warnings.clone(),

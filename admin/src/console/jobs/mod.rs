@@ -2,6 +2,7 @@
 
 mod actions;
 mod bulk;
+mod bulk_edit;
 mod diff;
 mod editor;
 mod form;
@@ -29,6 +30,8 @@ pub fn routes() -> Vec<Route> {
         ("/jobs/bulk/run", many(Action::Run)),
         ("/jobs/bulk/pause", many(Action::Pause)),
         ("/jobs/bulk/resume", many(Action::Resume)),
+        ("/jobs/bulk/edit", many(Action::Edit)),
+        ("/jobs/bulk/spread", post(bulk::spread)),
         ("/jobs/bulk/clone", many(Action::Clone)),
         ("/jobs/bulk/delete", many(Action::Delete)),
         ("/jobs/{id}", get(page::show_job)),

@@ -17,7 +17,7 @@ use crate::model::job::{JobSpec, Task};
 use crate::model::run::{Run, State};
 use crate::model::time::{DAY, MINUTE, timestamp};
 use crate::model::track_record::{TrackRecord, duration};
-use crate::services::{channels, flows, incidents, jobs};
+use crate::services::{channels, flows, incidents, jobs, runs as run_service};
 use crate::store::RevisionKind;
 
 /// The figures and the chart are of this many of the latest runs.
@@ -43,7 +43,7 @@ pub async fn show_job(user: User, Path(id): Path<JobId>) -> Reply {
     show(JobPage {
         f: &user.f,
         job: shown(&user, &view, &marks, failures.get(&id)),
-        previous_fire: fired.map(|run| user.time(run.due_at)),
+        previous_fire: fired.map(|run| user.job_time(&view.job, run.due_at)),
         record: record(&user, &runs),
         facts: definition(&view.spec, &channels::serving(node, &view.job).await?, t),
         incident: incident.map(|incident| alarms::incidents::row(&user, &incident)),
@@ -51,6 +51,7 @@ pub async fn show_job(user: User, Path(id): Path<JobId>) -> Reply {
         versions: versions(&user, &view, RevisionKind::Any, None, LISTED_REVISIONS).await?,
         calendar: view.spec.calendar.as_ref().map(|used| used.name.clone()),
         has_fixed_times: view.spec.schedule.is_some() && !view.job.has_fixed_delay(),
+        live_runs: run_service::count_live(node, actor, id).await?,
         flow_id: match runs.first() {
             Some(latest) => flows::of_run(node, latest).await?,
             None => None,
@@ -92,8 +93,7 @@ fn chart(user: &User, runs: &[&Run]) -> Option<Chart> {
     };
     let slot = |run: &&&Run| {
         let due = user.time(run.due_at);
-        let local =
-            timestamp(run.due_at).to_zoned_datetime(user.node().settings.default_zone.clone());
+        let local = timestamp(run.due_at).to_zoned_datetime(user.zone.clone());
         Slot {
             tick: local.strftime(tick_format).to_string(),
             title: format!("{} · {} {}", t.run_number(run.id), due.text, due.zone),

@@ -55,8 +55,12 @@ pub async fn save(user: User, Path(id): Path<JobId>, Typed(mut form): Typed) -> 
     if !form.holds("run", "true") {
         return Ok(user.redirect(&path));
     }
-    let run = runs::trigger(user.node(), &user.actor, id, Overrides::default()).await?.run.id;
-    Ok(user.redirect(&format!("{path}&run={run}")))
+    match runs::trigger(user.node(), &user.actor, id, Overrides::default()).await {
+        Ok(view) => Ok(user.redirect(&format!("{path}&run={}", view.run.id))),
+        // A copy is saved but not run, and its page says why.
+        Err(Error::Conflict(_)) => Ok(user.redirect(&path)),
+        Err(error) => Err(error.into()),
+    }
 }
 
 async fn store(user: &User, id: JobId, form: &Form) -> services::Result<JobView> {

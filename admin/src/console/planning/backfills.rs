@@ -14,6 +14,7 @@ use crate::console::visit::{User, show, show_as};
 use crate::model::backfill::Phase;
 use crate::model::due_time::{DueTime, Outcome};
 use crate::model::job::Job;
+use crate::model::run_query::Moment;
 use crate::model::{BackfillId, Invalid, JobId, Millis};
 use crate::services::backfills::{self, BackfillView, Request};
 use crate::services::{self, due_times, jobs};
@@ -37,7 +38,24 @@ pub async fn plan(user: User, Path(id): Path<JobId>, Typed(mut form): Typed) -> 
     }
     match shown_plan(&user, id, &form).await {
         Ok(plan) => show_form(&user, id, StatusCode::OK, form, Some(plan)).await,
-        Err(error) => show_form(&user, id, forms::refuse(&mut form, error)?, form, None).await,
+        Err(error) => {
+            // A stand-in for one end of the range must not fault the other.
+            let (mut sound, user) = (Form::default(), &user);
+            let now = user.time(user.node().now()).rfc3339;
+            sound.set(
+                "from",
+                Some(form.value("to")).filter(|to| to.parse::<Moment>().is_ok()).unwrap_or(&now),
+            );
+            sound.set(
+                "to",
+                Some(form.value("from"))
+                    .filter(|from| from.parse::<Moment>().is_ok())
+                    .unwrap_or(&now),
+            );
+            let check = |form| async move { shown_plan(user, id, &form).await.map(drop) };
+            let status = forms::refuse_all(&mut form, error, &sound, check).await?;
+            show_form(user, id, status, form, None).await
+        }
     }
 }
 
@@ -60,6 +78,7 @@ pub async fn page(user: User, Path(id): Path<BackfillId>, Typed(form): Typed) ->
         f: &user.f,
         job: job_link(&view.job),
         backfill: row(&user, &view),
+        not_started: backfill.total - backfill.started,
         is_live: backfill.finished_at.is_none(),
         may_cancel: backfill.phase() == Phase::Running && user.may(backfill.group_id).operate,
         facts: present::facts([

@@ -35,6 +35,7 @@ pub async fn page(user: User, Path(id): Path<RunId>) -> Reply {
         state: outcome_badge(view.state, t),
         due: user.time(view.timing.due_at),
         may_resume: view.may_resume,
+        to_redo: view.to_redo,
         jobs: view.jobs.into_iter().map(job).collect(),
         links: view.links.iter().map(|link| (link.parent, link.child)).collect(),
     })

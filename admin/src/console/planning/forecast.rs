@@ -19,10 +19,13 @@ const JOBS_NAMED: usize = 6;
 pub async fn page(user: User, Path(app): Path<String>) -> Reply {
     let (t, view) = (user.f.t, services::forecast::of_group(user.node(), &user.actor, &app).await?);
     let link = |&id: &JobId| JobLink { id, path: view.jobs[&id].spec.name.clone() };
+    let may_edit = view.jobs.values().all(|job| user.may(job.group_id).edit);
     let crowd = |(at, minute): (Millis, &Minute)| Crowd {
         at: user.time(at),
         count: minute.jobs.len(),
         jobs: minute.jobs.iter().take(JOBS_NAMED).map(link).collect(),
+        to_spread: may_edit
+            .then(|| Vec::from_iter(minute.jobs.iter().map(JobId::to_string)).join(",")),
     };
     let overrun = |one: &forecast::Overrun| Overrun {
         job: link(&one.job_id),
@@ -50,7 +53,7 @@ fn chart(user: &User, forecast: &Forecast) -> Chart {
     let bars: Vec<_> = minutes.chunk_by(|one, next| bar_of(one.0) == bar_of(next.0)).collect();
     let slot = |bar: &&[(Millis, &Minute)]| {
         let start = timestamp(bar_of(bar[0].0) * MINUTES_A_BAR as Millis * MINUTE);
-        let local = start.to_zoned_datetime(user.node().settings.default_zone.clone());
+        let local = start.to_zoned_datetime(user.zone.clone());
         Slot {
             tick: local.strftime("%H:%M").to_string(),
             title: local.strftime("%F %H:%M").to_string(),

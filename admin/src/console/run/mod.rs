@@ -21,7 +21,7 @@ use crate::model::run::{Run, State};
 use crate::model::time::{SECOND, timestamp};
 use crate::model::{Millis, RunId, attempt};
 use crate::services::runs::{self, RunView};
-use crate::services::{Error, flows, incidents, repairs};
+use crate::services::{Error, flows, incidents, jobs as job_service, repairs};
 
 /// For this long after a run has gone wrong, its page waits for its incident to appear.
 const INCIDENT_DELAY: Millis = 10 * SECOND;
@@ -49,14 +49,19 @@ pub async fn page(user: User, Path(id): Path<RunId>, Typed(query): Typed) -> Rep
     let incident =
         if went_wrong { incidents::of_run(user.node(), &user.actor, run).await? } else { None };
     let is_fresh = run.finished_at() > Some(user.node().common_now() - INCIDENT_DELAY);
+    let job_is_there =
+        !job_service::get_many(user.node(), &user.actor, &[run.job_id]).await?.is_empty();
     show(RunPage {
         f: &user.f,
         run: user.run_row(&view),
         may: user.may(run.group_id),
         has_ended: run.state.has_ended(),
-        may_run_again: run.state.has_ended() && !run.is_stretch() && view.repaired_by.is_none(),
+        may_run_again: job_is_there
+            && run.state.has_ended()
+            && !run.is_stretch()
+            && view.repaired_by.is_none(),
         is_repeat_in_doubt: run.attempts.is_empty() && run.details.parent_id.is_some(),
-        backfill_path: backfill_path(run),
+        backfill_path: backfill_path(run).filter(|_| job_is_there),
         repairs: run.details.repairs,
         is_being_killed: run.details.kill.is_some() && !run.state.has_ended(),
         may_still_run: run.may_still_run(),
@@ -64,7 +69,7 @@ pub async fn page(user: User, Path(id): Path<RunId>, Typed(query): Typed) -> Rep
             .flat_map(|attempt| &attempt.delivery)
             .any(|sent| !sent.is_native()),
         is_live: may_change || went_wrong && incident.is_none() && is_fresh,
-        timeline: timeline(&user, run),
+        timeline: timeline(&user, &view),
         facts: facts(&user, &view),
         parent_id: run.details.parent_id,
         flow_id: flows::of_run(user.node(), run).await?,
@@ -116,13 +121,13 @@ fn backfill_path(run: &Run) -> Option<String> {
     Some(forms::with_query(&format!("/jobs/{}/backfill", run.job_id), fields))
 }
 
-fn timeline(user: &User, run: &Run) -> Vec<Step> {
+fn timeline(user: &User, RunView { run, job, .. }: &RunView) -> Vec<Step> {
     let t = user.f.t;
     let mut previous: Option<Millis> = None;
     let step = |(label, at): (_, Option<Millis>)| {
         let after = at.zip(previous).map(|(at, previous)| t.duration(at - previous));
         previous = at.or(previous);
-        Step { label, at: at.map(|at| user.time(at)), after }
+        Step { label, at: at.map(|at| user.job_time(job, at)), after }
     };
     [
         (t.due(), Some(run.due_at)),
@@ -139,7 +144,12 @@ fn facts(user: &User, view: &RunView) -> Vec<Fact> {
     let is_shifted = run.scheduled_for != run.due_at;
     let done_shards = Some(details.done_shards.len()).filter(|&count| count > 0);
     present::facts([
-        (t.scheduled_for(), is_shifted.then(|| user.time(run.scheduled_for).text)),
+        (
+            t.scheduled_for(),
+            is_shifted
+                .then(|| user.time(run.scheduled_for))
+                .map(|time| format!("{} {}", time.text, time.zone)),
+        ),
         (t.started_by(), details.started_by.clone()),
         (t.duration_label(), user.duration(run.started_at(), run.finished_at())),
         (t.revision(), Some(run.revision.to_string())),

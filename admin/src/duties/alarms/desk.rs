@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::directory::Directory;
 use crate::model::alarm::Alarm;
 use crate::model::channel::Channel;
-use crate::model::incident::{Event, Incident, Policy, Sign, Subject, Summary, Trouble};
+use crate::model::incident::{Ending, Event, Incident, Kind, Policy, Sign, Subject, Trouble};
 use crate::model::job::Job;
 use crate::model::outbox::{Delivery, Notice, Recipient};
 use crate::model::time::SECOND;
@@ -29,8 +29,8 @@ pub struct Desk<'a> {
     stored: BTreeMap<Subject, Incident>,
     /// Closed ones that a newer incident has followed here.
     earlier: Vec<Incident>,
-    /// An outage is summed up only at the commit, with all that it has absorbed by then.
-    events: Vec<(Subject, Event, Option<Summary>)>,
+    /// Each with the incident as it was then.
+    events: Vec<(Event, Incident)>,
 }
 
 impl<'a> Desk<'a> {
@@ -48,7 +48,40 @@ impl<'a> Desk<'a> {
         let stored: BTreeMap<_, _> =
             latest.into_iter().map(|incident| (incident.subject, incident)).collect();
         let (incidents, earlier, events) = (stored.clone(), Vec::new(), Vec::new());
-        Ok(Self { tx, now, node, directory, jobs, incidents, stored, earlier, events })
+        let mut desk = Self { tx, now, node, directory, jobs, incidents, stored, earlier, events };
+        desk.close_those_of_moved_jobs();
+        Ok(desk)
+    }
+
+    /// An incident holds its group's errors, so it does not follow its job to another.
+    fn close_those_of_moved_jobs(&mut self) {
+        for (id, group_id) in Vec::from_iter(self.jobs.values().map(|job| (job.id, job.group_id))) {
+            let (subject, now) = (Subject::Job(id), self.now);
+            let left =
+                self.incident(subject).filter(|one| one.is_open() && one.group_id != group_id);
+            let event = left.and_then(|incident| incident.close(Ending::Moved, now));
+            self.announce(subject, event);
+        }
+    }
+
+    /// A run that began before its job was moved is its former group's concern, which is told once.
+    /// Returns whether the trouble is such.
+    pub async fn suffer_in_former_group(&mut self, job: JobId, trouble: &Trouble) -> Result<bool> {
+        let Some((group_id, revision)) = self.group_of(job).zip(trouble.revision) else {
+            return Ok(false);
+        };
+        let then = self.node.jobs.get(&mut self.tx, job, revision).await?;
+        if then.group_id == group_id {
+            return Ok(false);
+        }
+        let id = self.tx.advance(Counter::IncidentId).await?;
+        let mut incident =
+            Incident::open(id, Subject::Job(job), trouble.clone(), Policy::default(), self.now);
+        name_after(&mut incident, &then);
+        self.events.push((Event::Opened, incident.clone()));
+        incident.close(Ending::Moved, self.now);
+        self.earlier.push(incident);
+        Ok(true)
     }
 
     pub fn incident(&mut self, subject: Subject) -> Option<&mut Incident> {
@@ -89,7 +122,11 @@ impl<'a> Desk<'a> {
         if policy.is_deleted {
             return Ok(());
         }
-        let event = match self.incident(subject).filter(|known| known.covers(&trouble, now)) {
+        let group = self.job(subject).map(|job| job.group_id);
+        let covers = |known: &&mut Incident| {
+            group.is_none_or(|group| group == known.group_id) && known.covers(&trouble, now)
+        };
+        let event = match self.incident(subject).filter(covers) {
             Some(incident) => incident.suffer(trouble, policy, now),
             None => {
                 let id = self.tx.advance(Counter::IncidentId).await?;
@@ -103,17 +140,20 @@ impl<'a> Desk<'a> {
         Ok(())
     }
 
-    /// An open incident follows its job to another group, name or owner.
+    /// An open incident follows its job to another name or owner.
     fn rename(&mut self, subject: Subject) {
-        let names = match (subject, self.job(subject)) {
-            (_, Some(job)) => (job.group_id, job.spec.path(), job.spec.owner.clone()),
-            (Subject::Group(id), _) if self.directory.get(id).is_some() => {
-                (id, self.directory.app(id).to_owned(), String::new())
-            }
-            _ => return,
+        let Some(incident) = self.incidents.get_mut(&subject).filter(|one| one.is_open()) else {
+            return;
         };
-        if let Some(incident) = self.incident(subject).filter(|incident| incident.is_open()) {
-            (incident.group_id, incident.name, incident.owner) = names;
+        match subject {
+            Subject::Job(id) => {
+                self.jobs.get(&id).into_iter().for_each(|job| name_after(incident, job))
+            }
+            Subject::Group(id) => {
+                if let Some(group) = self.directory.get(id) {
+                    (incident.group_id, incident.name) = (id, group.app.clone());
+                }
+            }
         }
     }
 
@@ -133,10 +173,37 @@ impl<'a> Desk<'a> {
     }
 
     pub fn announce(&mut self, subject: Subject, event: Option<Event>) {
-        if let (Some(event), Some(incident)) = (event, self.incidents.get(&subject)) {
-            let summary = matches!(subject, Subject::Job(_)).then(|| incident.summary(self.now));
-            self.events.push((subject, event, summary));
+        self.events
+            .extend(event.and_then(|event| Some((event, self.incidents.get(&subject)?.clone()))));
+    }
+
+    /// Gives each job that a closed outage has left failed an incident of its own, to be reminded of.
+    async fn hand_over(&mut self, group_id: GroupId, jobs: Vec<JobId>) -> Result<()> {
+        let mut subjects = Vec::from_iter(jobs.iter().map(|&id| Subject::Job(id)));
+        subjects.retain(|subject| !self.incidents.contains_key(subject));
+        for incident in self.tx.latest_incidents(&subjects).await? {
+            self.stored.insert(incident.subject, incident.clone());
+            self.incidents.insert(incident.subject, incident);
         }
+        self.jobs.extend(self.node.jobs.current(&mut self.tx, &jobs).await?);
+        let streaks = self.tx.streaks(&jobs).await?;
+        let failures = Vec::from_iter(streaks.values().map(|streak| streak.run_id));
+        for run in self.tx.runs(&failures).await? {
+            let subject = Subject::Job(run.job_id);
+            let is_own = run.group_id == group_id && self.group_of(run.job_id) == Some(group_id);
+            if !is_own || self.incident(subject).is_some_and(|incident| incident.is_open()) {
+                continue;
+            }
+            let at = run.finished_at().unwrap_or(self.now);
+            let in_a_row = streaks[&run.job_id].failures;
+            let trouble = Trouble { in_a_row, ..Trouble::of_run(Kind::Failed, &run, at) };
+            let id = self.tx.advance(Counter::IncidentId).await?;
+            let incident =
+                Incident::after_outage(id, run.job_id, trouble, self.policy(subject), self.now);
+            self.earlier.extend(self.incidents.insert(subject, incident));
+            self.rename(subject);
+        }
+        Ok(())
     }
 
     pub async fn commit(mut self) -> Result<()> {
@@ -147,6 +214,13 @@ impl<'a> Desk<'a> {
             }
             let event = self.incident(subject).and_then(|incident| incident.tick(policy, now));
             self.announce(subject, event);
+            let was_open = self.stored.get(&subject).is_some_and(Incident::is_open);
+            let incident = &self.incidents[&subject];
+            let has_recovered = incident.calm.as_ref().is_some_and(|calm| calm.1.is_recovery());
+            if was_open && !incident.is_open() && has_recovered && !incident.unhealed.is_empty() {
+                self.hand_over(incident.group_id, Vec::from_iter(incident.unhealed.clone()))
+                    .await?;
+            }
         }
         let changed =
             self.incidents.values().filter(|&now| self.stored.get(&now.subject) != Some(now));
@@ -154,10 +228,9 @@ impl<'a> Desk<'a> {
 
         let channels = if self.events.is_empty() { Vec::new() } else { self.tx.channels().await? };
         let mut deliveries = Vec::new();
-        for (subject, event, summary) in std::mem::take(&mut self.events) {
-            let (notice, emails) = self.compose(subject, event, summary).await?;
-            let group_id =
-                self.job(subject).map_or(self.incidents[&subject].group_id, |job| job.group_id);
+        for (event, incident) in std::mem::take(&mut self.events) {
+            let group_id = incident.group_id;
+            let (notice, emails) = self.compose(event, incident).await?;
             let delivery = |recipient| Delivery::new(recipient, notice.clone(), self.now);
             deliveries.extend(self.recipients(&channels, group_id, emails).map(delivery));
         }
@@ -172,28 +245,37 @@ impl<'a> Desk<'a> {
     /// Also gives the jobs' own addresses: for an outage, those of all that it stops or has hit.
     async fn compose(
         &mut self,
-        subject: Subject,
         event: Event,
-        summary: Option<Summary>,
+        mut incident: Incident,
     ) -> Result<(Notice, Vec<String>)> {
-        let incident = &self.incidents[&subject];
-        let summary = summary.unwrap_or_else(|| incident.summary(self.now));
+        let subject = incident.subject;
+        if let Subject::Group(_) = subject {
+            // An outage is summed up only now, with all that it has absorbed meanwhile.
+            incident = self.incidents.get(&subject).cloned().unwrap_or(incident);
+        }
+        let summary = incident.summary(self.now);
         let mut notice = Notice { event, incident: Some(summary), jobs: Vec::new(), log_lines: 0 };
         let emails = match subject {
             Subject::Job(id) => {
-                // Also of a deleted job, whose people are told that it is over.
-                let job = match self.jobs.get(&id) {
-                    Some(job) => Some(job.spec.alarm.clone()),
-                    None => self.tx.current_revisions(&[id]).await?.pop().map(|job| job.spec.alarm),
+                // Also of a job that is deleted or moved, whose people are told that it is over.
+                let mut job = match self.jobs.get(&id) {
+                    Some(job) => Some(job.clone()),
+                    None => self.tx.current_revisions(&[id]).await?.pop().map(Arc::new),
                 };
-                let alarm = job.unwrap_or_default();
+                if job.take_if(|job| job.group_id != incident.group_id).is_some()
+                    && let Some(revision) = incident.revision
+                {
+                    job = Some(self.node.jobs.get(&mut self.tx, id, revision).await?);
+                }
+                let alarm = job.map(|job| job.spec.alarm.clone()).unwrap_or_default();
                 notice.log_lines = alarm.log_lines.unwrap_or(Alarm::DEFAULT_LOG_LINES);
                 alarm.emails
             }
             Subject::Group(id) => {
                 let mut ids = self.tx.enabled_jobs_of(id).await?;
                 ids.extend(&incident.absorbed);
-                let jobs = self.node.jobs.current(&mut self.tx, &ids).await?;
+                let mut jobs = self.node.jobs.current(&mut self.tx, &ids).await?;
+                jobs.retain(|_, job| job.group_id == id);
                 let unhealed = incident.unhealed.iter().filter_map(|id| jobs.get(id));
                 notice.jobs = unhealed.take(JOBS_NAMED).map(|job| job.spec.path()).collect();
                 jobs.values().flat_map(|job| &job.spec.alarm.emails).cloned().collect()
@@ -221,4 +303,9 @@ impl<'a> Desk<'a> {
         };
         channels.iter().filter(serves).flat_map(Recipient::all_of).chain(own).filter(is_new)
     }
+}
+
+fn name_after(incident: &mut Incident, job: &Job) {
+    (incident.group_id, incident.revision) = (job.group_id, Some(job.revision));
+    (incident.name, incident.owner) = (job.spec.path(), job.spec.owner.clone());
 }

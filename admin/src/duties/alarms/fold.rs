@@ -35,6 +35,15 @@ pub async fn pass(node: &Node) -> Result<Millis> {
     let ids: Vec<_> = signals.iter().map(|&(id, _)| id).collect();
     let taken = BTreeSet::from_iter(desk.tx.take_signals(&ids).await?);
     signals.retain(|(id, _)| taken.contains(id));
+    let mut present = Vec::new();
+    for (id, signal) in signals {
+        match &signal {
+            Signal { subject: Subject::Job(job), sign: Sign::Trouble(trouble) }
+                if desk.suffer_in_former_group(*job, trouble).await? => {}
+            _ => present.push((id, signal)),
+        }
+    }
+    let signals = present;
     let mut findings = shared_losses(&desk, &signals);
     findings.extend(outages);
     for (_, Signal { subject, sign }) in signals {

@@ -1,7 +1,8 @@
 //! Empties the outbox. Each recipient is served in a task of its own, so none holds up another.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use tokio_util::task::TaskTracker;
@@ -15,20 +16,28 @@ use crate::model::outbox::{Delivery, DeliveryState, LEASE, Recipient, SHELF_LIFE
 use crate::node::{Node, POLL};
 use crate::store::{Result, Tx};
 
-/// Apart, so that a hung mail server with many addresses leaves room for the rest.
+/// What a mail server is asked to take together.
 const MAILS_AT_ONCE: usize = 8;
-const POSTS_AT_ONCE: usize = 256;
+/// A mail that has taken this long hangs, and leaves its place to the next.
+const HANGING_AFTER: Duration = Duration::from_secs(2);
+/// Of posts, and as many of mails with those that hang.
+const MAX_UNDER_WAY: usize = 256;
 const MAX_DIGESTED: usize = 10_000;
 pub const NO_MAIL_SERVER: &str =
     "no mail server is configured; set BELFRY_SMTP_URL and BELFRY_MAIL_FROM";
 
+/// Each with when its message left.
+type UnderWay = Arc<Mutex<HashMap<Recipient, Instant>>>;
+/// For a message that arrived only in part, what was left out and why.
+type Outcome = std::result::Result<Option<String>, Failure>;
+
 pub struct Sender {
     tasks: TaskTracker,
-    under_way: Arc<Mutex<HashSet<Recipient>>>,
+    under_way: UnderWay,
 }
 
 /// Frees its recipient even if the task panics.
-struct Turn(Recipient, Arc<Mutex<HashSet<Recipient>>>);
+struct Turn(Recipient, UnderWay);
 
 impl Drop for Turn {
     fn drop(&mut self) {
@@ -46,12 +55,17 @@ impl Sender {
     pub async fn pass(&self, node: &Arc<Node>) -> Result<Millis> {
         let ready = node.live_store.read().await?.ready_recipients(node.now()).await?;
         let mut under_way = self.under_way.lock();
-        let mails = under_way.iter().filter(|to| to.address.is_some()).count();
-        let mut room = [POSTS_AT_ONCE - (under_way.len() - mails), MAILS_AT_ONCE - mails];
+        let mails = Vec::from_iter(under_way.iter().filter(|(to, _)| to.address.is_some()));
+        let fresh = mails.iter().filter(|(_, since)| since.elapsed() < HANGING_AFTER).count();
+        let mut room = [
+            MAX_UNDER_WAY - (under_way.len() - mails.len()),
+            (MAILS_AT_ONCE - fresh).min(MAX_UNDER_WAY - mails.len()),
+        ];
         let mut turns = Vec::new();
-        for recipient in ready {
+        for recipient in in_fair_order(ready, &under_way) {
             let room = &mut room[usize::from(recipient.address.is_some())];
-            if *room > 0 && under_way.insert(recipient.clone()) {
+            if *room > 0 {
+                under_way.insert(recipient.clone(), Instant::now());
                 *room -= 1;
                 turns.push(Turn(recipient, self.under_way.clone()));
             }
@@ -70,6 +84,24 @@ impl Sender {
         }
         Ok(POLL)
     }
+}
+
+/// Those that are not being served, with each channel's first address before any second one.
+fn in_fair_order(
+    mut ready: Vec<Recipient>,
+    under_way: &HashMap<Recipient, Instant>,
+) -> Vec<Recipient> {
+    ready.retain(|recipient| !under_way.contains_key(recipient));
+    let mut counts = HashMap::new();
+    let mut rank = |recipient: &Recipient| {
+        // The jobs' own addresses have no channel, and those of one domain tend to hang together.
+        let own = recipient.address.as_deref().filter(|_| recipient.channel_id.is_none());
+        let domain = own.and_then(|address| address.rsplit('@').next()).map(str::to_lowercase);
+        *counts.entry((recipient.channel_id, domain)).and_modify(|count| *count += 1).or_insert(0)
+    };
+    under_way.keys().for_each(|recipient| _ = rank(recipient));
+    ready.sort_by_cached_key(rank);
+    ready
 }
 
 async fn serve(node: &Node, recipient: &Recipient) -> Result<()> {
@@ -103,17 +135,13 @@ async fn serve(node: &Node, recipient: &Recipient) -> Result<()> {
 }
 
 /// Sends one message, or a digest of several, to their one recipient.
-pub async fn transmit(
-    node: &Node,
-    channel: Option<&Channel>,
-    batch: &[Delivery],
-) -> std::result::Result<(), Failure> {
+pub async fn transmit(node: &Node, channel: Option<&Channel>, batch: &[Delivery]) -> Outcome {
     let settings = &node.settings;
     let language =
         channel.and_then(|channel| channel.spec.language).unwrap_or(settings.alarm_language);
     let wording = Wording::new(language, &settings.public_url, &settings.default_zone);
     let (recipient, message) = match batch {
-        [] => return Ok(()),
+        [] => return Ok(None),
         [one] => (&one.recipient, wording.single(one, log_tail::of(node, &one.notice).await)),
         [first, ..] => (&first.recipient, wording.digest(batch)),
     };
@@ -127,12 +155,13 @@ pub async fn transmit(
             match post(message.clone()).await {
                 // Every later digest would hold the same words, and be refused for them.
                 Err(refusal) if refusal.is_about_text => {
-                    post(wording.bare(message)).await.map_err(|_| refusal)
+                    let remark = format!("only a link was sent, as {}", refusal.cause);
+                    post(wording.bare(message)).await.map(|()| Some(remark)).map_err(|_| refusal)
                 }
-                outcome => outcome,
+                outcome => outcome.map(|()| None),
             }
         }
-        (None, Some(address), Some(mailer)) => mailer.send(address, &message).await,
+        (None, Some(address), Some(mailer)) => mailer.send(address, &message).await.map(|()| None),
         _ => Err(Failure::passing(NO_MAIL_SERVER)),
     };
     node.metrics.alarm_tried(
@@ -150,13 +179,13 @@ async fn settle(
     tx: &mut Tx,
     recipient: &Recipient,
     batch: &[Delivery],
-    outcome: &std::result::Result<(), Failure>,
+    outcome: &Outcome,
     now: Millis,
 ) -> Result<()> {
     let mut pace = tx.lock_recipient(recipient).await?;
     pace.leased_until = 0;
     match outcome {
-        Ok(()) => pace.succeed(batch.len() > 1, now),
+        Ok(_) => pace.succeed(batch.len() > 1, now),
         Err(failure) => pace.fail(&failure.cause, failure.is_lasting, failure.retry_after, now),
     }
     tx.save_pace(recipient, &pace).await?;
@@ -165,8 +194,8 @@ async fn settle(
     let mut fates = HashMap::<_, Vec<_>>::new();
     for delivery in batch {
         let fate = match outcome {
-            Ok(()) if batch.len() > 1 => DeliveryState::Digested,
-            Ok(()) => DeliveryState::Sent,
+            Ok(_) if batch.len() > 1 => DeliveryState::Digested,
+            Ok(_) => DeliveryState::Sent,
             // This bounds a backlog by the number of incidents.
             Err(_) if latest[&delivery.notice.incident_id()] != delivery.id => {
                 DeliveryState::Superseded
@@ -176,8 +205,9 @@ async fn settle(
         };
         fates.entry(fate).or_default().push(delivery.id);
     }
+    let problem = outcome.as_ref().map_or(pace.problem.as_deref(), Option::as_deref);
     for (fate, ids) in fates {
-        tx.note_try(&ids, fate, pace.problem.as_deref(), now).await?;
+        tx.note_try(&ids, fate, problem, now).await?;
     }
     Ok(())
 }

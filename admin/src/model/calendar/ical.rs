@@ -298,7 +298,9 @@ fn title(event: &ICalendarComponent) -> String {
     let words: Vec<_> = text_of(event, "SUMMARY").unwrap_or_default().split_whitespace().collect();
     let name = input::shorten(&words.join(" "), NAME_CHARS);
     // A line would read its figures as a second date.
-    if name.starts_with(|c: char| c.is_ascii_digit()) { format!("({name})") } else { name }
+    let has_figures =
+        name.starts_with(|c: char| c.is_ascii_digit()) || super::lines::holds_further_entry(&name);
+    if has_figures { format!("({name})") } else { name }
 }
 
 fn refusal(cause: String) -> Invalid {

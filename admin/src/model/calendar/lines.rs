@@ -13,7 +13,10 @@ use crate::model::Millis;
 use crate::model::time::instant;
 
 const DATE_FORMATS: [&str; 4] = ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日"];
-const RANGE_SIGNS: [&str; 9] = ["..", "~", "～", "-", "–", "—", "至", "到", "to "];
+const RANGE_SIGNS: [&str; 18] = [
+    "...", "..", "……", "…", "~", "～", "〜", "--", "-", "–", "——", "—", "−", "至", "到", "to ",
+    "through ", "until ",
+];
 const YEARS: Range<i16> = 1970..3000;
 const NOT_A_DATE: &str = "it must start with a date that exists, year first, such as 2027-01-31";
 const NOT_A_WINDOW: &str =
@@ -135,6 +138,26 @@ impl fmt::Display for Blackout {
     }
 }
 
+/// Whether a line's name holds what looks like a further entry, which would be silently ignored.
+/// What stands in brackets is a remark.
+pub fn holds_further_entry(name: &str) -> bool {
+    let (mut depth, mut is_in_number) = (0_u32, false);
+    name.char_indices().any(|(at, c)| {
+        match c {
+            '(' | '（' => depth += 1,
+            ')' | '）' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        let starts_number =
+            !std::mem::replace(&mut is_in_number, c.is_ascii_digit()) && is_in_number;
+        let rest = &name[at..];
+        let is_window = || time(rest).and_then(|(_, rest)| time(after_range_sign(rest)?)).is_some();
+        depth == 0
+            && starts_number
+            && (date(rest).is_some() || prefix(rest, &["%m月%d日"]).is_some() || is_window())
+    })
+}
+
 pub fn whole_date(text: &str) -> Result<Date, String> {
     date(text)
         .filter(|(_, rest)| rest.is_empty())
@@ -195,7 +218,11 @@ fn prefix<'a>(text: &'a str, formats: &[&str]) -> Option<(BrokenDownTime, &'a st
 }
 
 fn after_range_sign(text: &str) -> Option<&str> {
-    RANGE_SIGNS.iter().find_map(|sign| text.trim_start().strip_prefix(sign)).map(str::trim_start)
+    let text = text.trim_start();
+    let rest = |sign: &&str| {
+        text.split_at_checked(sign.len()).filter(|cut| cut.0.eq_ignore_ascii_case(sign))
+    };
+    RANGE_SIGNS.iter().find_map(rest).map(|(_, rest)| rest.trim_start())
 }
 
 fn starts_with_digit(text: &str) -> bool {

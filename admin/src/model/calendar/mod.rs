@@ -121,6 +121,15 @@ pub struct Calendar {
 impl Calendar {
     /// Checks and cleans `spec`. Without a zone it gets `default_zone`.
     pub fn new(spec: CalendarSpec, default_zone: &TimeZone) -> Result<Self, Invalid> {
+        let dates = |line: &str| alone(&Dates::read(line)?.name);
+        read_lines("holidays", &spec.holidays, dates)?;
+        read_lines("working_days", &spec.working_days, dates)?;
+        read_lines("blackouts", &spec.blackouts, |line| alone(&Blackout::read(line)?.name))?;
+        Self::stored(spec, default_zone)
+    }
+
+    /// As [`Self::new`], but takes any name for an entry, as format 1 did.
+    pub fn stored(spec: CalendarSpec, default_zone: &TimeZone) -> Result<Self, Invalid> {
         let zone = match input::trim(&spec.zone) {
             "" => default_zone.clone(),
             name => time::zone(name).map_err(|cause| Invalid::new("zone", cause))?,
@@ -249,6 +258,12 @@ impl Calendars {
 }
 
 /// Sorted, without blank or repeated lines.
+fn alone(name: &str) -> Result<(), String> {
+    let advice = "it holds a second date or time; give each its own line, write a range as \
+                  2027-02-06..2027-02-12, or put a mere remark in brackets";
+    if lines::holds_further_entry(name) { Err(advice.into()) } else { Ok(()) }
+}
+
 fn read_lines<T: Ord>(
     field: &str,
     lines: &[String],

@@ -31,7 +31,7 @@ fn read(events: &[&str], reading: Reading) -> Result<(CalendarSpec, ical::Tally)
 fn lines_as_people_type_them_equal_clean_ones() {
     let typed = calendar(json!({
         "working_week": [" SAT", "mon", "mon"],
-        "holidays": ["2027年2月6日至2027年2月12日 春节\r", "", "\u{feff}2027/1/1\tNew Year", "2027-5-1 - 2027.5.5, 1st of May", "2027-01-01 New Year"],
+        "holidays": ["2027年2月6日至2027年2月12日 春节\r", "2027-02-06 … 2027-02-12 春节", "", "\u{feff}2027/1/1\tNew Year", "2027-5-1 - 2027.5.5, 1st of May", "2027-01-01 New Year"],
         "blackouts": ["FRI-mon 22:00-2:00 Backups", "2027-01-31T22:00 ~ 02:00", "daily 23：30..24:00"],
     }));
     let clean = typed.unwrap().spec;
@@ -58,6 +58,8 @@ fn an_unclear_line_is_refused_with_its_number() {
         ("holidays", "2027-02-30", "exists"),
         ("holidays", "2027-02-06..12 春节", "two whole dates"),
         ("holidays", "2027-02-06, 2027-02-07", "two whole dates"),
+        ("holidays", "2027-01-01 New Year, 2027-01-04 Bridge", "second date"),
+        ("holidays", "2027-01-01 元旦，1月4日 调休", "second date"),
         ("holidays", "2027-02-06..2027-02-31", "two whole dates"),
         ("holidays", "2027-02-06..2027-02-01", "ends before"),
         ("blackouts", "sunday morning", "daily 02:00"),

@@ -1,5 +1,8 @@
 //! One stretch of trouble of a job or a group, and when it is worth a message.
 
+mod causes;
+#[cfg(test)]
+mod histories;
 mod signal;
 mod summary;
 #[cfg(test)]
@@ -9,6 +12,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use self::causes::Causes;
 pub use self::signal::{Deadline, Ending, Kind, Sign, Signal, Subject, Trouble};
 pub use self::summary::{Phase, Standing, Summary};
 use super::run::State;
@@ -20,6 +24,8 @@ use super::{GroupId, IncidentId, JobId, Millis, RunId};
 pub const FLAP_WINDOW: Millis = HOUR;
 /// An outage ends once executors have answered for this long. Its last losses turn up meanwhile.
 pub const SETTLING: Millis = MINUTE;
+/// Trouble that has come back without a message is told once it has lasted this long.
+pub const LASTING: Millis = 5 * MINUTE;
 const MAX_SLOW_RUNS: usize = 100;
 
 word_enum!(
@@ -67,6 +73,9 @@ pub struct Incident {
     /// The job's `group/name`, or the group's app name.
     pub name: String,
     pub owner: String,
+    /// The job's last revision in this group, which says whom to tell once it has left.
+    #[serde(default)]
+    pub revision: Option<i64>,
     pub opened_at: Millis,
     pub closed_at: Option<Millis>,
     /// The latest of its worst kind.
@@ -89,6 +98,14 @@ pub struct Incident {
     remind_at: Option<Millis>,
     /// Something has gone wrong since the last message.
     has_news: bool,
+    #[serde(default)]
+    causes: Causes,
+    /// Since when trouble is back that no message has told of.
+    #[serde(default)]
+    back_since: Option<Millis>,
+    /// As far as its recipients know, all is well.
+    #[serde(default)]
+    is_thought_over: bool,
 }
 
 impl Incident {
@@ -106,6 +123,7 @@ impl Incident {
             group_id: 0,
             name: String::new(),
             owner: String::new(),
+            revision: None,
             opened_at: trouble.at,
             closed_at: None,
             failures: (trouble.in_a_row - 1).max(0),
@@ -122,10 +140,25 @@ impl Incident {
             slow_runs: BTreeSet::new(),
             remind_at: None,
             has_news: false,
+            causes: Causes::default(),
+            back_since: None,
+            is_thought_over: false,
         };
         incident.note(trouble);
         incident.tell(Event::Opened, policy, now);
         incident
+    }
+
+    /// For a job that an outage has left failed. The outage's last message has named it, so the
+    /// next is a reminder, or news of a further failure.
+    pub fn after_outage(
+        id: IncidentId,
+        job: JobId,
+        trouble: Trouble,
+        policy: Policy,
+        now: Millis,
+    ) -> Self {
+        Self { is_thought_over: true, ..Self::open(id, Subject::Job(job), trouble, policy, now) }
     }
 
     pub fn is_open(&self) -> bool {
@@ -152,16 +185,27 @@ impl Incident {
     pub fn suffer(&mut self, trouble: Trouble, policy: Policy, now: Millis) -> Option<Event> {
         // What was acknowledged, and what it was about, had ended.
         let is_back = self.calm.is_some() && trouble.kind != Kind::Missed;
-        let is_new =
+        let is_worse =
             !self.kinds.contains(&trouble.kind) && (is_back || trouble.kind > self.trouble.kind);
+        // One of format 1 has no list of causes.
+        let is_news =
+            |&cause: &i64| Some(cause) != self.trouble.cause() && self.causes.is_news(cause, now);
+        let new_cause = trouble.cause().filter(is_news);
+        if let Some((calm_since, _)) = self.calm {
+            self.back_since = Some(trouble.at.max(calm_since).min(now));
+            self.trouble = trouble.clone();
+        }
         if is_back {
-            (self.acknowledged, self.trouble) = (None, trouble.clone());
+            self.acknowledged = None;
         }
         let event = if self.closed_at.take().is_some() {
             (self.is_flapping, self.acknowledged) = (true, None);
             Some(Event::Flapping)
-        } else if is_new {
+        } else if is_worse || new_cause.is_some() {
+            new_cause.into_iter().for_each(|cause| self.causes.note(cause, Some(now)));
             self.acknowledged = None;
+            Some(Event::Worsened)
+        } else if self.is_thought_over && self.acknowledged.is_none() {
             Some(Event::Worsened)
         } else {
             let is_wanted = policy.every_failure && self.acknowledged.is_none();
@@ -233,10 +277,11 @@ impl Incident {
         };
         if !self.needs_relief && self.slow_runs.is_empty() {
             self.calm.get_or_insert((now, ending));
+            self.back_since = None;
         }
     }
 
-    /// Closes it, or reminds of it, if the time has come.
+    /// Closes it, or tells of it, if the time has come.
     pub fn tick(&mut self, policy: Policy, now: Millis) -> Option<Event> {
         if self.is_open() && policy.is_deleted {
             return self.close(Ending::Deleted, now);
@@ -244,8 +289,17 @@ impl Incident {
         if self.wake_at()? > now {
             return None;
         }
-        if let Some((_, ending)) = &self.calm {
-            return self.close(ending.clone(), now);
+        match self.calm.clone() {
+            // It stays open, so that a further failure is silent too.
+            Some((_, ending)) if self.is_silenced(now) => return self.tell_end(&ending),
+            Some((since, ending)) if since + self.closing_time() > now => {
+                return self.tell_end(&ending);
+            }
+            Some((_, ending)) => return self.close(ending, now),
+            None => {}
+        }
+        if self.back_since.is_some_and(|since| since + LASTING <= now) {
+            return self.tell(Event::Worsened, policy, now);
         }
         // Nobody waits for a paused job to succeed, and a missed time is past.
         if (policy.is_paused || self.trouble.kind == Kind::Missed) && !self.has_news {
@@ -256,11 +310,11 @@ impl Incident {
     }
 
     pub fn close(&mut self, ending: Ending, now: Millis) -> Option<Event> {
-        let event = if ending.is_recovery() { Event::Recovered } else { Event::Closed };
+        let is_by_hand = matches!(ending, Ending::ByHand { .. });
+        let event = self.tell_end(&ending).or(is_by_hand.then_some(Event::Closed));
         let since = self.calm.as_ref().filter(|calm| calm.1 == ending).map_or(now, |calm| calm.0);
         (self.closed_at, self.calm) = (Some(now), Some((since, ending)));
-        // After an admin's outage, each of hundreds of jobs would report its next success.
-        (self.trouble.kind != Kind::Missed && !self.is_silenced(now)).then_some(event)
+        event
     }
 
     /// A time that is past ends a silence. What is wrong at its end gets a reminder.
@@ -269,27 +323,49 @@ impl Incident {
         self.silenced = Some(mark);
     }
 
+    /// For how long nothing must be wrong before it closes.
+    fn closing_time(&self) -> Millis {
+        if self.is_flapping { FLAP_WINDOW } else { self.settling_time() }
+    }
+
+    fn settling_time(&self) -> Millis {
+        if self.subject.job_id().is_some() { 0 } else { SETTLING }
+    }
+
     /// When [`Self::tick`] has something to do.
     pub fn wake_at(&self) -> Option<Millis> {
-        let wait = match self.subject {
-            _ if self.is_flapping => FLAP_WINDOW,
-            Subject::Group(_) => SETTLING,
-            Subject::Job(_) => 0,
-        };
-        let at = match &self.calm {
+        let silence_end = self.silenced.as_ref().map_or(Millis::MIN, |mark| mark.at);
+        match self.calm {
             _ if !self.is_open() => None,
-            Some((since, _)) => Some(since + wait),
-            None => self.remind_at.filter(|_| self.acknowledged.is_none()),
-        };
-        at.map(|at| self.silenced.as_ref().map_or(at, |mark| at.max(mark.at)))
+            // A silence holds back bad news only, and flapping cannot flood through it.
+            Some((since, _))
+                if !self.is_thought_over && since + self.settling_time() < silence_end =>
+            {
+                Some(since + self.settling_time())
+            }
+            Some((since, _)) => Some(silence_end.max(since + self.closing_time())),
+            None if self.acknowledged.is_some() => None,
+            None => {
+                let lasting = self.back_since.map(|since| since + LASTING);
+                self.remind_at.into_iter().chain(lasting).min().map(|at| at.max(silence_end))
+            }
+        }
     }
 
     fn tell(&mut self, event: Event, policy: Policy, now: Millis) -> Option<Event> {
         if self.is_silenced(now) {
             return None;
         }
-        (self.has_news, self.remind_at) =
-            (false, policy.remind_after.map(|interval| now + interval));
+        self.trouble.cause().into_iter().for_each(|cause| self.causes.note(cause, None));
+        (self.has_news, self.back_since, self.is_thought_over) = (false, None, false);
+        self.remind_at = policy.remind_after.map(|interval| now + interval);
         Some(event)
+    }
+
+    fn tell_end(&mut self, ending: &Ending) -> Option<Event> {
+        let event = if ending.is_recovery() { Event::Recovered } else { Event::Closed };
+        // After an admin's outage, each of hundreds of jobs would report its next success.
+        let is_only_missed = self.trouble.kind == Kind::Missed && self.kinds.len() == 1;
+        (!std::mem::replace(&mut self.is_thought_over, true) && !is_only_missed).then_some(event)
     }
 }

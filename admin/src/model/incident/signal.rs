@@ -7,7 +7,7 @@ use crate::model::attempt::Attempt;
 use crate::model::run::{Run, State};
 use crate::model::time::{HOUR, SECOND};
 use crate::model::words::word_enum;
-use crate::model::{AttemptId, GroupId, JobId, Millis, RunId};
+use crate::model::{AttemptId, GroupId, JobId, Millis, RunId, failure};
 
 word_enum!(
     /// Each is worse than the one before.
@@ -82,6 +82,8 @@ pub enum Ending {
     ByHand {
         by: String,
     },
+    /// The job is now in another group, and what went wrong stays with this one.
+    Moved,
     Deleted,
 }
 
@@ -109,6 +111,9 @@ pub struct Trouble {
     pub in_a_row: i64,
     /// An executor ran the job and says that it went wrong, so no outage explains it.
     pub is_the_jobs_own: bool,
+    /// The revision of the job that its run had, and so the group that it belongs to.
+    #[serde(default)]
+    pub revision: Option<i64>,
 }
 
 impl Trouble {
@@ -125,7 +130,14 @@ impl Trouble {
             executor: None,
             in_a_row: 0,
             is_the_jobs_own: false,
+            revision: None,
         }
+    }
+
+    /// The same for failures that the Errors page shows as one. Other kinds have none.
+    pub fn cause(&self) -> Option<i64> {
+        let state = self.run_state.unwrap_or(State::Failed);
+        (self.kind == Kind::Failed).then(|| failure::fingerprint_of(state, &self.reason))
     }
 
     pub fn is_a_loss(&self) -> bool {
@@ -150,6 +162,7 @@ impl Trouble {
         let sent = attempt.filter(|attempt| attempt.delivery.is_some());
         Self {
             run_id: Some(run.id),
+            revision: Some(run.revision),
             run_state: Some(run.state),
             due_at: Some(run.due_at),
             attempts: attempt.map_or(0, |attempt| attempt.number),

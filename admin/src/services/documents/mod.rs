@@ -39,7 +39,7 @@ pub async fn export(node: &Node, actor: &Actor, app: Option<&str>) -> Result<Doc
     // Read after the jobs, so that all they refer to is there.
     let directory = node.directory.current(&mut conn).await?;
     let relatives: Vec<_> = stored.iter().flat_map(|job| family::relatives(job)).collect();
-    let paths = family::paths(&mut conn, &directory, &relatives).await?;
+    let paths = family::paths_for(actor, &mut conn, &directory, &relatives).await?;
     let mut jobs: Vec<_> = stored.iter().map(|job| family::present_spec(job, &paths)).collect();
     jobs.sort_by_cached_key(|job| (name_key(&job.group), name_key(&job.name)));
 
@@ -48,6 +48,7 @@ pub async fn export(node: &Node, actor: &Actor, app: Option<&str>) -> Result<Doc
         app: group.app.clone(),
         title: Some(group.title.clone()),
         sort_order: Some(group.sort_order).filter(|&order| order != 0),
+        job_api: group.job_api.then_some(true),
         ..GroupEntry::default()
     };
     let mut groups: Vec<_> = directory.groups().filter(is_wanted).map(entry).collect();

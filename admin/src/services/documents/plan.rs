@@ -133,6 +133,7 @@ impl Plan {
             addresses: entry.addresses.clone().or(old.map(entered)).unwrap_or_default(),
             token: None,
             channels: entry.channels.clone(),
+            job_api: entry.job_api,
         }
         .cleaned()?;
         let blank = Group {
@@ -153,6 +154,7 @@ impl Plan {
                 app: group.app.clone(),
                 title: Some(group.title.clone()),
                 sort_order: Some(group.sort_order).filter(|&order| order != 0),
+                job_api: group.job_api.then_some(true),
                 addresses: entry.addresses.as_ref().map(|_| entered(group)),
                 channels: entry
                     .channels

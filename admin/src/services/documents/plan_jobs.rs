@@ -124,21 +124,19 @@ impl Plan {
             Some(old) => Some(kin.present_spec(old).await?),
             None => None,
         };
-        if before.as_ref() != Some(&job.spec) {
+        let mut after = job.spec.clone();
+        if before.as_ref() != Some(&after) {
             kin.resolve(job).await?;
+            after = kin.present_spec(job).await?;
         }
-        if before.as_ref() == Some(&job.spec) {
+        if before.as_ref() == Some(&after) {
             self.changes.unchanged += 1;
             return Ok(false);
         }
         let group = kin.actor.group(kin.directory, &job.spec.group)?;
         rights::check_save(kin.conn, kin.directory, kin.actor, old.as_deref(), group, &job.spec)
             .await?;
-        self.changes.jobs.push(Change {
-            name: job.spec.path(),
-            before,
-            after: Some(job.spec.clone()),
-        });
+        self.changes.jobs.push(Change { name: job.spec.path(), before, after: Some(after) });
         Ok(true)
     }
 

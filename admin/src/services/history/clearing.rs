@@ -1,9 +1,12 @@
 //! Ordering history to be cleared. [`crate::duties::clear`] does it.
 
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
 use crate::directory::Directory;
 use crate::model::access::Need;
 use crate::model::audit::{Action, Deed};
-use crate::model::clearing::{Clearing, Request, Rule};
+use crate::model::clearing::{Clearing, Filter, Request, Rule};
 use crate::model::{GroupId, Invalid, JobId};
 use crate::node::Node;
 use crate::services::{Actor, Error, Result, jobs};
@@ -11,6 +14,9 @@ use crate::store::Conn;
 
 const MAX_UNFINISHED: i64 = 20;
 const KEPT: i64 = 100;
+/// For an estimate.
+const MAX_EXAMINED: usize = 200_000;
+const PAGE: usize = 500;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Target {
@@ -64,28 +70,94 @@ pub async fn check(node: &Node, actor: &Actor, target: Target) -> Result<()> {
     reach(&mut conn, &directory, actor, target).await.map(drop)
 }
 
-pub async fn order(node: &Node, actor: &Actor, target: Target, rule: Rule) -> Result<()> {
-    let mut tx = node.store.begin().await?;
-    let directory = node.directory.current(&mut tx).await?;
+async fn request(
+    node: &Node,
+    conn: &mut Conn,
+    actor: &Actor,
+    (target, rule, filter): (Target, Rule, Filter),
+) -> Result<Request> {
+    let directory = node.directory.current(conn).await?;
     let Reach { subject, job_id, group_id, groups } =
-        reach(&mut tx, &directory, actor, target).await?;
+        reach(conn, &directory, actor, target).await?;
     rule.check()?;
+    let asked_at = node.read_clock(conn).await?.trusted()?;
+    let jobs = if job_id.is_some() { 1 } else { conn.jobs_with_history(groups.as_deref()).await? };
+    let asked_by = actor.name().to_owned();
+    Ok(Request { subject, job_id, group_id, groups, rule, filter, asked_by, asked_at, jobs })
+}
+
+/// What an order would delete.
+#[derive(Debug, Clone, Copy)]
+pub struct Estimate {
+    pub runs: i64,
+    pub jobs: i64,
+    /// There is too much history to go through, so these are the least.
+    pub is_partial: bool,
+}
+
+pub async fn estimate(
+    node: &Node,
+    actor: &Actor,
+    target: Target,
+    rule: Rule,
+    filter: Filter,
+) -> Result<Estimate> {
+    let mut conn = node.store.read().await?;
+    let request = request(node, &mut conn, actor, (target, rule, filter)).await?;
+    let (mut runs, mut has_more) = (Vec::new(), true);
+    while has_more && runs.len() < MAX_EXAMINED {
+        let last = runs.last().map(|&(id, _)| id);
+        let page = match request.job_id {
+            None => conn.clearing_candidates_after(last.unwrap_or(0), 20 * PAGE).await?,
+            Some(job) => {
+                let start = conn.link_before(job, last).await?;
+                let links = conn.links_from(start.as_slice(), PAGE).await?;
+                let ids = Vec::from_iter(links.iter().map(|link| link.id));
+                conn.clearing_candidates(&ids).await?.into_iter().rev().collect()
+            }
+        };
+        has_more = !page.is_empty();
+        runs.extend(page);
+    }
+    runs.sort_unstable_by_key(|&(id, _)| Reverse(id));
+    let (mut kept, mut cleared) = (HashMap::new(), HashMap::new());
+    for (_, run) in runs.iter().filter(|(_, run)| request.filter.matches(run)) {
+        let newer = kept.entry(run.job_id).or_default();
+        *if request.clears(run, *newer) {
+            cleared.entry(run.job_id).or_default()
+        } else {
+            newer
+        } += 1;
+    }
+    Ok(Estimate { runs: cleared.values().sum(), jobs: cleared.len() as i64, is_partial: has_more })
+}
+
+pub async fn order(node: &Node, actor: &Actor, target: Target, rule: Rule) -> Result<()> {
+    order_matching(node, actor, target, rule, Filter::default()).await
+}
+
+pub async fn order_matching(
+    node: &Node,
+    actor: &Actor,
+    target: Target,
+    rule: Rule,
+    filter: Filter,
+) -> Result<()> {
+    let mut tx = node.store.begin().await?;
+    let request = request(node, &mut tx, actor, (target, rule, filter)).await?;
     if tx.unfinished_clearings().await? >= MAX_UNFINISHED {
         let cause = format!("{MAX_UNFINISHED} clearings are under way; wait for one to end");
         return Err(Error::Conflict(Invalid::new("rule", cause)));
     }
-    let now = node.read_clock(&mut tx).await?.trusted()?;
-    let jobs = if job_id.is_some() { 1 } else { tx.jobs_with_history(groups.as_deref()).await? };
-    let name = subject.clone().unwrap_or_else(|| match &groups {
+    let directory = node.directory.current(&mut tx).await?;
+    let name = request.subject.clone().unwrap_or_else(|| match &request.groups {
         Some(groups) => groups.iter().map(|&id| directory.app(id)).collect::<Vec<_>>().join(", "),
         None => "all groups".to_owned(),
     });
+    let Request { group_id, job_id, asked_at, .. } = request;
     let deed = Deed { group_id, job_id, ..Deed::new(Action::HistoryClear, name) }.noting(rule);
-    let asked_by = actor.name().to_owned();
-    let request =
-        Request { subject, job_id, group_id, groups, rule, asked_by, asked_at: now, jobs };
     tx.add_clearing(&request, KEPT).await?;
-    actor.record(&mut tx, now, deed).await?;
+    actor.record(&mut tx, asked_at, request.filter.notes().fold(deed, Deed::noting)).await?;
     tx.commit().await?;
     node.hints.clear.notify_one();
     Ok(())

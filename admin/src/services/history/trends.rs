@@ -28,7 +28,18 @@ pub async fn buckets(
     app: Option<&str>,
     grain: Grain,
 ) -> Result<Vec<Bucket>> {
-    let edges = edges(grain, node.common_now(), &node.settings.default_zone);
+    buckets_in(node, actor, app, grain, &node.settings.default_zone).await
+}
+
+/// As [`buckets`], with the days of `zone`.
+pub async fn buckets_in(
+    node: &Node,
+    actor: &Actor,
+    app: Option<&str>,
+    grain: Grain,
+    zone: &TimeZone,
+) -> Result<Vec<Bucket>> {
+    let edges = edges(grain, node.common_now(), zone);
     let bucket =
         |pair: &[Millis]| Bucket { from: pair[0], until: pair[1], totals: Totals::default() };
     let mut buckets: Vec<_> = edges.windows(2).map(bucket).collect();

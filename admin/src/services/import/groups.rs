@@ -181,5 +181,6 @@ fn spec_of(group: &Group) -> GroupSpec {
         addresses: entered.map(|executor| executor.address.clone()).collect(),
         token: Some(group.token.clone()),
         channels: None,
+        job_api: None,
     }
 }

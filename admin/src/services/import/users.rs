@@ -104,6 +104,7 @@ impl Plan {
                 password_hash: String::new(),
                 rights: Rights::default(),
                 signed_in_at: None,
+                disabled: false,
             }
         });
         let memo = self.memos.entry(user.id).or_default();

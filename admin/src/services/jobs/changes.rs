@@ -17,12 +17,13 @@ pub fn successor(
     actor: &Actor,
     old: Option<&Job>,
     (id, group_id): (JobId, GroupId),
-    spec: JobSpec,
+    mut spec: JobSpec,
     now: Millis,
 ) -> Result<Job> {
     if i32::try_from(id).is_err() {
         return Err(Error::Unavailable("every 32-bit job id has been used".into()));
     }
+    spec.draft = !spec.enabled && old.map_or(spec.draft, |old| old.spec.draft);
     Ok(Job {
         id,
         revision: old.map_or(1, |old| old.revision + 1),

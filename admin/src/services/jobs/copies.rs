@@ -6,7 +6,7 @@ use crate::model::job::{JobSpec, limits};
 use crate::node::Node;
 use crate::services::{Actor, Result};
 
-/// The job under a name that is free in its group. It is paused, or the work would be done twice.
+/// The job under a name that is free in its group. It is a draft, or the work would be done twice.
 pub async fn draft_copy(node: &Node, actor: &Actor, id: JobId) -> Result<JobSpec> {
     let JobView { job, spec, .. } = get(node, actor, id).await?;
     let mut conn = node.store.read().await?;
@@ -16,7 +16,7 @@ pub async fn draft_copy(node: &Node, actor: &Actor, id: JobId) -> Result<JobSpec
         let stem: String = spec.name.chars().take(limits::NAME_CHARS - suffix.len()).collect();
         let name = stem + &suffix;
         if conn.job_named(job.group_id, &name).await?.is_none() {
-            return Ok(JobSpec { name, enabled: false, ..spec });
+            return Ok(JobSpec { name, enabled: false, draft: true, ..spec });
         }
         number += 1;
     }

@@ -27,9 +27,13 @@ pub async fn paths_for(
 ) -> Result<Paths> {
     let mut paths = paths(conn, directory, ids).await?;
     for entry in conn.job_entries(ids).await?.iter().filter(|entry| !actor.sees(entry.group_id)) {
-        paths.entry(entry.id).and_modify(|path| *path = format!("#{}", entry.id));
+        paths.entry(entry.id).and_modify(|path| *path = hidden_path(entry.id));
     }
     Ok(paths)
+}
+
+pub fn hidden_path(id: JobId) -> String {
+    format!("#{id}")
 }
 
 pub fn in_order(paths: &Paths, ids: &[JobId]) -> Vec<String> {

@@ -54,16 +54,20 @@ impl Kin<'_> {
     /// Finds the jobs that the spec names, and respells them as they are stored.
     pub async fn resolve(&mut self, job: &mut Job) -> Result<()> {
         let spec = &job.spec;
-        job.child_ids = self.find(spec, CHILDREN, &spec.children, Need::Operate).await?;
-        job.parent_ids = self.find(spec, PARENTS, spec.parents(), Need::View).await?;
-        job.spec = self.present_spec(job).await?;
+        job.child_ids =
+            self.find(spec, CHILDREN, (&spec.children, &job.child_ids), Need::Operate).await?;
+        job.parent_ids =
+            self.find(spec, PARENTS, (spec.parents(), &job.parent_ids), Need::View).await?;
+        let (mut paths, others) = self.known_paths(&relatives(job));
+        paths.extend(family::paths(self.conn, self.directory, &others).await?);
+        job.spec = present_spec(job, &paths);
         Ok(())
     }
 
-    /// Its spec, in which its relatives have their present names.
+    /// Its spec, in which its relatives have their present names, as the actor may see them.
     pub async fn present_spec(&mut self, job: &Job) -> Result<JobSpec> {
         let (mut paths, others) = self.known_paths(&relatives(job));
-        paths.extend(family::paths(self.conn, self.directory, &others).await?);
+        paths.extend(family::paths_for(self.actor, self.conn, self.directory, &others).await?);
         Ok(present_spec(job, &paths))
     }
 
@@ -129,7 +133,7 @@ impl Kin<'_> {
         &mut self,
         spec: &JobSpec,
         field: &str,
-        paths: &[String],
+        (paths, linked): (&[String], &[JobId]),
         need: Need,
     ) -> Result<Vec<JobId>> {
         let (actor, directory, mut ids) = (self.actor, self.directory, Vec::new());
@@ -139,6 +143,17 @@ impl Kin<'_> {
                 return Err(
                     refuse("would make a cycle: a job cannot be its own child".into()).into()
                 );
+            }
+            // A link that the job has may stay, though the actor knows the other job only by its id.
+            if let Some(&id) = linked.iter().find(|&&id| *path == family::hidden_path(id)) {
+                ids.extend(Some(id).filter(|id| !ids.contains(id)));
+                continue;
+            }
+            if !path.contains('/') {
+                return Err(refuse(format!(
+                    "{path} is not among them now; name a job as group/name"
+                ))
+                .into());
             }
             let (app, name) = path.split_once('/').unwrap_or_default();
             // A name in the job's own group may hold a slash.

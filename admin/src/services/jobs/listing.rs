@@ -25,6 +25,7 @@ pub struct JobQuery {
     pub enabled: Option<bool>,
     pub standing: Option<Standing>,
     pub owner: Option<String>,
+    pub part_of_owner: Option<String>,
     pub tag: Option<String>,
     /// Or a script's language.
     pub handler: Option<String>,
@@ -42,7 +43,14 @@ pub async fn list(
     let mut conn = node.store.read().await?;
     let filter = filter(node, actor, &mut conn, query).await?;
     let page = conn.list_jobs(&filter, after, limit).await?;
-    Ok(Page { items: views(node, &mut conn, page.items).await?, next: page.next })
+    Ok(Page { items: views(node, actor, &mut conn, page.items).await?, next: page.next })
+}
+
+/// The first `limit` that match.
+pub async fn ids(node: &Node, actor: &Actor, query: JobQuery, limit: usize) -> Result<Vec<JobId>> {
+    let mut conn = node.store.read().await?;
+    let filter = filter(node, actor, &mut conn, query).await?;
+    Ok(conn.list_jobs(&filter, None, limit).await?.items.iter().map(|entry| entry.id).collect())
 }
 
 pub async fn count(node: &Node, actor: &Actor, query: JobQuery) -> Result<i64> {
@@ -123,6 +131,7 @@ async fn filter(node: &Node, actor: &Actor, conn: &mut Conn, query: JobQuery) ->
         enabled: query.enabled,
         standing: query.standing,
         owner: clean("owner", query.owner)?,
+        part_of_owner: clean("owner", query.part_of_owner)?,
         tag: clean("tag", query.tag)?,
         handler: clean("handler", query.handler)?,
     })

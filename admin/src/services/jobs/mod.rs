@@ -14,7 +14,7 @@ mod view;
 use self::changes::{record_revision, retire, successor, take_effect};
 pub use self::copies::{copy, draft_copy};
 use self::kin::{Kin, Roster};
-pub use self::listing::{JobQuery, count, facets, failures, latest_marks, latest_runs, list};
+pub use self::listing::{JobQuery, count, facets, failures, ids, latest_marks, latest_runs, list};
 use self::naming::Naming;
 pub use self::naming::{amend, create_namesake};
 pub use self::view::JobView;
@@ -33,7 +33,23 @@ use crate::store::{Conn, Counter, JobEntry, Tx};
 pub async fn get(node: &Node, actor: &Actor, id: JobId) -> Result<JobView> {
     let mut conn = node.store.read().await?;
     let entry = existing(&mut conn, actor, id).await?;
-    views(node, &mut conn, vec![entry]).await?.pop().ok_or_else(|| not_found(id))
+    views(node, actor, &mut conn, vec![entry]).await?.pop().ok_or_else(|| not_found(id))
+}
+
+/// Those of the jobs that exist for the actor, in the order of their ids.
+pub async fn get_many(node: &Node, actor: &Actor, ids: &[JobId]) -> Result<Vec<JobView>> {
+    let mut conn = node.store.read().await?;
+    let mut entries = conn.job_entries(ids).await?;
+    entries.retain(|entry| !entry.deleted && actor.sees(entry.group_id));
+    entries.sort_by_key(|entry| entry.id);
+    views(node, actor, &mut conn, entries).await
+}
+
+/// Refuses what saving `spec` as a new job, or over `old`, would refuse. Saves nothing.
+pub async fn check(node: &Node, actor: &Actor, old: Option<&Job>, spec: JobSpec) -> Result<()> {
+    let spec = spec.cleaned(&node.settings.default_zone)?;
+    let mut tx = lock_definitions(node).await?;
+    next_revision(node, &mut tx, actor, Need::Edit, Naming::Unique, old, spec).await.map(drop)
 }
 
 /// The jobs that lead to this one and those that follow it, each with its `group/name`.
@@ -164,6 +180,12 @@ pub async fn ensure_deleted(node: &Node, actor: &Actor, id: JobId) -> Result<()>
     if is_gone { Ok(()) } else { outcome }
 }
 
+/// Whether the job is one of the actor's that has been deleted.
+pub async fn was_deleted(node: &Node, actor: &Actor, id: JobId) -> Result<bool> {
+    let entry = node.store.read().await?.job_entries(&[id]).await?.pop();
+    Ok(entry.is_some_and(|job| job.deleted && actor.sees(job.group_id)))
+}
+
 /// `change` gets the current revision, and its spec with its relatives' present names.
 async fn revise(
     node: &Node,
@@ -181,7 +203,12 @@ async fn revise(
         return Err(Error::Conflict(fault.clone()));
     }
     let directory = node.directory.current(&mut ledger.tx).await?;
-    let paths = family::paths(&mut ledger.tx, &directory, &family::relatives(&old)).await?;
+    let relatives = family::relatives(&old);
+    // An edit looks the names up again, and its refusal may quote one.
+    let paths = match need {
+        Need::Edit => family::paths_for(actor, &mut ledger.tx, &directory, &relatives).await?,
+        _ => family::paths(&mut ledger.tx, &directory, &relatives).await?,
+    };
     let spec = change(&old, family::present_spec(&old, &paths))?;
     let job = next_revision(node, &mut ledger.tx, actor, need, naming, Some(&old), spec).await?;
     let job = if job.spec != old.spec || family::relatives(&job) != family::relatives(&old) {
@@ -266,6 +293,6 @@ pub(super) fn book<'a>(ledger: &'a mut Ledger<'_>, id: JobId) -> Result<&'a mut 
     ledger.book(id).ok_or_else(|| not_found(id))
 }
 
-pub(super) fn not_found(id: JobId) -> Error {
+pub fn not_found(id: JobId) -> Error {
     Error::NotFound(format!("there is no job {id}"))
 }

@@ -37,7 +37,7 @@ pub async fn list(
     let rows = window.rows_of(total)?;
     let entries = conn.jobs_with(groups.as_deref(), &parts, window.offset.min(total), rows).await?;
     let mut pasts = conn.job_pasts(&entries.iter().map(|job| job.id).collect::<Vec<_>>()).await?;
-    let views = views(node, &mut conn, entries).await?;
+    let views = views(node, actor, &mut conn, entries).await?;
     drop(conn);
     let marks = latest_marks(node, actor, &views, 1).await?;
     let record = |view: JobView| JobRecord {

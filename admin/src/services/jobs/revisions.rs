@@ -35,9 +35,25 @@ pub async fn list(
 /// Also of a deleted job, to which runs and the audit log still refer.
 pub async fn find(node: &Node, actor: &Actor, id: JobId, number: i64) -> Result<Option<Revision>> {
     let mut conn = node.store.read().await?;
-    let job = conn.revision(id, number).await?.filter(|job| actor.sees(job.group_id));
+    let mut job = conn.revision(id, number).await?.filter(|job| actor.sees(job.group_id));
+    if let Some(job) = &mut job {
+        let relatives = family::relatives(job);
+        let mut paths = saved_paths(job);
+        let entries = conn.job_entries(&relatives).await?;
+        let is_seen =
+            |id: &JobId| entries.iter().any(|entry| entry.id == *id && actor.sees(entry.group_id));
+        let hidden = relatives.into_iter().filter(|id| !actor.is_administrator() && !is_seen(id));
+        paths.extend(hidden.map(|id| (id, family::hidden_path(id))));
+        job.spec = family::present_spec(job, &paths);
+    }
     let note = conn.revision_note(id, number).await?;
     Ok(job.zip(note).map(|(job, note)| Revision { job, note }))
+}
+
+/// Its relatives by the names that they had when it was saved.
+fn saved_paths(job: &Job) -> family::Paths {
+    let names = job.spec.children.iter().chain(job.spec.parents()).cloned();
+    family::relatives(job).into_iter().zip(names).collect()
 }
 
 pub async fn require(node: &Node, actor: &Actor, id: JobId, number: i64) -> Result<Revision> {
@@ -57,12 +73,11 @@ pub async fn revert(
     let earlier = require(node, actor, id, to).await?.job;
     let relatives = family::relatives(&earlier);
     // One that is deleted keeps its name, for the refusal or for a job that has taken its place.
-    let names = earlier.spec.children.iter().chain(earlier.spec.parents()).cloned();
-    let mut paths: family::Paths = relatives.iter().copied().zip(names).collect();
+    let mut paths = saved_paths(&earlier);
     {
         let mut conn = node.store.read().await?;
         let directory = node.directory.current(&mut conn).await?;
-        paths.extend(family::paths(&mut conn, &directory, &relatives).await?);
+        paths.extend(family::paths_for(actor, &mut conn, &directory, &relatives).await?);
     }
     let spec = family::present_spec(&earlier, &paths);
     let spec = spec.cleaned(&node.settings.default_zone)?;

@@ -30,8 +30,11 @@ pub async fn check_save(
     let children = conn.job_entries(&old.child_ids).await?;
     match children.iter().find(|child| !actor.may(Need::Operate, child.group_id)) {
         Some(child) => Err(Error::Forbidden(format!(
-            "the job starts a child in group {}, so changing it needs {} there",
-            directory.app(child.group_id),
+            "the job starts a child in {}, so changing it needs {} there",
+            match actor.sees(child.group_id) {
+                true => format!("group {}", directory.app(child.group_id)),
+                false => "another group".to_owned(),
+            },
             Need::Operate.words()
         ))),
         None => Ok(()),

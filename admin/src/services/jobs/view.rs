@@ -9,24 +9,28 @@ use crate::model::graph::Graph;
 use crate::model::job::{Blocking, Job, JobSpec, Misfire};
 use crate::model::{Millis, RunId};
 use crate::node::Node;
-use crate::services::Result;
+use crate::services::{Actor, Result};
 use crate::store::{Conn, JobEntry};
 
 #[derive(Debug, Clone)]
 pub struct JobView {
     /// The current revision.
     pub job: Arc<Job>,
-    /// As `job.spec`, but its children and parents have their present names. Save this one.
+    /// As `job.spec`, but its children and parents have their present names. Those that the actor may
+    /// not see go by their ids. Save this one.
     pub spec: JobSpec,
     /// When it is to run next, so past what its calendar skips.
     pub next_due_at: Option<Millis>,
     pub last_run_id: Option<RunId>,
+    /// It waits for some job, or is the child of one.
+    pub has_parents: bool,
     /// What would keep it from running as things stand. Not errors, as a deploy may be under way.
     pub warnings: Vec<String>,
 }
 
 pub(super) async fn views(
     node: &Node,
+    actor: &Actor,
     conn: &mut Conn,
     entries: Vec<JobEntry>,
 ) -> Result<Vec<JobView>> {
@@ -35,7 +39,7 @@ pub(super) async fn views(
     let wanted: Vec<_> = entries.iter().map(|entry| (entry.id, entry.revision)).collect();
     let jobs = node.jobs.get_all(conn, &wanted).await?;
     let relatives: Vec<_> = jobs.values().flat_map(|job| family::relatives(job)).collect();
-    let paths = family::paths(conn, &directory, &relatives).await?;
+    let paths = family::paths_for(actor, conn, &directory, &relatives).await?;
     let view = |entry: JobEntry| {
         let job = jobs[&(entry.id, entry.revision)].clone();
         let next_due_at = entry.next_run_at(&job, &calendars);
@@ -44,6 +48,7 @@ pub(super) async fn views(
             warnings: warnings(node, (&directory, &calendars, &graph), &job, next_due_at),
             next_due_at,
             last_run_id: entry.last_run_id,
+            has_parents: !graph.above(entry.id).is_empty(),
             job,
         }
     };
@@ -69,6 +74,7 @@ pub fn warnings(
         || spec.ends_at.is_some();
     let found = [
         job.fault().map(|fault| format!("it does not run until it is saved again or reverted: {fault}")),
+        spec.draft.then(|| "it is a copy, and nothing starts it until it is resumed".to_owned()),
         loses_catch_up.then(|| format!("fire_all sends missed times together, so {} will drop most of them; serial runs them all", spec.blocking)),
         directory.get(job.group_id).and_then(|group| group.obstacle_to(&spec.task)),
         (never_runs && !is_due_again).then(|| "the schedule has no further due time".to_owned()),

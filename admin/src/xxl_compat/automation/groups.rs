@@ -93,6 +93,7 @@ fn spec(params: &Params) -> std::result::Result<GroupSpec, Invalid> {
         _ => return Err(Invalid::new("addressType", "must be 0 (registered) or 1 (entered)")),
     };
     Ok(GroupSpec {
+        job_api: None,
         app: params.text("appname").to_owned(),
         title: params.filled(params.name_among(GROUP_TITLE)).unwrap_or_default().to_owned(),
         sort_order: 0,

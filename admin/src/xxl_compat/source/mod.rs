@@ -40,6 +40,9 @@ pub async fn read(url: &str, options: &Options, progress: impl Fn(String)) -> Re
     let rows = tables.select("xxl_job_group", columns, "").await?;
     let mut groups: BTreeMap<_, _> =
         rows.iter().map(|row| (row.int("id"), group(row, options))).collect();
+    // Only 3.5 has that API, so only its users can depend on it.
+    let has_job_api = tables.has("xxl_job_group", "access_token");
+    groups.values_mut().for_each(|group| group.spec.job_api = Some(has_job_api));
 
     let mut versions = HashMap::<_, Vec<_>>::new();
     for row in tables.select("xxl_job_logglue", jobs::VERSION_COLUMNS, "ORDER BY t.id").await? {

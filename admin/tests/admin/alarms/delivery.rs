@@ -17,7 +17,7 @@ use super::{Watch, fold_and_send};
 use crate::rig::{Rig, each, every, items, text};
 
 async fn with_mail(sink: &MailSink) -> Result<Watch> {
-    let mailer = Mailer::new(&sink.url(), "belfry@example.com")?;
+    let mailer = Mailer::new(&sink.url(), "belfry@example.com", &Default::default())?;
     Watch::over(Rig::with_settings(Sqlite, |settings| settings.mailer = Some(mailer)).await?).await
 }
 

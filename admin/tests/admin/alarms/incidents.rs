@@ -107,10 +107,8 @@ async fn a_flapping_job_is_one_incident_until_it_has_been_calm_for_an_hour() -> 
     Ok(())
 }
 
-on_each_database!(acknowledging_stops_reminders_and_a_silence_stops_everything);
-async fn acknowledging_stops_reminders_and_a_silence_stops_everything(
-    engine: Engine,
-) -> Result<()> {
+on_each_database!(acknowledging_stops_reminders_and_a_silence_all_bad_news);
+async fn acknowledging_stops_reminders_and_a_silence_all_bad_news(engine: Engine) -> Result<()> {
     let mut watch = Watch::start(engine).await?;
     let _executors = watch.executors::<1>().await?;
     let (seen, hushed) =
@@ -131,10 +129,10 @@ async fn acknowledging_stops_reminders_and_a_silence_stops_everything(
         watch.outcome(hushed, error).await?;
         watch.pass(HOUR).await?;
     }
-    assert_eq!(watch.events(), json!(["opened", "opened"]));
+    assert_eq!(watch.events(), json!(["opened", "opened", "recovered"]));
     watch.pass(HOUR).await?;
     watch.outcome(seen, "").await?;
-    assert_eq!(watch.events(), json!(["opened", "opened", "reminder", "recovered"]));
+    assert_eq!(watch.events(), json!(["opened", "opened", "recovered", "worsened", "recovered"]));
     assert_eq!(watch.call(Method::POST, "/incidents/1/acknowledge", Value::Null).await?.0, 409);
     assert_eq!(
         each(&items(&watch.get("/incidents?state=closed&group=Billing").await?), "id"),
@@ -188,7 +186,7 @@ async fn a_late_success_of_a_lost_run_puts_its_incident_right() -> Result<()> {
 }
 
 #[tokio::test]
-async fn an_incident_follows_its_job_to_another_group() -> Result<()> {
+async fn an_incident_stays_with_the_group_that_its_job_has_left() -> Result<()> {
     let mut watch = Watch::start(Sqlite).await?;
     let _executors = watch.executors::<1>().await?;
     let job = watch.job("job", json!({})).await?;
@@ -196,10 +194,11 @@ async fn an_incident_follows_its_job_to_another_group() -> Result<()> {
     watch.post("/groups", json!({"app": "sales"})).await?;
     watch.edit(job, json!({"group": "sales", "name": "moved", "owner": "bo"})).await?;
     watch.pass(SECOND).await?;
-    let listed = items(&watch.get("/incidents?group=sales").await?);
+    assert!(items(&watch.get("/incidents?group=sales").await?).is_empty());
+    let left = items(&watch.get("/incidents?group=billing").await?);
     assert_eq!(
-        (each(&listed, "job"), each(&listed, "owner")),
-        (json!(["sales/moved"]), json!(["bo"]))
+        (each(&left, "job"), each(&left, "ending")),
+        (json!(["billing/job"]), json!([{"type": "moved"}]))
     );
     Ok(())
 }
@@ -215,5 +214,25 @@ async fn a_second_outage_of_the_admins_is_no_flapping() -> Result<()> {
     }
     assert_eq!(watch.events(), json!(["opened", "opened"]));
     assert!(watch.open_incidents().await?.is_empty());
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_flapping_job_tells_of_a_new_cause_at_once_and_of_trouble_that_lasts() -> Result<()> {
+    let mut watch = Watch::start(Sqlite).await?;
+    let _executors = watch.executors::<1>().await?;
+    let job = watch.job("job", json!({})).await?;
+    for error in ["no", "", "no", "", "no", "disk full", "", "no"] {
+        watch.outcome(job, error).await?;
+    }
+    assert_eq!(watch.events(), json!(["opened", "recovered", "flapping", "worsened"]));
+    assert_eq!(watch.latest()?["incident"]["reason"], "disk full");
+    watch.pass(5 * MINUTE).await?;
+    assert_eq!((watch.messages().len(), &watch.latest()?["event"]), (5, &json!("worsened")));
+
+    watch.post("/incidents/1/silence", json!({"until": "2027-01-08"})).await?;
+    watch.act("/incidents/1/close").await?;
+    watch.pass(SECOND).await?;
+    assert_eq!(watch.latest()?["event"], "closed");
     Ok(())
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use belfry_admin::duties::alarms::outages::PATIENCE;
 use belfry_admin::model::incident::SETTLING;
-use belfry_admin::model::time::SECOND;
+use belfry_admin::model::time::{HOUR, SECOND};
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::on_each_database;
 use serde_json::json;
@@ -60,6 +60,13 @@ async fn an_idle_group_is_missed_after_a_minute_and_its_return_is_told() -> Resu
     assert_eq!(watch.events(), json!(["opened", "recovered"]));
     assert_eq!(watch.latest()?["unrecovered_jobs"], json!(["billing/nightly"]));
 
+    watch.pass(HOUR).await?;
+    let reminder = watch.latest()?;
+    assert_eq!(
+        json!([reminder["event"], reminder["incident"]["job"]]),
+        json!(["reminder", "billing/nightly"])
+    );
+
     watch.outcome(job, "its own fault").await?;
     assert_eq!(watch.latest()?["title"], "billing/nightly failed");
     Ok(())
@@ -94,6 +101,8 @@ async fn the_runs_that_a_restarted_executor_lost_are_one_incident() -> Result<()
             "Group billing is back; jobs that have not succeeded since: 30"
         ])
     );
-    assert_eq!(each(&items(&watch.get("/incidents").await?), "kind"), json!(["runs_lost"]));
+    let closed = items(&watch.get("/incidents?state=closed").await?);
+    assert_eq!(each(&closed, "kind"), json!(["runs_lost"]));
+    assert_eq!(watch.open_incidents().await?.len(), 30, "each is left to be reminded of");
     Ok(())
 }

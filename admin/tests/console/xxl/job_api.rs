@@ -26,6 +26,9 @@ async fn a_groups_token_manages_its_jobs() -> Result<()> {
     let call = async |name: &str, body: &str| {
         client.with_token(&format!("/api/{name}"), GROUP, TOKEN, body).await
     };
+    let refusal = call("addJob", &job(json!({}))).await?;
+    assert!(crate::rig::text(&refusal.body["msg"]).contains("turn on job_api"));
+    rig.must(reqwest::Method::PUT, "/groups/billing", json!({"job_api": true})).await?;
     assert_has(&call("addJob", &job(json!({}))).await?.body, json!({"code": 200, "data": "1"}));
     assert_has(
         &rig.get("/jobs/1").await?,
@@ -53,6 +56,7 @@ async fn a_groups_token_manages_its_jobs() -> Result<()> {
 #[tokio::test]
 async fn a_script_takes_an_api_token_and_a_cookie_opens_nothing() -> Result<()> {
     let (rig, client) = logged_in(Engine::Sqlite).await?;
+    rig.must(reqwest::Method::PUT, "/groups/billing", json!({"job_api": true})).await?;
     let script = job(json!({"glueType": "GLUE_SHELL", "glueSource": "true"}));
     let add =
         async |app: &str, token: &str| client.with_token("/api/addJob", app, token, &script).await;
