@@ -107,12 +107,6 @@ document.addEventListener("change", ({ target }) => {
   }
 });
 
-// Reloading the page that shows a new secret would make another.
-const afterSecret = document.querySelector("#secret ~ .actions a");
-if (afterSecret instanceof HTMLAnchorElement) {
-  history.replaceState(null, "", afterSecret.href);
-}
-
 // The server acts on a form once. A page that Back has restored is used anew, so it gets a new id.
 window.addEventListener("pageshow", ({ persisted }) => {
   const id = crypto.getRandomValues(new Uint32Array(4)).join("-");

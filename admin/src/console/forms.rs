@@ -105,7 +105,10 @@ pub fn sound<'a>(values: impl IntoIterator<Item = (&'a str, &'a str)>) -> Form {
 
 /// A time without an offset is one in `zone`.
 pub fn moment(form: &Form, field: &str, zone: &TimeZone) -> Result<Option<Millis>, Invalid> {
-    let at = word::<Moment>(form, field)?.map(|moment| moment.resolve(zone));
+    // The form's own comes first: its link may be a colleague's, or the reader has chosen another since.
+    let own = text(form, "zone").map(|name| crate::model::time::zone(&name)).transpose();
+    let own = own.map_err(|cause| Invalid::new("zone", cause))?;
+    let at = word::<Moment>(form, field)?.map(|at| at.resolve(own.as_ref().unwrap_or(zone)));
     at.transpose().map_err(|cause| Invalid::new(field, cause))
 }
 

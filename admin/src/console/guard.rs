@@ -96,8 +96,8 @@ pub async fn require_session(
     if sign_in.is_some() || !is_of_session {
         let is_from_browser =
             ["sec-fetch-site", "origin"].iter().any(|name| parts.headers.contains_key(*name));
-        return match (sent_form::just_answered(&visit, key.as_ref()).await, sign_in) {
-            (Some(answer), _) => Ok(answer),
+        return match (sent_form::answered_before(&visit, key.as_ref()).await, sign_in) {
+            (Some(answer), _) => answer,
             (_, Some(sign_in)) => form.ask_to_sign_in(f).unwrap_or(Ok(sign_in)),
             // The browser vouches that it came from one of our pages, so one of an earlier session.
             _ if is_from_browser => form.offer_again(

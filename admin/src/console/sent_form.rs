@@ -6,7 +6,7 @@ use axum::http::{HeaderName, StatusCode};
 use axum::response::Response;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use belfry_web::views::{Question, SignIn};
+use belfry_web::views::{Question, SentBefore, SignIn};
 use belfry_web::widgets::Fact;
 use belfry_web::{Form, Frame};
 use serde::{Deserialize, Serialize};
@@ -154,15 +154,16 @@ pub async fn once(
     repeat.map_or_else(in_doubt, Ok)
 }
 
-/// For a form whose session is over: where it has just led, if it has. A page is not given again,
-/// as it may hold a secret.
-pub async fn just_answered(visit: &Visit, key: Option<&FormKey>) -> Option<Response> {
-    match sent_forms::earlier(visit.node(), key?).await.ok()?? {
+/// For a form whose session is over, if it was acted on: where it has just led, or else a page
+/// that says so. Its own page is not given again, as that may hold a secret.
+pub async fn answered_before(visit: &Visit, key: Option<&FormKey>) -> Option<Reply> {
+    let way_on = match sent_forms::earlier(visit.node(), key?).await.ok()?? {
         Sending::Repeat { outcome, age } if age < SECOND_CLICK => {
             response_from(&outcome).filter(|response| response.status().is_redirection())
         }
         _ => None,
-    }
+    };
+    Some(way_on.map_or_else(|| show_as(StatusCode::CONFLICT, SentBefore { f: &visit.f }), Ok))
 }
 
 async fn outcome_of(response: Response) -> (Response, Finish) {

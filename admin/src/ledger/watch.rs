@@ -141,12 +141,10 @@ impl Book {
             let reason = format!(
                 "killed along with run {id}: a stock executor can only kill all of a job's runs"
             );
+            let mark = Stop { reason, is_for_another: true, ..Stop::default() };
             for &(position, index) in neighbours {
                 let victim = self.attempt(position, index);
-                victim
-                    .stop
-                    .get_or_insert_with(|| Stop { reason: reason.clone(), ..Stop::default() })
-                    .sent_at = Some(plan.now);
+                victim.stop.get_or_insert_with(|| mark.clone()).sent_at = Some(plan.now);
                 victim.pending.wake_at = plan.now + delivery.watch().interval;
             }
             neighbours.iter().map(|&(position, index)| self.spot(position, index)).collect()

@@ -46,6 +46,8 @@ pub struct Filter {
     /// Each from the first, and before the second.
     pub fired: [Option<Millis>; 2],
     pub due: [Option<Millis>; 2],
+    /// When a person was told how much would go. What has happened since adds nothing to that.
+    pub counted_at: Option<Millis>,
 }
 
 /// As much of a run as decides whether it is cleared.
@@ -69,6 +71,7 @@ impl Filter {
             && self.cause.is_none_or(|cause| cause == run.cause)
             && within(self.fired, run.created_at)
             && within(self.due, run.due_at)
+            && self.counted_at.is_none_or(|at| run.created_at <= at)
     }
 
     /// For the audit log.
@@ -129,9 +132,10 @@ impl Request {
             Rule::OlderThanDays(days) => (days, 0),
             Rule::KeepNewest(count) => (0, count),
         };
+        let as_of = self.filter.counted_at.map_or(self.asked_at, |at| at.clamp(0, self.asked_at));
         self.groups.as_ref().is_none_or(|groups| groups.contains(&run.group_id))
             && self.filter.matches(run)
-            && run.finished_at.is_some_and(|end| end <= self.asked_at - Millis::from(days) * DAY)
+            && run.finished_at.is_some_and(|end| end <= as_of - Millis::from(days) * DAY)
             && newer >= i64::from(keep)
     }
 }

@@ -9,6 +9,7 @@ use super::{Actor, Error, Result, jobs};
 use crate::ledger::Ledger;
 use crate::model::access::Need;
 use crate::model::audit::{Action, Deed};
+use crate::model::clearing::Candidate;
 use crate::model::input::{self, quote};
 use crate::model::job::{Job, limits};
 use crate::model::run::{Run, State};
@@ -204,17 +205,37 @@ pub async fn kill_all(node: &Node, actor: &Actor, job_id: JobId) -> Result<usize
     }
     actor.require_on(Need::Operate, &job)?;
     ledger.load_live(&[job_id]).await?;
+    let lost = lately_lost(&mut ledger.tx, job_id).await?;
+    ledger.load(&lost).await?;
+    let directory = ledger.directory.clone();
+    // One that was lost to silence may be running still, if its executor is back.
+    let is_reachable = |run: &Run| {
+        let unsure = run.attempts.iter().filter(|attempt| attempt.may_still_run);
+        let mut executors = unsure.filter_map(|attempt| attempt.executor());
+        let group = directory.get(run.group_id).filter(|_| run.may_still_run());
+        group.is_some_and(|group| executors.any(|address| group.executor(address).is_some()))
+    };
     let (now, reason) =
         (ledger.now, format!("killed by {}, with all the job's runs", actor.name()));
     // A job that was moved may still have runs in its former group.
     let runs = jobs::book(&mut ledger, job_id)?
         .runs()
+        .filter(|run| !run.state.has_ended() || is_reachable(run))
         .filter(|run| actor.may(Need::Operate, run.group_id));
     let count = runs.map(|run| run.kill_even_lost(&reason, now)).count();
     let deed = Deed::on_job(Action::Kill, &job).noting(format!("all its live runs: {count}"));
     actor.record(&mut ledger.tx, now, deed).await?;
     ledger.commit().await?;
     Ok(count)
+}
+
+async fn lately_lost(conn: &mut Conn, job_id: JobId) -> Result<Vec<RunId>> {
+    const LATEST_RUNS: usize = 1_000;
+    let newest = conn.link_before(job_id, None).await?;
+    let links = conn.links_from(newest.as_slice(), LATEST_RUNS).await?;
+    let runs = conn.clearing_candidates(&Vec::from_iter(links.iter().map(|link| link.id))).await?;
+    let is_lost = |(id, run): (_, Candidate)| (run.state == State::Lost).then_some(id);
+    Ok(runs.into_iter().filter_map(is_lost).collect())
 }
 
 /// Leaves out the runs of groups that the actor may not see.

@@ -148,3 +148,46 @@ fn announcement(address: &str, journal: &str) -> serde_json::Value {
     body["belfry"] = json!({"protocol": 1, "version": "1", "incarnation": "i", "journal": journal});
     body
 }
+
+#[tokio::test]
+async fn a_refused_kill_leaves_the_jobs_other_runs_their_retries() -> Result<()> {
+    let rig = Rig::start(Sqlite).await?;
+    let [executor] = rig.executors().await?;
+    (executor.script().busy, executor.script().refuses_kills) = (true, true);
+    let job = rig.job("job", json!({"retry": {"count": 1, "delay_seconds": 600}})).await?;
+    let runs = [rig.trigger(job).await?, rig.trigger(job).await?, rig.trigger(job).await?];
+    rig.act(&format!("/runs/{}/kill", runs[2])).await?;
+    rig.finish(runs[0], 500, "disk full").await?;
+    rig.watch_for(120).await?;
+    rig.expect(runs[0], "waiting", "").await?;
+    rig.expect(runs[1], "running", "").await?;
+    rig.expect(runs[2], "lost", "refused the kill").await.map(drop)
+}
+
+#[tokio::test]
+async fn a_lost_run_that_is_handed_back_is_known_not_to_have_started() -> Result<()> {
+    let rig = Rig::start(Sqlite).await?;
+    let executor = rig.native_executor().await?;
+    let run = rig.trigger(rig.job("job", json!({})).await?).await?;
+    executor.crash().await?;
+    rig.watch_for(60).await?;
+    rig.expect(run, "lost", "stopped answering").await?;
+    let ending = json!({"outcome": "returned", "finishedAt": START});
+    let result = json!([{"logId": run, "handleCode": 500, "belfry": ending}]);
+    rig.xxl(wire::route::CALLBACK, TOKEN, result).await?;
+    rig.expect(run, "failed", "it never started").await.map(drop)
+}
+
+#[tokio::test]
+async fn killing_a_job_reaches_a_lost_run_that_may_still_be_running() -> Result<()> {
+    let rig = Rig::start(Sqlite).await?;
+    let executor = rig.native_executor().await?;
+    executor.script().gives_no_status = true;
+    let job = rig.job("job", json!({})).await?;
+    let run = rig.trigger(job).await?;
+    rig.watch_for(180).await?;
+    rig.expect(run, "lost", "").await?;
+    assert_eq!(rig.act(&format!("/jobs/{job}/kill")).await?["runs"], 1);
+    assert_eq!(executor.script().kills, 1);
+    Ok(())
+}

@@ -128,6 +128,18 @@ async fn a_form_that_ends_its_own_session_gets_one_answer_too() -> Result<()> {
 }
 
 #[tokio::test]
+async fn a_form_that_has_acted_is_not_offered_again_in_a_later_session() -> Result<()> {
+    let mut fixture = Fixture::start().await?;
+    let (mut tab, input) = (fixture.admin.clone(), "job.1=on&form_id=1");
+    send(&mut tab, "/jobs/bulk/clone", input).await?.shows(200, &["Done for 1 of 1"]);
+    fixture.admin.post("/sign-out", &[]).await?;
+    let reloaded = send(&mut tab, "/jobs/bulk/clone", input).await?;
+    reloaded.shows(409, &["This form was sent before"]);
+    reloaded.hides(&["unsaved_form"]);
+    Ok(())
+}
+
+#[tokio::test]
 async fn every_page_gives_each_of_its_forms_an_id() -> Result<()> {
     let mut fixture = Fixture::start().await?;
     let is_page = |rule: &&Rule| {

@@ -123,7 +123,7 @@ async fn clearing_keeps_refused_input_and_shows_its_progress_and_outcome() -> Re
     user.post("/runs/clear", &order("")).await?.shows(422, &[kept[0], kept[1], "is required"]);
     user.post("/runs/clear", &order("十")).await?.shows(422, &[r#"value="十""#, "whole number"]);
     let question = user.post("/runs/clear", &order(" 1 ")).await?;
-    question.shows(200, &["Delete runs: 2, of jobs: 1?"]);
+    question.shows(200, &["Runs to delete: 2. Jobs affected: 1."]);
     user.submit(&question, "/runs/clear", &[]).await?.leads_to("/runs/clear?group=billing");
     user.get("/runs/clear").await?.shows(200, &["0 of 1 jobs", "every 1s"]);
     rig.clear_all_ordered().await?;
@@ -167,9 +167,22 @@ async fn clearing_from_a_filtered_list_deletes_only_what_it_showed() -> Result<(
     let filters = list.between(r#"href="/runs/clear"#, "\"")?;
     let form = user.get(&format!("/runs/clear{filters}")).await?;
     let question = user.submit(&form, "/runs/clear", &[("rule", "age"), ("days", "0")]).await?;
-    question.shows(200, &["Delete runs: 2, of jobs: 1?", "Failed"]);
+    question.shows(200, &["Runs to delete: 2. Jobs affected: 1.", "Failed"]);
+    rig.jump(1_000).await?;
+    rig.complete(job, "after the question").await?;
+    rig.jump(1_000).await?;
     user.submit(&question, "/runs/clear", &[]).await?;
     rig.clear_all_ordered().await?;
-    assert_eq!(crate::rig::each(&rig.runs_of(job).await?, "state"), json!(["succeeded"]));
+    assert_eq!(crate::rig::each(&rig.runs_of(job).await?, "state"), json!(["succeeded", "failed"]));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_filters_times_mean_the_same_to_a_reader_in_another_zone() -> Result<()> {
+    let (rig, mut user) = signed_in().await?;
+    rig.trigger(rig.job("nightly", json!({})).await?).await?;
+    let shared = "/runs?due_from=2027-01-01T08:00&due_until=2027-01-01T09:00&zone=Asia/Shanghai";
+    let in_utc = [r#"value="2027-01-01T00:00""#, r#"name="zone" value="UTC""#, r#"/runs/1""#];
+    user.get(shared).await?.shows(200, &in_utc);
     Ok(())
 }

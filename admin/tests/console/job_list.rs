@@ -50,7 +50,7 @@ async fn many_jobs_are_paused_cloned_and_run_and_each_outcome_is_told() -> Resul
     assert_eq!(each(&jobs, "enabled"), json!([true, false, false, false, false]));
     user.get("/jobs/1/clone").await?.shows(200, &[r#"value="a-copy-3""#, "/jobs/new"]);
 
-    user.post("/jobs/bulk/run", &both).await?.shows(200, &["Run now: 2 jobs", &second.address]);
+    user.post("/jobs/bulk/run", &both).await?.shows(200, &["Run now · jobs: 2", &second.address]);
     assert!(items(&rig.get("/runs").await?).is_empty());
     let chosen = [("confirmed", "true"), ("params", "--dry"), ("executor", &second.address)];
     user.post("/jobs/bulk/run", &[&both[..], &chosen].concat()).await?.shows(200, &["2 of 2"]);
@@ -72,7 +72,7 @@ async fn deleting_many_asks_first_and_takes_a_child_with_its_parent() -> Result<
     rig.job("kept", json!({"children": ["needed"]})).await?;
     let fields = [("job.1", "on"), ("job.2", "on"), ("job.3", "on"), ("confirmed", "true")];
     let question = user.post("/jobs/bulk/delete", &fields[..3]).await?;
-    question.shows(200, &["Delete: 3 jobs", "billing/parent"]);
+    question.shows(200, &["Delete · jobs: 3", "billing/parent"]);
     assert_eq!(items(&rig.get("/jobs").await?).len(), 4);
     let report = user.post("/jobs/bulk/delete", &fields).await?;
     report.shows(200, &["Done for 2 of 3", "is a child of billing/kept"]);
@@ -90,7 +90,7 @@ async fn a_bulk_edit_reaches_every_match_and_no_other_job() -> Result<()> {
     let other = rig.job("other", json!({"owner": "Sales", "tags": ["old"]})).await?;
     let all = [("all", "true"), ("next", "/jobs?owner=payment")];
     let question = user.post("/jobs/bulk/edit", &all).await?;
-    question.shows(200, &["Edit: 120 jobs"]);
+    question.shows(200, &["Edit · jobs: 120"]);
     let ids = Vec::from_iter((1..=120).map(|id| format!("job.{id}")));
     let mut edit = Vec::from_iter(ids.iter().map(|id| (id.as_str(), "on")));
     question.shows(200, &ids.iter().map(String::as_str).collect::<Vec<_>>());

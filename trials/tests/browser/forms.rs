@@ -26,9 +26,10 @@ async fn a_double_click_on_a_slow_line_acts_once_and_loses_no_secret() -> Result
     browser.type_into("#name", "bo").await?;
     browser.double_click("#submit").await?;
     browser.wait_for("document.querySelector('.secret') != null").await?;
-    let password = browser.evaluate("document.querySelector('.secret').textContent").await?;
+    let shown = "document.querySelector('.secret').textContent";
+    let password = browser.evaluate(shown).await?;
     browser.reload().await?;
-    assert_eq!(browser.evaluate("document.querySelector('.secret').textContent").await?, password);
+    assert_eq!(browser.evaluate(shown).await?, password);
     console.close().await
 }
 
@@ -51,9 +52,9 @@ async fn an_action_reaches_all_matches_and_a_reload_does_not_repeat_it() -> Resu
     browser.type_into("[name=q]", "copy").await?;
     browser.wait_for_text("thead", "63 in all").await?;
     browser.click("#select-all").await?;
-    browser.click("#all-matches").await?;
+    browser.wait_for_text("#selected", "63").await?;
     browser.click("#bulk-edit").await?;
-    browser.wait_for_text("h1", "63 jobs").await?;
+    browser.wait_for_text("h1", "jobs: 63").await?;
     browser.type_into("#owner", "支付组").await?;
     browser.click("#submit").await?;
     browser.wait_for_text("main", "Done for 63 of 63").await?;

@@ -115,8 +115,8 @@ async fn a_script_outlasts_its_session_and_saving_keeps_the_cursor() -> Result<(
     browser.type_into(".CodeMirror textarea", &format!("# one{ENTER}{save}")).await?;
     browser.wait_for_text("[role=alert]", "session had ended").await?;
     console.sign_in().await?;
-    browser.wait_for("document.querySelector('#restored')?.hidden === false").await?;
-    browser.type_into(".CodeMirror textarea", &save).await?;
+    browser.wait_for_text("#typed", "# one").await?;
+    browser.click("#confirmed").await?;
     browser.wait_for_text("#saved", "revision 2").await?;
     browser.wait_for(&format!("{EDITOR}?.hasFocus() && {EDITOR}.getCursor().line == 1")).await?;
     assert_eq!(browser.evaluate(&format!("{EDITOR}.getValue()")).await?, "# one\necho first");

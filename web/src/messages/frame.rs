@@ -75,6 +75,7 @@ texts! {
     not_sent_yet: "Your form has not been saved yet", "你的表单尚未保存";
     not_sent_yet_advice: "It was opened in a session that has since ended. Nothing is changed until you send it again.", "打开表单时的登录已失效。再次提交之前不会做任何更改。";
     sent_before: "This form was sent before", "此表单已提交过";
+    sent_in_ended_session: "That was in a session that has since ended, so its answer is not shown again. It has not been carried out a second time.", "当时的登录已失效，因此不再显示其结果。此次没有重复执行。";
     sent_before_advice: "It is still being carried out, or it was cut off, so it may have taken effect. Look in another tab before you send it again.", "上次提交仍在处理或已中断，可能已经生效。再次提交前，请在其他标签页中确认。";
     send_again: "Send it again", "再次提交";
     changed_meanwhile: "someone else has saved this since you opened it", "在你打开之后，其他人保存过更改";

@@ -15,7 +15,7 @@ phrases! {
     clear_jobs_done(done, jobs): "{done} of {jobs} jobs", "{done} / {jobs} 个任务";
     clear_days_hint(most): "From 0 to {most}. With 0, every run that has ended is deleted.", "0 到 {most}。填 0 则删除所有已结束的运行。";
     clear_keep_hint(most): "From 0 to {most}.", "0 到 {most}。";
-    clear_question(runs, jobs): "Delete runs: {runs}, of jobs: {jobs}?", "删除 {jobs} 个任务的 {runs} 条运行记录？";
+    clear_question(runs, jobs): "Runs to delete: {runs}. Jobs affected: {jobs}.", "删除 {jobs} 个任务的 {runs} 条运行记录？";
     clear_question_at_least(runs): "Delete runs: {runs} or more? There are too many to count.", "删除至少 {runs} 条运行记录？记录过多，无法全部统计。";
     clear_scope(subject, rule): "History of: {subject}. {rule}.", "范围：{subject}。{rule}。";
 }

@@ -12,14 +12,14 @@ phrases! {
     record_outcomes(succeeded, failed): "{succeeded} succeeded, {failed} failed", "成功 {succeeded} 次，失败 {failed} 次";
     record_spread(median, p95): "median {median} · p95 {p95}", "中位数 {median} · P95 {p95}";
     bulk_choose(limit): "select from 1 to {limit} jobs", "请选择 1 至 {limit} 个任务";
-    bulk_copied(name): "{name}, paused", "{name}（已暂停）";
+    bulk_copied(name): "{name}, a draft until it is resumed", "{name}（恢复前为草稿）";
     bulk_tally(done, total): "Done for {done} of {total}.", "共 {total} 个，已完成 {done} 个。";
     bulk_chosen(count): "Jobs chosen: {count}", "已选任务：{count}";
     revision_numbered(number): "Revision {number}", "版本 {number}";
     revision_revert_to(number): "Revert the job to revision {number}", "将任务还原到版本 {number}";
     revision_roll_back_to(number): "Roll the script back to revision {number}", "将脚本回滚到版本 {number}";
     diff_left_out(count): "{count} more lines are not shown.", "另有 {count} 行未显示。";
-    bulk_question(action, count): "{action}: {count} jobs", "{action}：{count} 个任务";
+    bulk_question(action, count): "{action} · jobs: {count}", "{action}：{count} 个任务";
     bulk_all_matches(count): "All {count} that match", "全部 {count} 个匹配项";
     kill_all_count(count): "Runs that have not ended: {count}.", "尚未结束的运行：{count} 个。";
 }
@@ -185,6 +185,7 @@ texts! {
     bulk_remove_tags: "Remove tags", "移除标签";
     bulk_add_emails: "Add alarm addresses", "添加告警邮箱";
     bulk_remove_emails: "Remove alarm addresses", "移除告警邮箱";
+    bulk_owner_twice: "is filled in, but the owner is also to be removed", "已填写，但同时勾选了清除负责人";
     bulk_clear_owner: "Remove the owner", "清除负责人";
     bulk_edit_hint: "A blank field leaves each job as it is.", "留空的字段保持各任务的原值。";
     bulk_spread_hint: "Each job gets its own fixed offset within this window. 0 removes the spread.", "每个任务在此窗口内获得各自固定的偏移。填 0 表示取消错峰。";

@@ -52,3 +52,10 @@ pub struct Question<'a> {
     pub is_destructive: bool,
     pub back: String,
 }
+
+/// For a form that was acted on in a session that has since ended.
+#[derive(Template)]
+#[template(path = "sent_before.html")]
+pub struct SentBefore<'a> {
+    pub f: &'a Frame,
+}

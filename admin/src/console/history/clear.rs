@@ -81,7 +81,7 @@ async fn ask(user: &User, form: &Form, estimate: Estimate, rule: Rule) -> Reply 
         typed: Vec::new(),
         path: "/runs/clear".to_owned(),
         fields: sent
-            .chain([("confirmed", "true")])
+            .chain([("confirmed", "true"), ("counted_at", &estimate.at.to_string())])
             .map(|(name, value)| (name.into(), value.into()))
             .collect(),
         passwords: Vec::new(),
@@ -98,11 +98,12 @@ fn filter(user: &User, form: &Form) -> Result<Filter> {
         cause: forms::word(form, "cause")?,
         fired: [at("from")?, at("until")?],
         due: [at("due_from")?, at("due_until")?],
+        counted_at: forms::number(form, "counted_at", user.f.t)?,
     })
 }
 
 fn filter_words(user: &User, form: &Form) -> Result<Option<String>> {
-    let (t, Filter { states, cause, fired, due }) = (user.f.t, filter(user, form)?);
+    let (t, Filter { states, cause, fired, due, .. }) = (user.f.t, filter(user, form)?);
     let time =
         |at: Option<Millis>| at.map(|at| format!("{} {}", user.time(at).text, user.time(at).zone));
     let facts = present::facts([
@@ -190,7 +191,7 @@ fn row(user: &User, Clearing { id, request, progress, finished_at }: Clearing) -
     ClearingRow {
         id,
         subject: request.subject.unwrap_or_else(|| all.to_owned()),
-        rule: match request.filter == Filter::default() {
+        rule: match request.filter.notes().next().is_none() {
             true => rule_words(request.rule, t),
             false => format!("{} · {}", rule_words(request.rule, t), t.clear_filtered()),
         },

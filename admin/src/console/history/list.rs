@@ -18,12 +18,16 @@ use crate::services::history::{self, RunQuery, clearing};
 use crate::services::runs::RunView;
 use crate::store::{FoundRuns, Page};
 
-pub const FILTERS: [&str; 8] =
-    ["job", "group", "state", "cause", "from", "until", "due_from", "due_until"];
+pub const FILTERS: [&str; 9] =
+    ["job", "group", "state", "cause", "from", "until", "due_from", "due_until", "zone"];
+const TIMES: [&str; 4] = ["from", "until", "due_from", "due_until"];
 
 pub async fn page(user: User, Typed(mut form): Typed) -> Reply {
     let t = user.f.t;
     let groups = groups_for(&user, &mut form).await?;
+    let has_times = TIMES.iter().any(|name| forms::text(&form, name).is_some());
+    let zone = forms::text(&form, "zone").unwrap_or_else(|| user.f.zone.clone());
+    form.set("zone", if has_times { zone.as_str() } else { "" });
     let (status, FoundRuns { page, searched_to }) = match search(&user, &form).await {
         Ok(found) => (StatusCode::OK, found),
         Err(error) => {
@@ -81,10 +85,8 @@ fn respell(user: &User, form: &mut Form) {
         form.set("cause", cause);
     }
     let zone = &user.zone;
-    for field in ["from", "until", "due_from", "due_until"] {
-        if let Ok(Some(moment)) = forms::word::<Moment>(form, field)
-            && let Ok(at) = moment.resolve(zone)
-        {
+    for field in TIMES {
+        if let Ok(Some(at)) = forms::moment(form, field, zone) {
             form.set(field, zone.to_datetime(timestamp(at)).strftime("%Y-%m-%dT%H:%M"));
         }
     }

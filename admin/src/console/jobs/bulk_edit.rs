@@ -39,6 +39,9 @@ impl Edit {
             input::list(field, &forms::items(form, field), limits::TAGS, clean)
         };
         let emails = |field| clean_emails(field, &forms::items(form, field));
+        if form.holds("clear_owner", "true") && forms::text(form, "owner").is_some() {
+            return Err(Invalid::new("owner", t.bulk_owner_twice()));
+        }
         let edit = Self {
             spread_seconds: forms::number(form, "spread_seconds", t)?,
             owner: forms::text(form, "owner")

@@ -119,6 +119,14 @@ impl Attempt {
             {
                 self.finish(report, now);
             }
+            // Its loss has been acted on, by a retry or an alarm, so it is not sent again.
+            Event::Returned(cause) if self.state == State::Lost => match &self.stop {
+                Some(stop) => self.end(State::Killed, stop.reason.clone(), now),
+                None => {
+                    let finding = format!("it never started, as {} was away", delivery.executor);
+                    self.end(State::Failed, format!("{finding}: {cause}"), now);
+                }
+            },
             _ if self.state.has_ended() => {}
             event => self.apply_in_flight(event, &delivery, now),
         }
@@ -189,6 +197,15 @@ impl Attempt {
                     self.pending.probed_at = Some(0);
                     self.pending.wake_at = now + INFER_AFTER;
                 }
+            }
+            // The next try at the other run's kill marks it again.
+            Event::StopRefused(_)
+                if self
+                    .stop
+                    .as_ref()
+                    .is_some_and(|stop| stop.is_for_another && !stop.delivered) =>
+            {
+                self.stop = None;
             }
             Event::StopRefused(said) => {
                 let Some(stop) = self.stop.as_mut().filter(|stop| !stop.delivered) else { return };
@@ -355,6 +372,10 @@ impl Attempt {
                     said => format!("{}; the executor said: {said}", stop.reason),
                 };
                 self.end(State::Killed, message, at);
+            }
+            Some(stop) if report.state == State::Lost => {
+                let message = format!("{}; it was to be stopped: {}", report.message, stop.reason);
+                self.end(State::Lost, message, at);
             }
             _ => self.end(report.state, report.message, at),
         }

@@ -140,6 +140,9 @@ pub struct Stop {
     /// The run whose trigger does it. If that does not arrive, the mark is taken off.
     #[serde(skip_serializing_if = "is_default")]
     pub covered_by: Option<RunId>,
+    /// Nobody wants it stopped, but a stock executor's kill of another run would hit it too.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_for_another: bool,
 }
 
 /// What the admins keep in mind about an attempt that has not ended.

@@ -7,7 +7,7 @@ use crate::directory::Directory;
 use crate::model::access::Need;
 use crate::model::audit::{Action, Deed};
 use crate::model::clearing::{Clearing, Filter, Request, Rule};
-use crate::model::{GroupId, Invalid, JobId};
+use crate::model::{GroupId, Invalid, JobId, Millis};
 use crate::node::Node;
 use crate::services::{Actor, Error, Result, jobs};
 use crate::store::Conn;
@@ -93,6 +93,7 @@ pub struct Estimate {
     pub jobs: i64,
     /// There is too much history to go through, so these are the least.
     pub is_partial: bool,
+    pub at: Millis,
 }
 
 pub async fn estimate(
@@ -129,7 +130,8 @@ pub async fn estimate(
             newer
         } += 1;
     }
-    Ok(Estimate { runs: cleared.values().sum(), jobs: cleared.len() as i64, is_partial: has_more })
+    let (runs, jobs) = (cleared.values().sum(), cleared.len() as i64);
+    Ok(Estimate { runs, jobs, is_partial: has_more, at: request.asked_at })
 }
 
 pub async fn order(node: &Node, actor: &Actor, target: Target, rule: Rule) -> Result<()> {

@@ -124,6 +124,14 @@ impl Daemon {
         self.succeeded().await
     }
 
+    /// As Kubernetes would. Java does not end before it has tried each unsent result once more.
+    pub async fn stop_or_kill(&mut self) -> Result<()> {
+        match tokio::time::timeout(Duration::from_secs(30), self.stop(Signal::TERM)).await {
+            Ok(stopped) => stopped,
+            Err(_) => self.kill(),
+        }
+    }
+
     async fn succeeded(&mut self) -> Result<()> {
         let child = self.child.as_mut().context("it is not started")?;
         let what = format!("{} to end", self.name);

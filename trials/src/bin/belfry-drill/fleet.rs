@@ -55,6 +55,7 @@ struct Member {
     clock: Option<Clock>,
     life: u32,
     data_dir: Option<PathBuf>,
+    is_stock: bool,
 }
 
 impl Member {
@@ -70,6 +71,7 @@ impl Member {
         match action {
             Action::Freeze => return self.daemon.freeze(hold).await,
             Action::Slow => return self.daemon.slow_down(hold).await,
+            Action::Terminate if self.is_stock => self.daemon.stop_or_kill().await?,
             Action::Terminate => self.daemon.stop(Signal::TERM).await?,
             _ => self.daemon.kill()?,
         }
@@ -224,7 +226,7 @@ fn admin(
     serve.env("BELFRY_DATABASE_URL", &database.url).env("BELFRY_ADMIN_PASSWORD", new_secret());
     let clock = extras.clock(&name, folders, &mut serve)?;
     let daemon = Daemon::new(&name, serve, &folders.logs)?;
-    Ok(Member { daemon, proxy, clock, life: 0, data_dir: None })
+    Ok(Member { daemon, proxy, clock, life: 0, data_dir: None, is_stock: false })
 }
 
 fn executor(
@@ -268,5 +270,12 @@ fn executor(
     };
     work.env("BELFRY_ACCESS_TOKEN", token);
     let daemon = Daemon::new(&name, work, &folders.logs)?;
-    Ok(Member { daemon, proxy, clock, life: 0, data_dir: Some(data_dir) })
+    Ok(Member {
+        daemon,
+        proxy,
+        clock,
+        life: 0,
+        data_dir: Some(data_dir),
+        is_stock: number >= NATIVE_EXECUTORS,
+    })
 }

@@ -41,7 +41,9 @@ impl Case<'_> {
             }
             State::Failed if attempt.executor.is_some() => {
                 let drained = trace.is_some_and(|trace| self.was_stopped_by_drain(trace));
-                require(end == Some(Event::Failed) || drained, "failed, but its handler did not")
+                let was_handed_back = attempt.was_lost() && trace.is_none();
+                let has_cause = end == Some(Event::Failed) || drained || was_handed_back;
+                require(has_cause, "failed, but its handler did not")
             }
             State::Failed => require(
                 job.routing == "busyover" || self.found_no_executor(run, attempt),
