@@ -36,6 +36,7 @@ class Admin:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.group_token = secrets.token_hex(16)
+        self.shared_token = secrets.token_hex(16)
         variables = {"BELFRY_DATABASE_URL": f"sqlite://{self.folder.name}/belfry.db"}
         self.token = subprocess.check_output(
             [program, "token", "create", "limits"],
@@ -45,7 +46,7 @@ class Admin:
         ).strip()
         self.process = subprocess.Popen(
             [*CAPS, program, "serve", "--listen", f"127.0.0.1:{self.port}"],
-            env=variables,
+            env={**variables, "BELFRY_ACCESS_TOKEN": self.shared_token},
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
@@ -105,7 +106,8 @@ class Admin:
             "registryKey": app,
             "registryValue": address,
         }
-        reply = self.as_executor("/api/registry", json.dumps(body).encode())
+        token = "" if app == GROUP else self.shared_token
+        reply = self.as_executor("/api/registry", json.dumps(body).encode(), token)
         if json.loads(reply)["code"] != 200:
             raise RuntimeError(reply)
 

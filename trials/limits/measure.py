@@ -137,10 +137,7 @@ def queued_broadcasts(admin: Admin, runs: int) -> str:
 
 
 def many_groups(admin: Admin, joining: int) -> str:
-    groups = [
-        {"app": f"group-{number}", "token": admin.group_token}
-        for number in range(9_999)
-    ]
+    groups = [{"app": f"group-{number}"} for number in range(9_999)]
     admin.call("/apply", {"groups": groups})
     address, slowest, number = Executors(1).addresses[0], 0.0, 0
     with ThreadPoolExecutor(300) as pool:

@@ -492,8 +492,10 @@ impl Run {
     }
 
     fn may_retry(&self, attempt: &Attempt, retry: &Retry) -> bool {
+        // Another run's kill was to hit it, but it went wrong by itself first.
+        let was_spared = |stop: &Stop| stop.is_for_another && attempt.state != State::Lost;
         attempt.number <= retry.count
-            && attempt.stop.is_none()
+            && attempt.stop.as_ref().is_none_or(was_spared)
             && self.details.kill.is_none()
             && self.details.retries_stopped.is_none()
             && !self.state.has_ended()

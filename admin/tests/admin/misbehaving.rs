@@ -165,6 +165,20 @@ async fn a_refused_kill_leaves_the_jobs_other_runs_their_retries() -> Result<()>
 }
 
 #[tokio::test]
+async fn a_run_that_times_out_while_another_is_being_killed_is_retried() -> Result<()> {
+    let rig = Rig::start(Sqlite).await?;
+    let _executors = rig.executors::<1>().await?;
+    let fields = json!({"timeout_seconds": 1, "retry": {"count": 1, "delay_seconds": 600}});
+    let job = rig.job("job", fields).await?;
+    let (bystander, victim) = (rig.trigger(job).await?, rig.trigger(job).await?);
+    rig.act(&format!("/runs/{victim}/kill")).await?;
+    rig.finish(bystander, wire::TIMEOUT, "job execute timeout").await?;
+    let attempts = rig.expect(bystander, "waiting", "").await?["attempts"].take();
+    assert_eq!([&attempts[0]["state"], &attempts[1]["state"]], ["timed_out", "waiting"]);
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_lost_run_that_is_handed_back_is_known_not_to_have_started() -> Result<()> {
     let rig = Rig::start(Sqlite).await?;
     let executor = rig.native_executor().await?;

@@ -44,8 +44,8 @@ async fn many_jobs_are_paused_cloned_and_run_and_each_outcome_is_told() -> Resul
     let paused = user.post("/jobs/bulk/pause", &[&both[..], &[("job.9", "on")]].concat()).await?;
     paused.shows(200, &["Done for 2 of 3", "there is no job 9", r#"href="/jobs?tag=x""#]);
     user.post("/jobs/bulk/resume", &both[..1]).await?.shows(200, &["Done for 1 of 1"]);
-    user.post("/jobs/bulk/clone", &both).await?.shows(200, &["a-copy, paused"]);
-    user.post("/jobs/bulk/clone", &both[..1]).await?.shows(200, &["a-copy-2, paused"]);
+    user.post("/jobs/bulk/clone", &both).await?.shows(200, &["a-copy, a draft"]);
+    user.post("/jobs/bulk/clone", &both[..1]).await?.shows(200, &["a-copy-2, a draft"]);
     let jobs = items(&rig.get("/jobs").await?);
     assert_eq!(each(&jobs, "enabled"), json!([true, false, false, false, false]));
     user.get("/jobs/1/clone").await?.shows(200, &[r#"value="a-copy-3""#, "/jobs/new"]);

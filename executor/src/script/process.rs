@@ -150,8 +150,12 @@ async fn run(shared: &Shared, mut command: Command, context: &Context) -> Handle
     match status? {
         status if status.success() => Ok(()),
         status => {
-            let error = Some(last_words.summary()).filter(|error| !error.is_empty());
-            Err(describe_exit(status, &error.unwrap_or_else(|| last_output.summary())).into())
+            let mut error = last_words.summary();
+            // What a program printed before a signal ended it is no cause.
+            if error.is_empty() && status.code().is_some() {
+                error = last_output.summary();
+            }
+            Err(describe_exit(status, &error).into())
         }
     }
 }
