@@ -7,7 +7,7 @@ use reqwest::Method;
 use serde_json::json;
 use url::form_urlencoded;
 
-use crate::rig::{id, items};
+use crate::rig::{Rig, id, items};
 use crate::route_rules::{Fixture, Request, Rule, rules};
 use crate::visitor::{PASSWORD, Page, Visitor};
 
@@ -82,10 +82,16 @@ async fn aim(fixture: &mut Fixture, rule: &Rule) -> Result<Request> {
     Ok(request)
 }
 
+/// Another admin with the same public URL, and so the same sessions.
+async fn behind_one_address(rig: &Rig) -> Result<Rig> {
+    Rig::on(rig.database.clone(), rig.clock.clone(), |it| it.public_url = rig.url.clone()).await
+}
+
 on_each_database!(every_form_that_is_sent_twice_acts_once_and_gets_one_answer);
 async fn every_form_that_is_sent_twice_acts_once_and_gets_one_answer(engine: Engine) -> Result<()> {
     let (mut once, mut twice) = (Fixture::start().await?, Fixture::on(engine).await?);
-    let peer = if engine == Engine::Sqlite { None } else { Some(twice.rig.peer().await?) };
+    let peer =
+        if engine == Engine::Sqlite { None } else { Some(behind_one_address(&twice.rig).await?) };
     for rule in forms()? {
         let Request { path, input, .. } = aim(&mut once, &rule).await?;
         let before = effects(&once).await?;
