@@ -5,9 +5,12 @@ pub mod address;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod client;
+#[cfg(feature = "cli")]
+pub mod health;
 pub mod json;
 pub mod native;
 pub mod open_files;
+pub mod permissions;
 pub mod server;
 pub mod shutdown;
 pub mod tls;

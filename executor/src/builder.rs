@@ -6,12 +6,13 @@ use std::time::Duration;
 
 use belfry_common::tls::{self, Authorities, IdentityError, TlsAcceptor};
 use belfry_common::{address, shutdown, token};
+use encoding_rs::{Encoding, UTF_8};
 
 use crate::builtin::AllowLists;
 use crate::engine::Limits;
 use crate::handler::{AsyncClosure, BlockingClosure, DynHandler};
 use crate::listener::Listeners;
-use crate::logs::Retention;
+use crate::logs::{self, Retention};
 use crate::{Context, Error, Executor, Handler, HandlerResult, Listener, properties};
 
 const MAX_NAME_BYTES: usize = 255;
@@ -33,6 +34,7 @@ pub struct Settings {
     pub limits: Limits,
     pub retention: Retention,
     pub max_attempt_log_bytes: u64,
+    pub output_encoding: &'static Encoding,
     pub handlers: Vec<(String, Box<dyn DynHandler>)>,
     pub listeners: Listeners,
 }
@@ -59,6 +61,7 @@ impl Default for Settings {
             },
             retention: Retention { days: Some(30), total_bytes: Some(10 << 30) },
             max_attempt_log_bytes: 100 << 20,
+            output_encoding: UTF_8,
             handlers: Vec::new(),
             listeners: Listeners::default(),
         }
@@ -88,6 +91,7 @@ pub struct Builder {
     properties: Option<PathBuf>,
     certificate_and_key: Option<(PathBuf, PathBuf)>,
     authorities: Option<PathBuf>,
+    output_encoding: Option<String>,
 }
 
 impl Builder {
@@ -98,10 +102,12 @@ impl Builder {
             properties: None,
             certificate_and_key: None,
             authorities: None,
+            output_encoding: None,
         }
     }
 
-    /// Reads the `xxl.job.*` keys of a Java application's `application.properties` at the start.
+    /// Reads the `xxl.job.*` keys of a Java application's `application.yml` or
+    /// `application.properties` at the start, with those of its active profiles.
     ///
     /// They give the admins, app, token, port, advertised URL, data directory and log retention.
     /// Whatever you set with another method wins, in any order. A `${name:default}` is looked up
@@ -234,7 +240,16 @@ impl Builder {
         self
     }
 
-    /// The size at which one attempt's log is cut. The default is 100 MiB.
+    /// The encoding in which scripts and commands write, such as `gbk`. The default is UTF-8.
+    ///
+    /// Their bytes are stored as they are, so this also applies to the logs that exist.
+    pub fn output_encoding(mut self, name: impl Into<String>) -> Self {
+        self.output_encoding = Some(name.into());
+        self
+    }
+
+    /// The size above which one attempt's log keeps only its start and its end.
+    /// The default is 100 MiB.
     pub fn max_attempt_log_bytes(mut self, bytes: u64) -> Self {
         self.settings.max_attempt_log_bytes = bytes;
         self
@@ -307,6 +322,10 @@ impl Builder {
         let mut settings = self.settings;
         if let Some(file) = &self.properties {
             properties::apply(file, &mut settings, self.chosen)?;
+        }
+        if let Some(name) = &self.output_encoding {
+            settings.output_encoding = logs::encoding(name)
+                .map_err(|problem| Error::setting("output_encoding", problem))?;
         }
         settings.authorities = Authorities::read(self.authorities.as_deref())
             .map_err(|problem| Error::setting("tls_ca", problem))?;

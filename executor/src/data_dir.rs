@@ -68,12 +68,25 @@ impl Drop for DataDir {
 pub fn copy_log(
     data_dir: impl AsRef<Path>,
     attempt_id: i64,
+    out: impl io::Write,
+) -> Result<(), Error> {
+    copy_log_decoded(data_dir, attempt_id, "utf-8", out)
+}
+
+/// As [`copy_log`], where programs write in another [encoding](crate::Builder::output_encoding).
+/// `out` gets UTF-8.
+pub fn copy_log_decoded(
+    data_dir: impl AsRef<Path>,
+    attempt_id: i64,
+    output_encoding: &str,
     mut out: impl io::Write,
 ) -> Result<(), Error> {
+    let encoding = logs::encoding(output_encoding)
+        .map_err(|problem| Error::setting("output_encoding", problem))?;
     let data_dir = data_dir.as_ref();
     fs::metadata(data_dir).map_err(Error::data_dir(data_dir))?;
     let query = Query { log_id: attempt_id, log_date_time: None, job_id: None };
-    let found =
-        logs::copy(&data_dir.join(LOGS), query, &mut out).map_err(Error::io("copy the log"))?;
+    let found = logs::copy(&data_dir.join(LOGS), query, encoding, &mut out)
+        .map_err(Error::io("copy the log"))?;
     if found { Ok(()) } else { Err(Error::NoLog { path: data_dir.into(), attempt_id }) }
 }

@@ -2,6 +2,8 @@ use std::io;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
+use belfry_common::permissions;
+
 use crate::HandlerError;
 
 const MAX_ATTEMPTS_NAMED: usize = 20;
@@ -102,7 +104,7 @@ impl Error {
     }
 
     pub(crate) fn data_dir(path: &Path) -> impl Fn(io::Error) -> Self + Copy {
-        |source| Self::DataDir { path: path.into(), source }
+        |source| Self::DataDir { path: path.into(), source: permissions::explain(source, path) }
     }
 
     pub(crate) fn io<E: Into<io::Error>>(action: &'static str) -> impl Fn(E) -> Self {

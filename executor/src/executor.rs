@@ -144,8 +144,12 @@ impl Parts {
     {
         let stop = CancellationToken::new();
         let admins = Arc::new(Admins::new(&settings, stop.clone())?);
-        let launcher =
-            Launcher::new(storage.journal.id(), &settings.token, settings.limits.stop_grace);
+        let launcher = Launcher::new(
+            storage.journal.id(),
+            &settings.token,
+            settings.limits.stop_grace,
+            settings.output_encoding,
+        );
         let mut handlers = settings.handlers;
         handlers.extend(settings.allow_lists.handlers(&launcher)?);
         let handlers = Handlers::init(handlers).await?;
@@ -216,7 +220,9 @@ async fn linger(engine: &Engine) {
 async fn open_storage(settings: &Settings) -> Result<Storage, Error> {
     let (dir, log_cap) = (settings.data_dir.clone(), settings.max_attempt_log_bytes);
     let allow_scripts = settings.allow_scripts;
-    blocking(move || Storage::open(&dir, log_cap, allow_scripts)).await
+    let mut storage = blocking(move || Storage::open(&dir, log_cap, allow_scripts)).await?;
+    storage.logs.output_encoding = settings.output_encoding;
+    Ok(storage)
 }
 
 async fn blocking<T: Send + 'static>(
@@ -232,6 +238,6 @@ async fn prune_logs(engine: Arc<Engine>, retention: Retention) {
         if let Err(error) = engine.storage.logs.prune(retention, clock::now(), live).await {
             tracing::warn!("cannot remove old logs: {error}");
         }
-        tokio::time::sleep(PRUNE_INTERVAL).await;
+        let _is_due_anyway = timeout(PRUNE_INTERVAL, engine.storage.logs.outgrown()).await;
     }
 }

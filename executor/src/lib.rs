@@ -57,7 +57,7 @@ mod test_attempt;
 
 pub use builder::Builder;
 pub use context::{Context, Shard};
-pub use data_dir::copy_log;
+pub use data_dir::{copy_log, copy_log_decoded};
 pub use error::Error;
 pub use executor::Executor;
 pub use handler::{Handler, HandlerError, HandlerResult};

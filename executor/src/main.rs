@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use belfry_common::cli::{self, Logging};
+use belfry_common::health::Probe;
 use belfry_executor::{Builder, Error, Executor};
 use clap::{Args, Parser, Subcommand};
 
@@ -21,6 +22,9 @@ struct Cli {
     /// Folder for the journal and the logs; one per executor [default: belfry-executor-data]
     #[arg(long, value_name = "DIR", global = true)]
     data_dir: Option<PathBuf>,
+    /// The encoding in which scripts and commands write, such as gbk
+    #[arg(long, value_name = "NAME", global = true, default_value = "utf-8")]
+    output_encoding: String,
     #[command(flatten)]
     logging: Logging,
 }
@@ -32,11 +36,13 @@ enum Command {
         /// The attempt's id, which XXL-JOB calls logId
         attempt_id: i64,
     },
+    /// Exit with 0 if the executor on this host is ready, and with 1 if not
+    Health(Probe),
 }
 
 #[derive(Args)]
 struct Serve {
-    /// A Java application's application.properties, whose xxl.job.* keys stand in for absent flags
+    /// A Java application's application.yml or .properties, whose xxl.job.* keys stand in for absent flags
     #[arg(long, value_name = "FILE")]
     properties: Option<PathBuf>,
     /// Base URLs of the admins, separated by commas
@@ -91,7 +97,7 @@ struct Serve {
     /// Size of all logs above which the oldest are removed; 0 for no limit
     #[arg(long, value_name = "N", default_value_t = 10_240)]
     max_total_log_mib: u32,
-    /// Size at which one attempt's log is cut
+    /// Size above which one attempt's log keeps only its start and its end
     #[arg(long, value_name = "N", default_value_t = 100)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     max_attempt_log_mib: u32,
@@ -148,10 +154,16 @@ fn main() -> ExitCode {
     let result = match cli.command {
         Some(Command::Logs { attempt_id }) => {
             let data_dir = cli.data_dir.unwrap_or_else(|| "belfry-executor-data".into());
-            belfry_executor::copy_log(data_dir, attempt_id, io::stdout().lock())
-                .map_err(Failure::from)
+            belfry_executor::copy_log_decoded(
+                data_dir,
+                attempt_id,
+                &cli.output_encoding,
+                io::stdout().lock(),
+            )
+            .map_err(Failure::from)
         }
-        None => serve(cli.serve, cli.data_dir),
+        Some(Command::Health(probe)) => health(probe),
+        None => serve(cli.serve.builder(cli.data_dir).output_encoding(cli.output_encoding)),
     };
     let Err(failure) = result else { return ExitCode::SUCCESS };
     let (code, message) = match failure.downcast_ref() {
@@ -174,13 +186,18 @@ fn main() -> ExitCode {
     ExitCode::from(code)
 }
 
-fn serve(flags: Serve, data_dir: Option<PathBuf>) -> Result<(), Failure> {
+fn health(probe: Probe) -> Result<(), Failure> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    Ok(writeln!(io::stdout(), "{}", runtime.block_on(probe.run(9999))?)?)
+}
+
+fn serve(builder: Builder) -> Result<(), Failure> {
     // The work is done by child processes, so more threads would only cost memory.
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
     let runtime = runtime.worker_threads(2).enable_all().build()?;
     let result = runtime.block_on(async {
         let signal = belfry_common::shutdown::signal()?;
-        let executor = flags.builder(data_dir).start().await?;
+        let executor = builder.start().await?;
         let _nobody_reads = writeln!(io::stdout(), "listening on {}", executor.address());
         signal.await;
         tracing::info!("draining");

@@ -45,7 +45,8 @@ pub struct Attempt {
     pub cancel: CancellationToken,
     /// The handler has asked about cancellation, so it is likely to act on it.
     pub watched: AtomicBool,
-    stop: OnceLock<Stop>,
+    /// Holds `None` once it is too late to stop.
+    stop: OnceLock<Option<Stop>>,
 }
 
 impl Attempt {
@@ -78,12 +79,19 @@ impl Attempt {
 
     /// The first reason stands.
     pub fn stop(&self, stop: Stop) {
-        let _already_stopping = self.stop.set(stop);
-        self.cancel.cancel();
+        if self.stop.set(Some(stop)).is_ok() {
+            self.cancel.cancel();
+        }
+    }
+
+    /// The work is done, so a timeout or a kill must no longer change its outcome.
+    /// Returns false if one came first.
+    pub fn refuse_stops(&self) -> bool {
+        self.stop.get_or_init(|| None).is_none()
     }
 
     pub fn stopped(&self) -> Option<&Stop> {
-        self.stop.get()
+        self.stop.get()?.as_ref()
     }
 
     pub fn status(&self) -> Status {

@@ -33,7 +33,7 @@ pub async fn run(engine: Arc<Engine>, attempt: Arc<Attempt>, start_recorded: Tic
     let started_at = attempt.live.lock().started_at;
     let finished_at = clock::now().max(started_at.unwrap_or(0));
     let ending = Ending { outcome, started_at, finished_at };
-    attempt.log.note_cut();
+    attempt.log.write_tail();
     note_ending(&attempt.log, &ending, clip(&message));
     // Before the journal calls it finished, so that a finished attempt's log is whole.
     engine.storage.logs.flush().await;
@@ -90,10 +90,12 @@ async fn supervise(context: &Context, grace: Duration) -> Ended {
     let attempt = &context.0;
     let mut work = attempt.work.run(context.clone());
     let time_out = pin!(async {
-        let Some(limit) = attempt.timeout else { return std::future::pending().await };
-        sleep(limit).await;
-        let reason = format!("it outlasted its timeout of {} s", limit.as_secs()).into();
-        attempt.stop(Stop { outcome: Outcome::TimedOut, reason });
+        if let Some(limit) = attempt.timeout {
+            sleep(limit).await;
+            let reason = format!("it outlasted its timeout of {} s", limit.as_secs()).into();
+            attempt.stop(Stop { outcome: Outcome::TimedOut, reason });
+        }
+        std::future::pending().await
     });
     let returned = tokio::select! {
         biased;

@@ -1,5 +1,6 @@
 //! The writing end of one attempt's log. It locks nothing but its own buffer.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use belfry_common::native::AttemptKey;
@@ -8,11 +9,40 @@ use parking_lot::{Mutex, MutexGuard};
 use tracing::Level;
 
 use super::day::Chunk;
-use super::line::{self, OWN_SOURCE};
+use super::line::{self, OWN_SOURCE, Stream};
 use super::writer::Mailbox;
 
 /// With this much unwritten, the one who logs waits for the disk.
 const BACKLOG_BYTES: usize = 512 << 10;
+/// How much of its end a log keeps when it is cut. That waits in memory.
+const MAX_TAIL_BYTES: u64 = 1 << 20;
+/// How much of its start a log keeps, however large the others are.
+const ASSURED_BYTES: u64 = 64 << 10;
+
+/// The latest lines of a log that is full. The error is usually among them.
+#[derive(Default)]
+struct Tail {
+    /// Each with the length of its text.
+    lines: VecDeque<(Vec<u8>, usize)>,
+    bytes: usize,
+    /// How many lines, and bytes of text, have been dropped.
+    cut: (u64, u64),
+}
+
+impl Tail {
+    fn push(&mut self, level: Level, source: &str, text: &[u8], max_bytes: usize) {
+        let mut line = Vec::with_capacity(text.len() + source.len() + 40);
+        line::write(&mut line, Timestamp::now(), level, source, text);
+        self.bytes += line.len();
+        while self.bytes > max_bytes
+            && let Some((oldest, text_bytes)) = self.lines.pop_front()
+        {
+            self.bytes -= oldest.len();
+            self.cut = (self.cut.0 + 1, self.cut.1 + text_bytes as u64);
+        }
+        self.lines.push_back((line, text.len()));
+    }
+}
 
 #[derive(Default)]
 struct Buffer {
@@ -21,15 +51,15 @@ struct Buffer {
     announced: bool,
     on_disk: bool,
     total_bytes: u64,
-    /// Lines and bytes left out because of the cap.
-    cut: (u64, u64),
+    /// Gets all further text once the log is full.
+    tail: Option<Box<Tail>>,
     /// Lines that could not be written since the last note about that.
     lost_unnoted: u64,
     lost: Option<(u64, String)>,
 }
 
 impl Buffer {
-    fn push(&mut self, level: Level, source: &str, text: &str) {
+    fn push(&mut self, level: Level, source: &str, text: &[u8]) {
         let before = self.lines.len();
         self.lines.reserve(text.len() + 256);
         line::write(&mut self.lines, Timestamp::now(), level, source, text);
@@ -69,26 +99,45 @@ impl AttemptLog {
         lines.lines().filter_map(|line| Some(line.split_once(": ")?.1.to_owned())).collect()
     }
 
-    /// Adds a handler's text, up to the cap. Blocks while the disk is far behind.
+    /// Adds a handler's text. Blocks while the disk is far behind.
     pub fn write(self: &Arc<Self>, level: Level, source: &str, text: &str) {
-        for text in line::split(text) {
-            let mut buffer = self.buffer.lock();
-            if buffer.total_bytes < self.cap_bytes {
-                buffer.push(level, source, text);
-            } else {
-                if buffer.cut.0 == 0 {
-                    let cap = self.cap_bytes;
-                    let note = format!("the log reached its cap of {cap} bytes; the rest is cut");
-                    buffer.push(Level::WARN, OWN_SOURCE, &note);
-                }
-                buffer.cut = (buffer.cut.0 + 1, buffer.cut.1 + text.len() as u64);
-            }
-            let behind = buffer.lines.len() > BACKLOG_BYTES;
-            self.announce(buffer);
-            if behind && self.mailbox.as_ref().is_some_and(|mailbox| !mailbox.flush_blocking()) {
-                self.buffer.lock().lines.clear();
-            }
+        line::split(text).for_each(|text| self.write_line(level, source, text));
+    }
+
+    /// As [`Self::write`], for a process's bytes. None of their lines is too long.
+    pub fn write_output(self: &Arc<Self>, stream: Stream, bytes: &[u8]) {
+        let (level, source) = stream.level_and_source();
+        line::split_bytes(bytes).for_each(|text| self.write_line(level, source, text));
+    }
+
+    fn write_line(self: &Arc<Self>, level: Level, source: &str, text: &[u8]) {
+        let mut buffer = self.buffer.lock();
+        let tail_bytes = (self.cap_bytes / 2).min(MAX_TAIL_BYTES);
+        if buffer.tail.is_none()
+            && let Some(cause) = self.why_full(buffer.total_bytes, tail_bytes)
+        {
+            let note = format!("{cause}; only its end will follow, when the attempt has ended");
+            buffer.push(Level::WARN, OWN_SOURCE, note.as_bytes());
+            buffer.tail = Some(Box::default());
         }
+        match &mut buffer.tail {
+            Some(tail) => tail.push(level, source, text, tail_bytes as usize),
+            None => buffer.push(level, source, text),
+        }
+        let behind = buffer.lines.len() > BACKLOG_BYTES;
+        self.announce(buffer);
+        if behind && self.mailbox.as_ref().is_some_and(|mailbox| !mailbox.flush_blocking()) {
+            self.buffer.lock().lines.clear();
+        }
+    }
+
+    /// Why a log with `written` bytes has room for nothing but its tail, if that is so.
+    fn why_full(&self, written: u64, tail_bytes: u64) -> Option<String> {
+        if written >= self.cap_bytes - tail_bytes {
+            return Some(format!("the log is close to its cap of {} bytes", self.cap_bytes));
+        }
+        (written >= ASSURED_BYTES && self.mailbox.as_ref()?.quota.is_exceeded())
+            .then(|| "the log is cut, as the executor's logs are at their total limit".into())
     }
 
     /// Adds a line of the executor's own, which the cap does not hold back.
@@ -98,12 +147,16 @@ impl AttemptLog {
         self.announce(buffer);
     }
 
-    /// Says how much the cap has cut, if anything.
-    pub fn note_cut(self: &Arc<Self>) {
-        let (lines, bytes) = self.buffer.lock().cut;
-        if lines > 0 {
-            self.note(Level::WARN, &format!("{lines} lines with {bytes} bytes of text were cut"));
+    /// Adds the last lines of a log that was cut, and says how much is missing before them.
+    pub fn write_tail(self: &Arc<Self>) {
+        let mut buffer = self.buffer.lock();
+        let Some(tail) = buffer.tail.as_deref_mut().map(std::mem::take) else { return };
+        if let (lines @ 1.., bytes) = tail.cut {
+            let note = format!("{lines} lines with {bytes} bytes of text were cut");
+            buffer.push(Level::WARN, OWN_SOURCE, note.as_bytes());
         }
+        tail.lines.iter().for_each(|(line, _)| buffer.lines.extend_from_slice(line));
+        self.announce(buffer);
     }
 
     /// Lets an async writer wait for the disk before [`write`](Self::write) would block.
@@ -138,7 +191,7 @@ impl AttemptLog {
         if let (count @ 1.., Some((_, cause))) = (buffer.lost_unnoted, &buffer.lost) {
             let mut noted = Vec::new();
             let note = format!("{count} lines were lost here: {cause}");
-            line::write(&mut noted, Timestamp::now(), Level::WARN, OWN_SOURCE, &note);
+            line::write(&mut noted, Timestamp::now(), Level::WARN, OWN_SOURCE, note.as_bytes());
             noted.append(&mut lines);
             lines = noted;
         }

@@ -4,12 +4,13 @@
 //! so whatever a crash leaves unindexed is found again when the day is opened.
 
 use std::collections::HashMap;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use belfry_common::native::AttemptKey;
+use encoding_rs::Encoding;
 
 use super::index::{Block, Entry, Index};
 use super::layout;
@@ -96,39 +97,80 @@ impl Day {
     }
 
     /// Reads a page of the attempt whose newest entry is given. Lines count from 1.
-    pub fn read(&self, newest: Entry, from_line: u32) -> io::Result<Page> {
+    pub fn read(
+        &self,
+        newest: Entry,
+        from_line: u32,
+        encoding: &'static Encoding,
+    ) -> io::Result<Page> {
         let path = layout::job_file(&self.dir, newest.block.key.job_id);
         let file = match File::open(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             other => Some(other?),
         };
         let wanted = from_line..from_line.saturating_add(PAGE_LINES);
-        let mut text = Vec::new();
+        let mut text = String::new();
         let mut next_line = from_line;
         'page: for entry in self.index.covering(newest, wanted.clone())? {
             let Some(block) = read_block(file.as_ref(), &entry.block)? else {
                 let last = entry.next_line().min(wanted.end) - 1;
-                writeln!(text, "(lines {next_line} to {last} are no longer on the disk)")?;
+                text += &format!("(lines {next_line} to {last} are no longer on the disk)\n");
                 next_line = last + 1;
                 continue;
             };
             for stored in line::each(&block).skip((next_line - entry.first_line) as usize) {
-                let line = Tag::strip(stored).map_or(stored, |(_, line)| line);
+                let line =
+                    line::decode(Tag::strip(stored).map_or(stored, |(_, line)| line), encoding);
                 let full = !text.is_empty() && text.len() + line.len() > PAGE_BYTES;
                 if full || next_line == wanted.end {
                     break 'page;
                 }
-                text.extend_from_slice(line);
+                text += &line;
                 next_line += 1;
             }
         }
-        let text = String::from_utf8_lossy(&text).into_owned();
         Ok(Page {
             text,
             next_line,
             more: next_line < newest.next_line(),
             lines: newest.next_line() - 1,
         })
+    }
+
+    /// Rewrites a job's file of `length` bytes to hold only these attempts, unless they are most
+    /// of it. Returns how many bytes that freed.
+    pub fn keep_only(&mut self, job_id: i32, keys: &[AttemptKey], length: u64) -> io::Result<u64> {
+        let mut blocks = Vec::new();
+        for &key in keys {
+            if let Some(newest) = self.find(key.into())? {
+                blocks
+                    .extend(self.index.covering(newest, 1..u32::MAX)?.iter().map(|one| one.block));
+            }
+        }
+        if blocks.iter().map(|block| u64::from(block.length)).sum::<u64>() > length / 8 * 7 {
+            return Ok(0);
+        }
+        let (path, new_path) =
+            (layout::job_file(&self.dir, job_id), self.dir.join(layout::REWRITE));
+        let (old, mut new) = (File::open(&path)?, File::create(&new_path)?);
+        let (mut moved, mut offset) = (Vec::new(), 0);
+        for block in blocks {
+            if let Some(text) = read_block(Some(&old), &block)? {
+                new.write_all(&text)?;
+                moved.push(Block { offset, ..block });
+                offset += u64::from(block.length);
+            }
+        }
+        fs::rename(new_path, path)?;
+        self.files.remove(&job_id);
+        // Each attempt starts anew in the index, where a search meets the newest entries first.
+        for of_attempt in moved.chunk_by(|a, b| a.key == b.key) {
+            for (number, &block) in of_attempt.iter().enumerate() {
+                self.index.push(block, number == 0)?;
+            }
+        }
+        self.index.flush()?;
+        Ok(length.saturating_sub(offset))
     }
 
     fn file(&mut self, job_id: i32) -> io::Result<&File> {

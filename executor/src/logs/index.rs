@@ -17,7 +17,7 @@ use bytes::{Buf, BufMut};
 use super::Query;
 
 pub const FILE_NAMES: [&str; 2] = ["index", "index.heads"];
-const ENTRY_BYTES: usize = 60;
+pub const ENTRY_BYTES: usize = 60;
 const BUCKET_BITS: u32 = 16;
 const HEADS_MAGIC: &[u8; 8] = b"BELFRYH1";
 /// Every so many of an attempt's blocks is a milestone, by which a reader skips ahead.

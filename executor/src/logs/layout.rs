@@ -10,6 +10,9 @@ use jiff::tz::Offset;
 
 use crate::clock;
 
+/// In a day's folder: the new version of a job's file, while that is being written.
+pub const REWRITE: &str = "rewrite";
+
 /// The UTC date of a time. An attempt's whole log goes under that of its `logDateTime`.
 pub fn date_of(millis: i64) -> Date {
     Offset::UTC.to_datetime(clock::timestamp(millis)).date()

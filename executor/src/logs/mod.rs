@@ -6,31 +6,34 @@ mod day;
 mod index;
 mod layout;
 mod line;
+mod quota;
 mod retention;
 #[cfg(test)]
 mod tests;
 mod writer;
 
-use std::collections::HashSet;
 use std::io;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use belfry_common::native::AttemptKey;
+use encoding_rs::{Encoding, UTF_8};
 use parking_lot::Mutex;
 
 pub use self::attempt::AttemptLog;
 use self::day::Day;
 pub use self::layout::create_dir;
-pub use self::line::MAX_TEXT_BYTES;
+pub use self::line::{MAX_TEXT_BYTES, Stream, encoding};
 pub use self::retention::Retention;
 use self::writer::Mailbox;
 
 const PAGE_LINES: u32 = 1_000;
 const PAGE_BYTES: usize = 256 << 10;
+const RECHECK: Duration = Duration::from_secs(5);
 
 /// What a caller knows of the attempt it looks for. The one that logged last is found.
 #[derive(Debug, Clone, Copy)]
@@ -84,6 +87,8 @@ pub struct Page {
 pub struct LogStore {
     root: PathBuf,
     cap_bytes: u64,
+    /// In which the lines of processes are read.
+    pub output_encoding: &'static Encoding,
     mailbox: Arc<Mailbox>,
     writer: Mutex<Option<JoinHandle<()>>>,
     pages_read: AtomicU64,
@@ -97,6 +102,7 @@ impl LogStore {
         Ok(Self {
             root,
             cap_bytes,
+            output_encoding: UTF_8,
             mailbox: Arc::new(mailbox),
             writer: Mutex::new(Some(writer)),
             pages_read: AtomicU64::new(0),
@@ -120,7 +126,8 @@ impl LogStore {
 
     /// `None` if the attempt has no line at all. Lines count from 1.
     pub async fn read(&self, query: Query, from_line: u32) -> io::Result<Option<Page>> {
-        let page = self.mailbox.call(move |days| days.read(query, from_line)).await?;
+        let encoding = self.output_encoding;
+        let page = self.mailbox.call(move |days| days.read(query, from_line, encoding)).await?;
         if page.as_ref().is_some_and(|page| !page.text.is_empty()) {
             self.pages_read.fetch_add(1, Ordering::Relaxed);
         }
@@ -139,25 +146,33 @@ impl LogStore {
         now: i64,
         live: impl Fn() -> Vec<AttemptKey> + Clone + Send + 'static,
     ) -> io::Result<()> {
-        let root = self.root.clone();
+        let (root, spent) = (self.root.clone(), self.mailbox.quota.spent());
         let sizes = tokio::task::spawn_blocking(move || retention::survey(&root)).await??;
         let mut total: u64 = sizes.iter().map(|(_, size)| size).sum();
         for (date, _) in sizes {
             let Some(excess) = retention.excess(date, layout::date_of(now), total) else { break };
-            let (dir, live) = (layout::day_dir(&self.root, date), live.clone());
+            let live = live.clone();
             // On the writer's thread, so that no attempt gets its first line in between.
-            let shrink = self.mailbox.call(move |days| {
-                let of_day =
-                    live().into_iter().filter(|key| layout::date_of(key.log_date_time) == date);
-                let live_jobs: HashSet<_> = of_day.map(|key| key.job_id).collect();
-                days.close_day(date);
-                retention::shrink(&dir, excess, &live_jobs)
-            });
-            let removed = shrink.await?;
+            let shrink = move |days: &mut _| retention::shrink(days, date, excess, &live());
+            let removed = self.mailbox.call(shrink).await?;
             removed.tell(date, excess, total);
             total = total.saturating_sub(removed.bytes);
         }
+        if let Some(limit) = retention.total_bytes {
+            let room = limit.saturating_sub(total).max(retention.margin());
+            self.mailbox.quota.renew(spent.saturating_add(room), total > limit);
+        }
         Ok(())
+    }
+
+    /// Resolves when the logs may have outgrown the limit that [`Self::prune`] last applied.
+    pub async fn outgrown(&self) {
+        let quota = &self.mailbox.quota;
+        tokio::select! {
+            () = quota.used_up() => {}
+            // Attempts end, and their lines can then be removed.
+            () = tokio::time::sleep(RECHECK), if quota.is_exceeded() => {}
+        }
     }
 
     /// Writes what is left, and blocks until that is done.
@@ -176,13 +191,18 @@ impl Drop for LogStore {
 }
 
 /// Copies a whole log to `out` without changing anything on disk. Returns whether there is one.
-pub fn copy(root: &Path, query: Query, out: &mut dyn io::Write) -> io::Result<bool> {
+pub fn copy(
+    root: &Path,
+    query: Query,
+    encoding: &'static Encoding,
+    out: &mut dyn io::Write,
+) -> io::Result<bool> {
     for date in layout::dates(root)?.into_iter().rev() {
         let day = Day::open(layout::day_dir(root, date), false)?;
         let Some(newest) = day.find(query)? else { continue };
         let mut from_line = 1;
         loop {
-            let page = day.read(newest, from_line)?;
+            let page = day.read(newest, from_line, encoding)?;
             out.write_all(page.text.as_bytes())?;
             if !page.more {
                 return Ok(true);

@@ -1,15 +1,18 @@
 //! Removes old logs: by age, and then oldest first until the rest fits.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
+use belfry_common::native::AttemptKey;
 use jiff::civil::Date;
 
+use super::writer::Days;
 use super::{index, layout};
 
 const MAX_JOBS_NAMED: usize = 20;
+const SMALL_INDEX_BYTES: u64 = 16 << 10;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Retention {
@@ -22,7 +25,7 @@ pub struct Retention {
 #[derive(Debug, Clone, Copy)]
 pub enum Excess {
     Everything,
-    Bytes(u64),
+    Bytes { over: u64, limit: u64 },
 }
 
 /// What was removed of one day.
@@ -48,8 +51,7 @@ impl Removed {
         );
         match excess {
             Excess::Everything => tracing::info!("{what}: the day is past the retention"),
-            Excess::Bytes(over) => {
-                let limit = total - over;
+            Excess::Bytes { limit, .. } => {
                 tracing::warn!("{what}: all logs took {total} bytes, and the limit is {limit}");
             }
         }
@@ -67,34 +69,60 @@ pub fn survey(root: &Path) -> io::Result<Vec<(Date, u64)>> {
 }
 
 impl Retention {
+    /// How far below its limit the total is brought, so that this is not needed again at once.
+    pub fn margin(&self) -> u64 {
+        self.total_bytes.map_or(0, |limit| limit / 16)
+    }
+
     pub fn excess(&self, date: Date, today: Date, total_bytes: u64) -> Option<Excess> {
         let age = i64::from((today - date).get_days());
         if self.days.is_some_and(|days| age > i64::from(days)) {
             return Some(Excess::Everything);
         }
-        let over = total_bytes.saturating_sub(self.total_bytes?);
-        (over > 0).then_some(Excess::Bytes(over))
+        let limit = self.total_bytes?;
+        let over = total_bytes.saturating_sub(limit - self.margin());
+        (over > 0).then_some(Excess::Bytes { over, limit })
     }
 }
 
-/// Removes the day's largest files first, sparing those of `live_jobs`.
-pub fn shrink(dir: &Path, excess: Excess, live_jobs: &HashSet<i32>) -> io::Result<Removed> {
-    let mut files = layout::job_files(dir)?;
-    files.sort_by_key(|(_, file)| std::cmp::Reverse(file.len()));
-    let (mut removed, mut kept) = (Removed::default(), false);
-    for (job_id, file) in files {
-        if live_jobs.contains(&job_id)
-            || matches!(excess, Excess::Bytes(over) if removed.bytes >= over)
-        {
-            kept = true;
-        } else {
-            remove(&layout::job_file(dir, job_id))?;
-            removed.jobs.push(job_id);
-            removed.bytes += file.len();
-        }
+/// Removes the day's largest files first, but for the lines of the `live` attempts.
+pub fn shrink(
+    days: &mut Days,
+    date: Date,
+    excess: Excess,
+    live: &[AttemptKey],
+) -> io::Result<Removed> {
+    let (dir, mut live_by_job) = (days.dir(date), HashMap::<_, Vec<_>>::new());
+    for &key in live.iter().filter(|key| layout::date_of(key.log_date_time) == date) {
+        live_by_job.entry(key.job_id).or_default().push(key);
     }
-    if !kept {
-        removed.bytes += index_size(dir);
+    let mut files = layout::job_files(&dir)?;
+    files.sort_by_key(|(_, file)| std::cmp::Reverse(file.len()));
+    let (mut removed, mut kept_bytes) = (Removed::default(), None);
+    for (job_id, file) in files {
+        let is_enough = matches!(excess, Excess::Bytes { over, .. } if removed.bytes >= over);
+        let freed = match live_by_job.get(&job_id) {
+            _ if is_enough => 0,
+            Some(keys) => {
+                days.day(date)?.keep_only(job_id, keys, file.len()).unwrap_or_else(|error| {
+                    tracing::warn!("cannot shorten the log of job {job_id} of {date}: {error}");
+                    0
+                })
+            }
+            None => remove(&layout::job_file(&dir, job_id)).map(|()| file.len())?,
+        };
+        if is_enough || live_by_job.contains_key(&job_id) {
+            *kept_bytes.get_or_insert(0) += file.len() - freed;
+        }
+        removed.jobs.extend((freed > 0).then_some(job_id));
+        removed.bytes += freed;
+    }
+    days.close_day(date);
+    remove(&dir.join(layout::REWRITE))?;
+    // An index that is larger than its text is mostly of lines that are gone. It is rebuilt when
+    // the day is next opened.
+    if kept_bytes.is_none_or(|text| index_size(&dir) > text + SMALL_INDEX_BYTES) {
+        removed.bytes += index_size(&dir);
         index::FILE_NAMES.iter().try_for_each(|name| remove(&dir.join(name)))?;
         let _stays_if_it_holds_other_files = fs::remove_dir(dir);
     }

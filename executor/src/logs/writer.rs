@@ -7,12 +7,14 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, JoinHandle, Thread};
 use std::time::{Duration, Instant};
 
+use encoding_rs::Encoding;
 use jiff::civil::Date;
 use tokio::sync::oneshot;
 
 use super::attempt::AttemptLog;
 use super::day::{Chunk, Day};
-use super::{Page, Query, layout};
+use super::quota::Quota;
+use super::{Page, Query, index, layout};
 
 /// How long lines may wait for more to share their write, unless someone asks for them.
 const LINGER: Duration = Duration::from_millis(20);
@@ -33,15 +35,18 @@ enum Message {
 pub struct Mailbox {
     sender: mpsc::Sender<Message>,
     thread: Thread,
+    pub quota: Arc<Quota>,
 }
 
 impl Mailbox {
     pub fn start(root: PathBuf) -> io::Result<(Self, JoinHandle<()>)> {
         let (sender, receiver) = mpsc::channel();
-        let days = Days { root, open: Vec::new(), text: Vec::new(), failing: false };
+        let quota = Arc::new(Quota::unlimited());
+        let days =
+            Days { root, quota: quota.clone(), open: Vec::new(), text: Vec::new(), failing: false };
         let writer =
             thread::Builder::new().name("belfry-logs".into()).spawn(|| serve(days, receiver))?;
-        Ok((Self { sender, thread: writer.thread().clone() }, writer))
+        Ok((Self { sender, thread: writer.thread().clone(), quota }, writer))
     }
 
     pub fn announce(&self, log: Arc<AttemptLog>) {
@@ -122,6 +127,7 @@ struct OpenDay {
 /// The folder `logs/`, with the days in use held open.
 pub struct Days {
     root: PathBuf,
+    quota: Arc<Quota>,
     /// The most recently used comes last.
     open: Vec<OpenDay>,
     text: Vec<u8>,
@@ -129,7 +135,12 @@ pub struct Days {
 }
 
 impl Days {
-    pub fn read(&mut self, query: Query, from_line: u32) -> io::Result<Option<Page>> {
+    pub fn read(
+        &mut self,
+        query: Query,
+        from_line: u32,
+        encoding: &'static Encoding,
+    ) -> io::Result<Option<Page>> {
         let mut dates = match query.dates() {
             Some(millis) => vec![layout::date_of(*millis.start()), layout::date_of(*millis.end())],
             None => layout::dates(&self.root)?,
@@ -139,7 +150,7 @@ impl Days {
             if layout::day_dir(&self.root, date).is_dir() {
                 let day = self.day(date)?;
                 if let Some(newest) = day.find(query)? {
-                    return day.read(newest, from_line).map(Some);
+                    return day.read(newest, from_line, encoding).map(Some);
                 }
             }
         }
@@ -171,13 +182,14 @@ impl Days {
             .iter_mut()
             .filter(|open| open.date != date)
             .for_each(|open| open.day.close_files());
-        let mut failure = None;
+        let (mut failure, mut written) = (None, chunks.len() * index::ENTRY_BYTES);
         // No text is added while index entries wait in memory, so those cannot pile up.
         match self.day(date).and_then(|day| day.flush_index().map(|()| day)) {
             Ok(day) => {
                 for of_job in chunks.chunk_by(|a, b| a.1.key.job_id == b.1.key.job_id) {
                     let lines = of_job.iter().map(|(_, chunk, _)| chunk);
                     let error = day.append(of_job[0].1.key.job_id, lines, &mut text).err();
+                    written += text.len();
                     of_job.iter().for_each(|(_, chunk, log)| log.settle(chunk, error.as_ref()));
                     failure = error.or(failure);
                 }
@@ -194,12 +206,17 @@ impl Days {
                 self.root.display()
             );
         }
+        self.quota.spend(written as u64);
         self.failing = failure.is_some();
         self.text = text;
     }
 
-    fn day(&mut self, date: Date) -> io::Result<&mut Day> {
-        let dir = layout::day_dir(&self.root, date);
+    pub fn dir(&self, date: Date) -> PathBuf {
+        layout::day_dir(&self.root, date)
+    }
+
+    pub fn day(&mut self, date: Date) -> io::Result<&mut Day> {
+        let dir = self.dir(date);
         let day = match self.open.iter().position(|open| open.date == date) {
             Some(at) => Some(self.open.remove(at).day).filter(Day::is_in_place),
             None => None,

@@ -1,8 +1,10 @@
-//! Settings from the `xxl.job.*` keys of a Java application's `application.properties`.
+//! Settings from the `xxl.job.*` keys of a Java application's Spring configuration.
 
-mod file;
+mod profiles;
+mod syntax;
 #[cfg(test)]
 mod tests;
+mod values;
 
 use std::net::Ipv6Addr;
 use std::path::Path;
@@ -10,11 +12,12 @@ use std::path::Path;
 use belfry_common::{address, token};
 use url::Host;
 
-use self::file::{PropertiesFile, relaxed};
+use self::syntax::relaxed;
+use self::values::Values;
 use crate::Error;
 use crate::builder::{Chosen, Settings};
 
-const PREFIX: &str = "xxl.job.";
+const PREFIX: &str = "xxl";
 const ADMINS: &str = "xxl.job.admin.addresses";
 /// Up to 2.4, up to 3.4, and from 3.5.
 const TOKENS: [&str; 3] =
@@ -29,27 +32,24 @@ const ENABLED: &str = "xxl.job.executor.enabled";
 /// Known, and without effect here. A file never turns scripts on.
 const UNUSED: [&str; 3] =
     ["xxl.job.admin.timeout", "xxl.job.executor.excludedpackage", "xxl.job.executor.glueenabled"];
-/// These split a file into sections, of which only some apply.
-const CONDITIONS: [&str; 2] = ["spring.config.activate.on-profile", "spring.profiles"];
-/// These bring in other files.
-const INCLUDES: [&str; 3] =
-    ["spring.profiles.active", "spring.profiles.include", "spring.config.import"];
+/// These bring in settings from elsewhere.
+const IMPORTS: [&str; 2] = ["spring.config.import", "spring.cloud.nacos.config.server-addr"];
 /// With fewer days, Java's executor keeps its logs for ever.
 const MIN_LOG_DAYS: u32 = 3;
 
 /// Fills in the settings that were not chosen otherwise. Only their keys are evaluated.
 pub fn apply(path: &Path, settings: &mut Settings, chosen: Chosen) -> Result<(), Error> {
-    PropertiesFile::read(path, |name| std::env::var(name).ok())
+    profiles::load(path, |name| std::env::var(name).ok())
         .and_then(|file| fill(&file, settings, chosen))
         .map_err(|problem| Error::setting("properties", format!("{}: {problem}", path.display())))
 }
 
-fn fill(file: &PropertiesFile, settings: &mut Settings, chosen: Chosen) -> Result<(), String> {
-    review_keys(file)?;
+fn fill(file: &Values, settings: &mut Settings, chosen: Chosen) -> Result<(), String> {
+    review_keys(file);
     if let Some(enabled) = file.get(ENABLED)?
         && !["true", "on", "yes", "1"].contains(&enabled.to_lowercase().as_str())
     {
-        return Err(format!("{ENABLED}: it is {enabled:?}, so no executor is started"));
+        return Err(file.blame(ENABLED, format!("it is {enabled:?}, so no executor is started")));
     }
     if settings.admins.is_empty() {
         settings.admins = admins(file)?;
@@ -63,16 +63,19 @@ fn fill(file: &PropertiesFile, settings: &mut Settings, chosen: Chosen) -> Resul
     if settings.advertise.is_none() {
         match file.get(ADDRESS)? {
             Some(url) => {
-                address::check(&url).map_err(|cause| format!("{ADDRESS}: {cause}"))?;
+                address::check(&url).map_err(|cause| file.blame(ADDRESS, cause))?;
                 settings.advertise_at(&url);
             }
-            None => settings.advertised_host = file.get(IP)?.as_deref().map(host).transpose()?,
+            None => {
+                let host = file.get(IP)?.as_deref().map(host).transpose();
+                settings.advertised_host = host.map_err(|cause| file.blame(IP, cause))?;
+            }
         }
     }
     if !chosen.listen
         && let Some(port) = number(file, PORT)?
     {
-        let too_high = |_| format!("{PORT}: {port} is above 65535");
+        let too_high = |_| file.blame(PORT, format!("{port} is above 65535"));
         settings.listen.set_port(port.try_into().map_err(too_high)?);
     }
     if !chosen.data_dir
@@ -89,40 +92,46 @@ fn fill(file: &PropertiesFile, settings: &mut Settings, chosen: Chosen) -> Resul
     Ok(())
 }
 
-fn review_keys(file: &PropertiesFile) -> Result<(), String> {
+fn review_keys(file: &Values) {
     let used = [ADMINS, APP, ADDRESS, IP, PORT, LOG_PATH, LOG_DAYS, ENABLED];
     for key in file.keys() {
         let is_among = |keys: &[&str]| keys.iter().any(|other| relaxed(other) == relaxed(key));
-        if is_among(&CONDITIONS) {
-            return Err(format!("{key}: sections by profile are not supported; keep only one"));
-        } else if is_among(&INCLUDES) {
-            tracing::warn!("the properties have {key}, but no other file is read");
+        if is_among(&IMPORTS) {
+            tracing::warn!("the properties have {key}, but nothing is read from there");
         } else if key.starts_with(PREFIX) && !is_among(&[&used[..], &TOKENS, &UNUSED].concat()) {
             tracing::warn!("the properties have the unknown key {key}, which is ignored");
         }
     }
-    Ok(())
 }
 
-fn required(file: &PropertiesFile, key: &str) -> Result<String, String> {
-    file.get(key)?.ok_or_else(|| format!("{key}: it is missing or blank"))
+fn required(file: &Values, key: &str) -> Result<String, String> {
+    let cause = match file.keys().any(|key| key.starts_with("xxl.")) {
+        true => "it is missing or blank",
+        false => {
+            "it is missing, like all xxl.job keys. A YAML file's name must end in .yml or \
+                  .yaml, and SPRING_PROFILES_ACTIVE chooses among profiles"
+        }
+    };
+    file.get(key)?.ok_or_else(|| file.blame(key, cause))
 }
 
-fn admins(file: &PropertiesFile) -> Result<Vec<String>, String> {
+fn admins(file: &Values) -> Result<Vec<String>, String> {
     let list = required(file, ADMINS)?;
     let urls = list.split(',').map(str::trim).filter(|url| !url.is_empty());
     urls.map(|url| address::check(url).map(|()| url.to_owned()))
         .collect::<Result<_, _>>()
-        .map_err(|cause| format!("{ADMINS}: {cause}"))
+        .map_err(|cause| file.blame(ADMINS, cause))
 }
 
-fn access_token(file: &PropertiesFile) -> Result<String, String> {
+fn access_token(file: &Values) -> Result<String, String> {
     let mut found: Option<(&str, String)> = None;
     for key in TOKENS {
         let Some(value) = file.get(key)? else { continue };
-        token::check(&value).map_err(|cause| format!("{key}: {cause}"))?;
+        token::check(&value).map_err(|cause| file.blame(key, cause))?;
         if let Some((other, _)) = found.filter(|(_, other)| *other != value) {
-            return Err(format!("{key}: it differs from {other}; remove the one not in use"));
+            return Err(
+                file.blame(key, format!("it differs from {other}; remove the one not in use"))
+            );
         }
         found = Some((key, value));
     }
@@ -134,14 +143,14 @@ fn access_token(file: &PropertiesFile) -> Result<String, String> {
 /// As it is written in a URL.
 fn host(text: &str) -> Result<String, String> {
     let host = text.parse::<Ipv6Addr>().map(Host::Ipv6).or_else(|_| Host::parse(text));
-    host.map(|host| host.to_string()).map_err(|_| format!("{IP}: {text:?} is not a host"))
+    host.map(|host| host.to_string()).map_err(|_| format!("{text:?} is not a host"))
 }
 
 /// A negative number means what 0 does.
-fn number(file: &PropertiesFile, key: &str) -> Result<Option<u32>, String> {
+fn number(file: &Values, key: &str) -> Result<Option<u32>, String> {
     let parse = |text: String| match text.parse::<i32>() {
         Ok(number) => Ok(number.max(0).unsigned_abs()),
-        Err(_) => Err(format!("{key}: {text:?} is not a whole number of 32 bits")),
+        Err(_) => Err(file.blame(key, format!("{text:?} is not a whole number of 32 bits"))),
     };
     file.get(key)?.map(parse).transpose()
 }

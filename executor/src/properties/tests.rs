@@ -11,10 +11,20 @@ fn environment(name: &str) -> Option<String> {
     variables.iter().find(|(variable, _)| *variable == name).map(|(_, value)| value.to_string())
 }
 
-fn read_bytes(bytes: &[u8]) -> Result<Settings, String> {
-    let mut settings = Settings::default();
-    fill(&PropertiesFile::parse(bytes, environment)?, &mut settings, Chosen::default())?;
+/// The first file is the one that is named.
+fn read_files(
+    files: &[(&str, &[u8])],
+    environment: values::Environment,
+) -> Result<Settings, String> {
+    let (dir, mut settings) = (tempfile::tempdir().unwrap(), Settings::default());
+    files.iter().for_each(|(name, bytes)| std::fs::write(dir.path().join(name), bytes).unwrap());
+    let values = profiles::load(&dir.path().join(files[0].0), environment)?;
+    fill(&values, &mut settings, Chosen::default())?;
     Ok(settings)
+}
+
+fn read_bytes(bytes: &[u8]) -> Result<Settings, String> {
+    read_files(&[("application.properties", bytes)], environment)
 }
 
 /// A later line replaces an earlier one.
@@ -109,7 +119,7 @@ fn a_bad_value_is_told_by_its_key_and_cause() {
         (PORT, "70000", "above 65535"),
         (LOG_PATH, "/data/\u{fffd}", "not UTF-8"),
         (ENABLED, "false", "no executor is started"),
-        (CONDITIONS[0], "prod", "by profile"),
+        (APP, "@project.artifactId@", "Maven"),
     ] {
         let error = read(&format!("{key}={value}")).err().unwrap();
         assert!(error.starts_with(key) && error.contains(cause), "{error}");
@@ -119,6 +129,80 @@ fn a_bad_value_is_told_by_its_key_and_cause() {
 
 #[test]
 fn an_escaped_emoji_in_another_key_does_no_harm() {
-    let file = PropertiesFile::parse(b"msg=\\uD83D\\uDE00\nname=\\u4E2D", environment).unwrap();
-    assert_eq!(file.get("name"), Ok(Some("中".into())));
+    assert_eq!(read("msg=\\uD83D\\uDE00\nxxl.job.executor.appname=\\u4E2D").unwrap().app, "中");
+}
+
+const YAML: &str = "\
+info:
+  version: @project.version@
+spring:
+  application: {name: shop}
+  profiles:
+    active: ${STAGE:dev}
+    group: {live: 'prod,eu'}
+xxl:
+  job:
+    access-token: 007   # 令牌
+    admin:
+      addresses:
+        - http://a:8080
+        - http://b:8080
+    executor.app-name: ${spring.application.name}
+    executor:
+      ip:
+      port: 9100
+---
+spring.config.activate.on-profile: dev | test
+xxl.job.executor.port: 9101
+---
+spring:
+  profiles: prod & !us
+xxl.job.executor.port: 9102
+";
+
+#[test]
+fn yaml_is_read_with_the_documents_and_files_of_its_active_profiles() {
+    let saved_on_windows = format!("\u{feff}{}", YAML.replace('\n', "\r\n"));
+    let files = [
+        ("application.YML", saved_on_windows.as_bytes()),
+        (
+            "application-eu.properties",
+            b"xxl.job.executor.appname=eu\n#---\nspring.profiles=dev\nxxl.job.executor.appname=no",
+        ),
+        ("application-us.yml", b"not: [read"),
+    ];
+    let dev = read_files(&files, environment).unwrap();
+    assert_eq!(dev.admins, ["http://a:8080", "http://b:8080"]);
+    assert_eq!((&*dev.app, &*dev.token, dev.listen.port()), ("shop", "007", 9101));
+    let live = read_files(&files, |name| (name == "SPRING_PROFILES_ACTIVE").then(|| "live".into()))
+        .unwrap();
+    assert_eq!((&*live.app, live.listen.port()), ("eu", 9102));
+}
+
+#[test]
+fn a_file_that_cannot_be_followed_says_why() {
+    for (name, text, cause) in [
+        ("application", YAML.to_owned(), "must end in .yml"),
+        ("a.yaml", YAML.replace("${STAGE:dev}", "@stage@"), "SPRING_PROFILES_ACTIVE"),
+        ("a.yaml", YAML.replace("dev | test", "(dev | test) & eu"), "brackets"),
+        ("a.yaml", "xxl:\n  job: a\n port: b".into(), "line 3"),
+    ] {
+        let error = read_files(&[(name, text.as_bytes())], environment).err().unwrap();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn the_address_of_a_kubernetes_service_is_no_port_and_a_wrong_variable_is_named() {
+    let service = |name: &str| name.ends_with("_PORT").then(|| "tcp://10.96.0.7:9999".into());
+    for port in ["9100", "${XXL_JOB_EXECUTOR_PORT:9100}", "${server.port}\nserver.port=9100"] {
+        let text = format!("{REQUIRED}{PORT}={port}");
+        assert_eq!(
+            read_files(&[("a.properties", text.as_bytes())], service).unwrap().listen.port(),
+            9100
+        );
+    }
+    let wrong = |name: &str| name.ends_with("_PORT").then(|| "http".into());
+    let error = read_files(&[("a.properties", REQUIRED.as_bytes())], wrong).err().unwrap();
+    assert!(error.contains("the variable XXL_JOB_EXECUTOR_PORT"), "{error}");
 }

@@ -2,7 +2,9 @@
 
 mod census;
 mod environment;
+mod interpreter;
 mod last_words;
+mod memory;
 mod output;
 mod process;
 mod tree;
@@ -12,43 +14,20 @@ use std::io::{self, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
-use belfry_common::wire::{GlueType, Trigger};
+use belfry_common::wire::Trigger;
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use tempfile::TempPath;
-use tokio::process::Command;
 use tokio::task::spawn_blocking;
+use tracing::Level;
 
+pub use self::interpreter::Language;
 pub use self::process::Launcher;
 use crate::handler::DynHandler;
 use crate::{Context, HandlerResult};
 
 /// Where a script goes when the disk is full. It may be the very job that clears the disk.
 const IN_MEMORY: &str = "/dev/shm";
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Language {
-    interpreter: &'static str,
-    options: &'static [&'static str],
-    suffix: &'static str,
-}
-
-impl Language {
-    /// `None` for what no interpreter runs.
-    pub fn of(glue_type: GlueType) -> Option<Self> {
-        let (interpreter, options, suffix): (_, &[_], _) = match glue_type {
-            GlueType::GlueShell => ("bash", &[], "sh"),
-            GlueType::GluePython => ("python3", &[], "py"),
-            GlueType::GluePython2 => ("python", &[], "py"),
-            // Without a php.ini, it would report its errors on stdout.
-            GlueType::GluePhp => ("php", &["-d", "display_errors=stderr"], "php"),
-            GlueType::GlueNodejs => ("node", &[], "js"),
-            GlueType::GluePowershell => ("pwsh", &["-NonInteractive", "-File"], "ps1"),
-            GlueType::Bean | GlueType::GlueGroovy => return None,
-        };
-        Some(Self { interpreter, options, suffix })
-    }
-}
 
 /// The script of one attempt. It has a file of its own, so an edit cannot disturb it.
 pub struct Script {
@@ -67,8 +46,11 @@ impl Script {
 
     async fn execute(&self, path: &Path, context: &Context) -> HandlerResult {
         let shard = context.shard();
-        let mut command = Command::new(self.language.interpreter);
-        command.args(self.language.options).arg(path).arg(context.params());
+        let (mut command, note) = self.language.command(&self.source);
+        if let Some(note) = note {
+            context.0.log.note(Level::WARN, &note);
+        }
+        command.arg(path).arg(context.params());
         command.args([shard.index.to_string(), shard.total.to_string()]);
         // Python would otherwise hold its output back until it exits.
         command.env("PYTHONUNBUFFERED", "1");

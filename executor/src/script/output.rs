@@ -1,24 +1,32 @@
 //! Turns what a process writes into log lines, in bounded memory.
 
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::process::Stdio;
 use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::BufMut;
+use encoding_rs::Encoding;
 use tokio::io::{AsyncRead, AsyncReadExt};
-use tokio::time::{Instant, timeout_at};
-use tracing::Level;
+use tokio::process::Command;
+use tokio::time::{Instant, sleep_until};
+use tokio_util::sync::CancellationToken;
 
-use crate::logs::{AttemptLog, MAX_TEXT_BYTES};
+use crate::logs::{AttemptLog, MAX_TEXT_BYTES, Stream};
 
 /// How long text waits for its newline before it is shown without.
 const PARTIAL_LINE_PATIENCE: Duration = Duration::from_secs(2);
+/// In any encoding that is supported.
+const MAX_CHARACTER_BYTES: usize = 4;
 
 type Listener<'a> = &'a mut (dyn FnMut(&str) + Send);
 
 pub struct Output<'a> {
     log: &'a Arc<AttemptLog>,
-    level: Level,
-    source: &'static str,
+    stream: Stream,
+    encoding: &'static Encoding,
     pending: Vec<u8>,
     /// The pending text continues a line that is in the log already.
     continued: bool,
@@ -29,32 +37,47 @@ pub struct Output<'a> {
 impl<'a> Output<'a> {
     pub fn new(
         log: &'a Arc<AttemptLog>,
-        level: Level,
-        source: &'static str,
+        stream: Stream,
+        encoding: &'static Encoding,
         listener: Listener<'a>,
     ) -> Self {
-        Self { log, level, source, pending: Vec::new(), continued: false, listener }
+        Self { log, stream, encoding, pending: Vec::new(), continued: false, listener }
     }
 
-    pub async fn pump(mut self, mut pipe: impl AsyncRead + Unpin) {
-        let mut show_at = None;
-        loop {
+    /// Reads until the pipe is closed or, after `enough`, until what it held then is read.
+    /// Returns the pipe if it may still be open.
+    pub async fn pump<P>(mut self, mut pipe: P, enough: &CancellationToken) -> Option<P>
+    where
+        P: AsyncRead + AsFd + Unpin,
+    {
+        let (mut show_at, mut unread) = (None, None);
+        while unread != Some(0) {
             let room = MAX_TEXT_BYTES - self.pending.len();
             self.pending.reserve_exact(room);
             let mut buffer = (&mut self.pending).limit(room);
-            let read = pipe.read_buf(&mut buffer);
-            let read = match show_at {
-                Some(at) => timeout_at(at, read).await.ok(),
-                None => Some(read.await),
+            let read = tokio::select! {
+                biased;
+                () = enough.cancelled(), if unread.is_none() => {
+                    unread = Some(rustix::io::ioctl_fionread(&pipe).unwrap_or(0));
+                    continue;
+                }
+                read = pipe.read_buf(&mut buffer) => Some(read),
+                () = sleep_until(show_at.unwrap_or_else(Instant::now)), if show_at.is_some() => None,
             };
             let length = match read {
-                Some(Ok(0) | Err(_)) => return self.emit(self.pending.len()),
-                Some(Ok(_)) => match self.pending.iter().rposition(|&byte| byte == b'\n') {
-                    Some(newline) => newline + 1,
-                    None if self.pending.len() == MAX_TEXT_BYTES => whole_characters(&self.pending),
-                    None => 0,
-                },
-                None => whole_characters(&self.pending),
+                Some(Ok(0) | Err(_)) => {
+                    self.emit(self.pending.len());
+                    return None;
+                }
+                Some(Ok(count)) => {
+                    unread = unread.map(|unread| unread.saturating_sub(count as u64));
+                    match self.pending.iter().rposition(|&byte| byte == b'\n') {
+                        Some(newline) => newline + 1,
+                        None if self.pending.len() == MAX_TEXT_BYTES => self.whole_characters(),
+                        None => 0,
+                    }
+                }
+                None => self.whole_characters(),
             };
             self.emit(length);
             if length > 0 || show_at.is_none_or(|at| at <= Instant::now()) {
@@ -63,26 +86,45 @@ impl<'a> Output<'a> {
             }
             self.log.keep_pace().await;
         }
+        self.emit(self.pending.len());
+        Some(pipe)
     }
 
     fn emit(&mut self, length: usize) {
         if length == 0 {
             return;
         }
-        let decoded = String::from_utf8_lossy(&self.pending[..length]);
-        let mut text = &*decoded;
-        if std::mem::replace(&mut self.continued, !text.ends_with('\n')) {
-            text = text.strip_prefix("\r\n").or(text.strip_prefix('\n')).unwrap_or(text);
+        let mut bytes = &self.pending[..length];
+        if std::mem::replace(&mut self.continued, !bytes.ends_with(b"\n")) {
+            bytes = bytes.strip_prefix(b"\r\n").or(bytes.strip_prefix(b"\n")).unwrap_or(bytes);
         }
-        if !text.is_empty() {
-            self.log.write(self.level, self.source, text);
+        if !bytes.is_empty() {
+            self.log.write_output(self.stream, bytes);
         }
-        (self.listener)(text);
+        (self.listener)(&self.encoding.decode_without_bom_handling(bytes).0);
         self.pending.drain(..length);
+    }
+
+    /// The length of the pending text without a character that may be cut off at its end.
+    fn whole_characters(&self) -> usize {
+        let ends_well = |&length: &usize| {
+            let text = self.encoding.decode_without_bom_handling(&self.pending[..length]).0;
+            !text.ends_with(char::REPLACEMENT_CHARACTER)
+        };
+        let all = self.pending.len();
+        (0..=all).rev().take(MAX_CHARACTER_BYTES).find(ends_well).unwrap_or(all)
     }
 }
 
-/// The length of `bytes` without a character that may be cut off at its end.
-fn whole_characters(bytes: &[u8]) -> usize {
-    bytes.len() - bytes.utf8_chunks().last().map_or(0, |chunk| chunk.invalid().len())
+/// Reads and drops all that is written to the pipe from now on. Without a reader, the writer
+/// would block or die of SIGPIPE, so the reader is a process that outlives this executor.
+pub fn discard(pipe: OwnedFd) -> io::Result<()> {
+    let mut cat = Command::new("/bin/cat");
+    cat.stdin(pipe.try_clone()?).stdout(Stdio::null()).stderr(Stdio::null());
+    if cat.env_clear().current_dir("/").process_group(0).spawn().is_err() {
+        // An image without a shell has no cat, and its processes end with the executor anyway.
+        std::thread::Builder::new()
+            .spawn(move || io::copy(&mut File::from(pipe), &mut io::sink()))?;
+    }
+    Ok(())
 }

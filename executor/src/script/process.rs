@@ -2,30 +2,37 @@
 
 use std::collections::{HashMap, HashSet};
 use std::io::{self, ErrorKind};
+use std::os::fd::OwnedFd;
+use std::os::unix::process::ExitStatusExt;
 use std::pin::pin;
 use std::process::{ExitStatus, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
 use belfry_common::native::AttemptKey;
+use encoding_rs::Encoding;
 use futures_util::FutureExt;
 use futures_util::future::FusedFuture;
 use parking_lot::Mutex;
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
-use tokio::process::Command;
-use tokio::time::{sleep, timeout};
+use rustix::process::{Pid, Signal, kill_process_group};
+use tokio::process::{ChildStderr, ChildStdout, Command};
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
 use tracing::Level;
 
 use super::census::{Census, MARK_VARIABLE};
 use super::environment::is_private;
 use super::last_words::{LastWords, Tail};
-use super::output::Output;
+use super::memory::OomKills;
+use super::output::{self, Output};
 use super::tree::{self, Tree};
+use crate::logs::Stream;
 use crate::{Context, HandlerResult, clock};
 
-const EXIT_POLL: Duration = Duration::from_secs(1);
-/// After a kill, how long to read on: a process outside the tree may hold the pipes open.
-const LAST_OUTPUT: Duration = Duration::from_secs(1);
+/// After the exit, how long to wait for the output of processes in the background, such as `tee`.
+const LAST_OUTPUT: Duration = Duration::from_secs(2);
+const OOM_KILL: &str = "out of memory: the kernel killed a process of this executor's container \
+    or service during the attempt";
 
 /// Starts programs, marked as this executor's so that it can find their processes again.
 #[derive(Clone)]
@@ -35,6 +42,9 @@ struct Shared {
     journal_id: String,
     token: String,
     grace: Duration,
+    /// Of what programs write.
+    encoding: &'static Encoding,
+    oom_kills: OomKills,
     census: Census,
     /// The leaders of the groups of running attempts.
     leaders: Mutex<HashSet<Pid>>,
@@ -50,19 +60,26 @@ impl Drop for Listed<'_> {
 }
 
 impl Launcher {
-    pub fn new(journal_id: &str, token: &str, grace: Duration) -> Self {
+    pub fn new(
+        journal_id: &str,
+        token: &str,
+        grace: Duration,
+        encoding: &'static Encoding,
+    ) -> Self {
         let (census, leaders) = Default::default();
         Self(Arc::new(Shared {
             journal_id: journal_id.into(),
             token: token.into(),
             grace,
+            encoding,
+            oom_kills: OomKills::find(),
             census,
             leaders,
         }))
     }
 
-    /// Returns once the program has exited and its output is closed or, if the attempt
-    /// is stopped, once its whole process tree is gone.
+    /// Returns once the program has exited or, if the attempt is stopped before that, once its
+    /// whole process tree is gone.
     pub async fn run(&self, command: Command, context: &Context) -> HandlerResult {
         run(&self.0, command, context).await
     }
@@ -92,6 +109,7 @@ async fn run(shared: &Shared, mut command: Command, context: &Context) -> Handle
     let mark = &tree::mark(&shared.journal_id, context.0.key);
     set_environment(&mut command, context, mark, &shared.token);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
+    let oom_kills = shared.oom_kills.count();
     let mut child = command.spawn().map_err(|error| describe_spawn_error(&command, &error))?;
     let leader = child.id().and_then(|id| Pid::from_raw(id as i32));
     let (Some(leader), Some(stdout), Some(stderr)) =
@@ -100,11 +118,12 @@ async fn run(shared: &Shared, mut command: Command, context: &Context) -> Handle
         unreachable!("a child that was just spawned has an id and the pipes it was given");
     };
     shared.leaders.lock().insert(leader);
-    let _listed = Listed(shared, leader);
+    let listed = Listed(shared, leader);
 
     let log = &context.0.log;
     let (mut last_words, mut last_output) = (LastWords::default(), Tail::default());
     let status = {
+        let enough = CancellationToken::new();
         let mut output = pin!(
             async {
                 let mut hear_result = |text: &str| {
@@ -112,51 +131,73 @@ async fn run(shared: &Shared, mut command: Command, context: &Context) -> Handle
                     last_output.hear(text);
                 };
                 let mut hear_errors = |text: &str| last_words.hear(text);
-                let text = Output::new(log, Level::INFO, "stdout", &mut hear_result);
-                let errors = Output::new(log, Level::WARN, "stderr", &mut hear_errors);
-                tokio::join!(text.pump(stdout), errors.pump(stderr));
+                let text = Output::new(log, Stream::Out, shared.encoding, &mut hear_result);
+                let errors = Output::new(log, Stream::Err, shared.encoding, &mut hear_errors);
+                let (stdout, stderr) =
+                    tokio::join!(text.pump(stdout, &enough), errors.pump(stderr, &enough));
+                let open = [
+                    stdout.map(ChildStdout::into_owned_fd),
+                    stderr.map(ChildStderr::into_owned_fd),
+                ];
+                release(open.into_iter().flatten().collect(), context);
             }
             .fuse()
         );
-        // The leader is reaped last. Until then its id, which is also the group's, cannot be reused.
-        let finished = async {
+        // Output is read all along, or a process could block on a full pipe.
+        let exit = loop {
             tokio::select! {
+                biased;
+                () = context.cancelled() => break None,
+                status = child.wait() => break Some(status),
                 () = &mut output => {}
-                () = note_if_only_output_remains(leader, context) => {}
             }
-            child.wait().await
         };
-        let status = tokio::select! {
-            status = finished => Some(status),
-            () = context.cancelled() => None,
-        };
-        match status {
-            Some(status) => status,
-            None => {
-                let mut tree = Tree::new(&shared.census, mark, Some(leader));
-                // Read meanwhile, or a process that cleans up could block on a full pipe.
-                let mut ending = pin!(tree.end(shared.grace, log));
-                tokio::select! {
-                    () = &mut ending => {}
-                    () = &mut output => ending.await,
-                }
-                if !output.is_terminated() {
-                    let _still_open = timeout(LAST_OUTPUT, output).await;
-                }
-                child.wait().await
+        let has_ended_by_itself = exit.is_some() && context.0.refuse_stops();
+        if !has_ended_by_itself {
+            // Once the leader is reaped, its id, which is also the group's, may be reused.
+            let mut tree = Tree::new(&shared.census, mark, Some(leader).filter(|_| exit.is_none()));
+            let mut ending = pin!(tree.end(shared.grace, log));
+            tokio::select! {
+                () = &mut ending => {}
+                () = &mut output => ending.await,
             }
         }
+        drop(listed);
+        if !output.is_terminated() && timeout(LAST_OUTPUT, &mut output).await.is_err() {
+            enough.cancel();
+            output.await;
+        }
+        child.wait().await?
     };
-    match status? {
-        status if status.success() => Ok(()),
-        status => {
-            let mut error = last_words.summary();
-            // What a program printed before a signal ended it is no cause.
-            if error.is_empty() && status.code().is_some() {
-                error = last_output.summary();
-            }
-            Err(describe_exit(status, &error).into())
-        }
+    let has_lacked_memory = oom_kills.is_some() && shared.oom_kills.count() > oom_kills;
+    if has_lacked_memory {
+        log.note(Level::WARN, OOM_KILL);
+    }
+    if status.success() {
+        return Ok(());
+    }
+    let mut error = last_words.summary();
+    // A shell exits with 128 and the number of the signal that ended its command.
+    let kill = Signal::KILL.as_raw();
+    if has_lacked_memory && (status.signal() == Some(kill) || status.code() == Some(128 + kill)) {
+        error = OOM_KILL.into();
+    }
+    // What a program printed before a signal ended it is no cause.
+    if error.is_empty() && status.code().is_some() {
+        error = last_output.summary();
+    }
+    Err(describe_exit(status, &error).into())
+}
+
+/// Lets go of the pipes that processes in the background still hold.
+fn release(pipes: Vec<io::Result<OwnedFd>>, context: &Context) {
+    if pipes.is_empty() {
+        return;
+    }
+    let note = "the program has left processes running; their further output is not logged";
+    context.0.log.note(Level::INFO, note);
+    for error in pipes.into_iter().filter_map(|pipe| pipe.and_then(output::discard).err()) {
+        context.0.log.note(Level::WARN, &format!("their output has no reader: {error}"));
     }
 }
 
@@ -183,18 +224,6 @@ fn set_environment(command: &mut Command, context: &Context, mark: &str, token: 
         ("BELFRY_SHARD_TOTAL", context.shard().total.to_string()),
         (MARK_VARIABLE, mark.to_owned()),
     ]);
-}
-
-/// Explains an attempt that goes on after its program has exited. Never returns.
-async fn note_if_only_output_remains(leader: Pid, context: &Context) {
-    let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-    while matches!(waitid(WaitId::Pid(leader), peek), Ok(None)) {
-        sleep(EXIT_POLL).await;
-    }
-    sleep(EXIT_POLL).await;
-    let note = "the program has exited; waiting for the background processes that hold its output";
-    context.0.log.note(Level::INFO, note);
-    std::future::pending().await
 }
 
 fn describe_spawn_error(command: &Command, error: &io::Error) -> String {

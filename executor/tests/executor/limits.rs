@@ -96,16 +96,42 @@ async fn a_script_runs_even_if_the_data_directory_cannot_hold_it() {
 }
 
 #[tokio::test]
-async fn the_cap_keeps_the_start_and_the_result_and_says_what_was_cut() {
+async fn the_cap_keeps_the_start_and_the_end_and_says_what_was_cut() {
     let rig = Rig::with(|builder| builder.max_attempt_log_bytes(1_000)).await;
-    let loud = with_params(trigger(1, 1, "echo"), "0123456789\n".repeat(100));
+    let lines: Vec<_> = (100..200).map(|number| number.to_string()).collect();
+    let loud = with_params(trigger(1, 1, "echo"), lines.join("\n"));
     let log = rig.run(&loud, Outcome::Succeeded, "").await;
-    let cut = 100 - texts(&log, "echo").len();
-    assert!((50..100).contains(&cut) && log.contains("succeeded after"), "{log}");
-    assert!(
-        log.contains(&format!("{cut} lines with {} bytes of text were cut", cut * 10)),
-        "{log}"
-    );
+    let (start, end) = log.split_once(" bytes of text were cut\n").unwrap();
+    let (first, last) = (texts(start, "echo"), texts(end, "echo"));
+    assert!(first.len() > 5 && first == lines[..first.len()], "{log}");
+    assert!(last.len() > 5 && last == lines[100 - last.len()..], "{log}");
+    let cut = 100 - first.len() - last.len();
+    assert!(start.ends_with(&format!("{cut} lines with {}", cut * 3)), "{log}");
+    assert!(cut > 50 && end.contains("succeeded after"), "{log}");
+}
+
+#[tokio::test]
+async fn a_job_that_is_always_busy_stays_within_the_total_limit() {
+    const LIMIT: u64 = 1 << 20;
+    let rig = Rig::with(|builder| builder.max_total_log_bytes(Some(LIMIT))).await;
+    // The job always has an attempt that runs or waits.
+    let mut running = rig.hang(1, 1).await;
+    for round in 1..=20 {
+        let loud = with_params(trigger(1, 2 * round, "echo"), "x".repeat(200_000));
+        let next = trigger(1, 2 * round + 1, "hang");
+        rig.caller.offer_all(&[loud, next.clone()]).await;
+        rig.caller.kill(&running).await;
+        rig.caller.logged(&next, "hanging").await;
+        running = next;
+    }
+    let size = || {
+        let entries = |dir: &std::path::Path| dir.read_dir().into_iter().flatten().flatten();
+        let files = entries(&rig.dir.path().join("logs")).flat_map(|day| entries(&day.path()));
+        files.flat_map(|file| file.metadata()).map(|file| file.len()).sum::<u64>()
+    };
+    until("the logs to fit", async || (size() <= LIMIT).then_some(())).await;
+    rig.caller.kill(&running).await;
+    assert_eq!(texts(&rig.caller.log(&running).await, "hang"), ["hanging"]);
 }
 
 #[tokio::test]

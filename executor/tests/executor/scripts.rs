@@ -138,6 +138,101 @@ async fn any_bytes_are_ordinary_output() {
     assert_eq!(texts(&log, "stdout"), expected);
 }
 
+#[tokio::test]
+async fn output_in_gbk_is_stored_as_it_is_and_read_in_the_encoding_that_is_told() {
+    let rig = Rig::with(|builder| builder.allow_scripts(true).output_encoding("GBK")).await;
+    // The long line is split where a character would be cut in two.
+    let source =
+        r"printf 'a'; printf '\264\355%.0s' {1..9000}; printf '\264\355\316\363' >&2; exit 1";
+    let log = rig.run(&shell(1, 1, source), Outcome::Failed, "exit code 1: 错误").await;
+    assert_eq!(texts(&log, "stdout").concat(), format!("a{}", "错".repeat(9_000)));
+    assert!(texts(&log, "stderr") == ["错误"] && log.contains("exit code 1: 错误"), "{log}");
+
+    let day = rig.dir.path().join("logs").read_dir().unwrap().next().unwrap().unwrap();
+    let stored = std::fs::read(day.path().join("1.log")).unwrap();
+    assert!(stored.windows(12).any(|bytes| bytes == b"stderr: \xb4\xed\xce\xf3"));
+    let mut copied = Vec::new();
+    belfry_executor::copy_log_decoded(rig.dir.path(), 1, "gb18030", &mut copied).unwrap();
+    assert_eq!(texts(str::from_utf8(&copied).unwrap(), "stderr"), ["错误"]);
+}
+
+#[tokio::test]
+async fn the_first_line_is_honoured() {
+    let rig = Rig::start().await;
+    rig.run(&shell(1, 1, "#!/bin/bash -e\nfalse\necho done"), Outcome::Failed, "exit code 1").await;
+    let needs_bash = shell(1, 2, "#!/bin/sh\n[[ -n $BASH ]] && declare -A map");
+    rig.run(&needs_bash, Outcome::Succeeded, "").await;
+    let elsewhere = shell(1, 3, "#!/opt/none/bash -eu -o pipefail\nfalse | true");
+    let log = rig.run(&elsewhere, Outcome::Failed, "exit code 1").await;
+    assert!(log.contains("names /opt/none/bash, which is not on this host"), "{log}");
+
+    let own_python = rig.dir.path().join("python");
+    std::os::unix::fs::symlink("/bin/cat", &own_python).unwrap();
+    let source = format!("#!{}\nshown", own_python.display());
+    let script = Trigger { glue_type: GlueType::GluePython, ..shell(1, 4, &source) };
+    let log = rig.run(&script, Outcome::Failed, "").await;
+    assert_eq!(texts(&log, "stdout")[1], "shown");
+}
+
+#[tokio::test]
+async fn a_service_that_a_script_leaves_running_outlives_the_attempt_and_the_executor() {
+    let (admin, dir) = admin_and_dir().await;
+    let process = Process::start(&admin, dir.path()).await;
+    let gate = dir.path().join("gate");
+    // Once the gate opens, the service writes more than a pipe holds.
+    let service = format!(r#"{WAIT_FOR_FILE}; seq 200000 && seq 200000 >&2 && touch "$1.done""#);
+    let source = format!("({service}) &\nprintf started; exit 3");
+    // The timeout falls into the wait for the last output.
+    let script =
+        Trigger { executor_timeout: 2, ..with_params(shell(1, 1, &source), gate.display()) };
+    process.caller.send(&script).await;
+    admin.expect(1, Outcome::Failed, "exit code 3").await;
+    let log = process.caller.log(&script).await;
+    assert!(
+        texts(&log, "stdout") == ["started"] && log.contains("left processes running"),
+        "{log}"
+    );
+
+    process.kill_9().await;
+    let _restarted = Process::start(&admin, dir.path()).await;
+    std::fs::write(&gate, "").unwrap();
+    until("the service", async || gate.with_extension("done").exists().then_some(())).await;
+}
+
+#[tokio::test]
+async fn a_service_that_never_stops_writing_does_not_hold_the_attempt() {
+    let rig = Rig::start().await;
+    let gate = rig.dir.path().join("gate");
+    let source = r#"until [ -e "$1" ] || [ $SECONDS -gt 120 ]; do echo more; sleep 0.01; done &
+        echo belfry-result: $!"#;
+    rig.caller.send(&with_params(shell(1, 1, source), gate.display())).await;
+    let pid = rig.admin.expect(1, Outcome::Succeeded, "").await.into_message();
+    assert!(is_alive(&pid));
+    std::fs::write(&gate, "").unwrap();
+    until("the service's end", async || (!is_alive(&pid)).then_some(())).await;
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+#[ignore = "needs root, for a mount namespace"]
+async fn a_kill_for_lack_of_memory_is_named() {
+    let (admin, dir) = admin_and_dir().await;
+    // The executor sees a cgroup of version 2 whose count the script can raise.
+    let setup = r#"exec unshare --mount bash -ec 'mount -t tmpfs none /sys/fs/cgroup
+        echo "oom_kill 4" >/sys/fs/cgroup/memory.events; exec "$@"' bash "$@""#;
+    let process = Process::start_after(setup, &admin, dir.path()).await;
+    let count = |kills| format!("echo 'oom_kill {kills}' >/sys/fs/cgroup/memory.events");
+    let scripts = [
+        shell(1, 1, &format!("{}; kill -9 $$", count(5))),
+        shell(1, 2, &format!("{}; sh -c 'kill -9 $$'; exit", count(6))),
+        shell(1, 3, "kill -9 $$"),
+    ];
+    process.caller.offer_all(&scripts).await;
+    admin.expect(1, Outcome::Failed, "(SIGKILL): out of memory").await;
+    admin.expect(2, Outcome::Failed, "exit code 137: out of memory").await;
+    assert!(admin.expect(3, Outcome::Failed, "").await.into_message().ends_with("(SIGKILL)"));
+}
+
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn a_line_of_50_mb_arrives_whole() {
     let rig = Rig::start().await;

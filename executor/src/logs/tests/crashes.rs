@@ -83,7 +83,7 @@ async fn play(steps: Vec<Step>) {
                 store = open(&dir);
                 for (attempt, written) in written.iter_mut().enumerate() {
                     let mut copied = Vec::new();
-                    copy(dir.path(), key_of(attempt).into(), &mut copied).unwrap();
+                    copy(dir.path(), key_of(attempt).into(), UTF_8, &mut copied).unwrap();
                     let survived = read(&store, key_of(attempt), 1).await;
                     assert!(
                         survived.len() >= safe_lines[attempt] && written.starts_with(&survived)

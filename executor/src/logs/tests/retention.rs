@@ -41,3 +41,41 @@ async fn size_removes_the_oldest_days_and_within_a_day_the_largest_files() {
     assert_eq!(read(&store, next, 1).await, ["next"]);
     assert_eq!(read(&store, on_day(1, 1), 1).await, ["(lines 1 to 1 are no longer on the disk)"]);
 }
+
+#[tokio::test]
+async fn a_busy_jobs_file_and_the_index_keep_only_the_live_attempts() {
+    let (dir, store) = fresh();
+    let live = || vec![key(1, 1), key(1, 2), key(1, 3)];
+    let logs = [store.begin(key(1, 1)), store.begin(key(1, 2))];
+    for round in ["a", "b"] {
+        logs.iter().for_each(|log| say(log, round));
+        (10..1_000).for_each(|id| say(&store.begin(key(1, id)), "ended"));
+        store.flush().await;
+    }
+    store.prune(Retention { days: None, total_bytes: Some(50_000) }, 0, live).await.unwrap();
+    say(&logs[0], "c");
+    assert_eq!(read(&store, key(1, 1), 2).await, ["b", "c"]);
+    assert!(files(&dir).iter().map(|(_, length)| length).sum::<u64>() < 1_000);
+    drop(store);
+    assert_eq!(read(&open(&dir), key(1, 2), 1).await, ["a", "b"]);
+}
+
+#[tokio::test]
+async fn live_attempts_that_exceed_the_limit_by_themselves_keep_their_starts_and_ends() {
+    let (dir, store) = fresh();
+    let retention = Retention { days: None, total_bytes: Some(100_000) };
+    let (log, live) = (store.begin(key(1, 1)), || vec![key(1, 1)]);
+    store.prune(retention, 0, live).await.unwrap();
+    say(&log, &"start\n".repeat(5_000));
+    store.outgrown().await;
+    store.flush().await;
+    store.prune(retention, 0, live).await.unwrap();
+    say(&log, &("middle\n".repeat(100_000) + "end"));
+    store.flush().await;
+    assert!(files(&dir)[0].1 < 300_000);
+    log.write_tail();
+    let lines = read(&store, key(1, 1), 5_000).await;
+    assert!(
+        lines[0] == "start" && lines[1].contains("total limit") && lines.ends_with(&["end".into()])
+    );
+}

@@ -1,0 +1,50 @@
+//! The `health` subcommand of both binaries, so that an image needs no HTTP client of its own.
+
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::client;
+
+const TIMEOUT: Duration = Duration::from_secs(5);
+
+/// It has the server's own flags, and so finds the server by that one's variables.
+#[derive(clap::Args)]
+pub struct Probe {
+    /// The address and port that the server listens on [default: as the server's]
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<String>,
+    /// Given if the server speaks HTTPS. The file is not read
+    #[arg(long, value_name = "FILE")]
+    tls_cert: Option<PathBuf>,
+}
+
+impl Probe {
+    /// What `/readyz` says, as an error unless the server is ready.
+    pub async fn run(self, default_port: u16) -> Result<String, String> {
+        let listen = self.listen.unwrap_or_else(|| format!("127.0.0.1:{default_port}"));
+        let address =
+            listen.trim().parse().map_or(listen.clone(), |address| reachable(address).to_string());
+        let scheme = if self.tls_cert.is_some() { "https" } else { "http" };
+        let url = format!("{scheme}://{}/readyz", address.trim());
+        // The certificate names the public host and not loopback, and no secret is sent.
+        let client = client::strict(|builder| {
+            builder.timeout(TIMEOUT).tls_danger_accept_invalid_certs(true)
+        });
+        let reply = client.map_err(|error| error.to_string())?.get(&url).send().await;
+        let reply = reply.map_err(|_| format!("nothing answers at {url}"))?;
+        let is_ready = reply.status().is_success();
+        let text = reply.text().await.unwrap_or_default().trim().to_owned();
+        if is_ready { Ok(text) } else { Err(text) }
+    }
+}
+
+/// How this host reaches what listens on `address`.
+pub fn reachable(mut address: SocketAddr) -> SocketAddr {
+    match address {
+        _ if !address.ip().is_unspecified() => {}
+        SocketAddr::V4(_) => address.set_ip(Ipv4Addr::LOCALHOST.into()),
+        SocketAddr::V6(_) => address.set_ip(Ipv6Addr::LOCALHOST.into()),
+    }
+    address
+}
