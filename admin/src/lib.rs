@@ -32,3 +32,4 @@ pub mod throttle;
 pub mod versioned;
 pub mod vitals;
 pub mod xxl_compat;
+pub mod zones;

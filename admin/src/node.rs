@@ -27,6 +27,7 @@ use crate::store::{self, Conn, Store};
 use crate::throttle::Throttle;
 use crate::versioned::Versioned;
 use crate::vitals::Vitals;
+use crate::zones::watch::Warnings;
 
 /// How many messages about attempts may wait to be recorded before their senders must wait.
 const INBOX_CAPACITY: usize = 4_096;
@@ -36,6 +37,7 @@ pub const POLL: Millis = 500;
 
 pub struct Settings {
     /// Written into a cron schedule that is saved without a zone, and used to show times.
+    /// [`TimeZone::unknown`] if the host's cannot be told: it shows times in UTC, and reads none.
     pub default_zone: TimeZone,
     /// The token that all groups share, as in XXL-JOB.
     pub shared_token: Option<String>,
@@ -105,6 +107,7 @@ pub struct Node {
     pub clock_check: ClockCheck,
     pub schema_check: SchemaCheck,
     pub vitals: Vitals,
+    pub zone_warnings: Warnings,
     /// When a refused executor was last logged.
     pub last_refusal_at: AtomicI64,
     /// The rows of the totals that this admin adds to, so that admins seldom wait for each other.
@@ -150,6 +153,7 @@ impl Node {
             clock_check: ClockCheck::new(clock.now()),
             schema_check: SchemaCheck::default(),
             vitals: Vitals::default(),
+            zone_warnings: Warnings::default(),
             last_refusal_at: AtomicI64::new(0),
             stripe: rand::random(),
             clock,

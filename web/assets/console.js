@@ -98,11 +98,21 @@ window.addEventListener("beforeunload", (event) => {
   }
 });
 
+/**
+ * The text of an iCalendar file, whose lines may be folded in the middle of a character.
+ * @param {ArrayBuffer} buffer
+ */
+function calendarText(buffer) {
+  const oneEach = Array.from(new Uint8Array(buffer), (byte) => String.fromCharCode(byte)).join("");
+  const joined = oneEach.replace(/\r?\n[ \t](?=[\x80-\xbf])/g, "");
+  return new TextDecoder().decode(Uint8Array.from(joined, (byte) => byte.charCodeAt(0)));
+}
+
 document.addEventListener("change", ({ target }) => {
   if (target instanceof HTMLInputElement) {
     const area = document.getElementById(target.dataset["into"] ?? "");
     if (area instanceof HTMLTextAreaElement) {
-      void target.files?.[0]?.text().then((text) => (area.value = text));
+      void target.files?.[0]?.arrayBuffer().then((bytes) => (area.value = calendarText(bytes)));
     }
   }
 });

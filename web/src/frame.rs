@@ -60,6 +60,8 @@ pub struct Frame {
     pub is_poll: bool,
     /// Why this admin is not doing its work. Empty for a visitor who has not signed in.
     pub troubles: Vec<String>,
+    /// What an administrator should put right, although the admin does its work.
+    pub warnings: Vec<String>,
 }
 
 impl Frame {

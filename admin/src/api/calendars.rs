@@ -9,7 +9,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::extract::{Body, Caller, Key, Text};
+use super::extract::{Body, Caller, Key, Raw};
 use super::query::{Paging, Params, parameters};
 use super::{Answer, App, List, Routes, Versioned, optional_time};
 use crate::model::JobId;
@@ -172,7 +172,7 @@ async fn import(
     Caller(actor): Caller,
     Key(name): Key<String>,
     Params(options): Params<Import>,
-    Text(file): Text,
+    Raw(file): Raw,
 ) -> Answer<Json<Imported>> {
     let reading = options.r#as.unwrap_or_default();
     let (calendar, read) = calendars::import(&node, &actor, &name, file, reading).await?;

@@ -79,10 +79,10 @@ impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Key<T> 
     }
 }
 
-/// The body as text.
-pub struct Text<const LIMIT: usize = MAX_BODY_BYTES>(pub String);
+/// The body as it came.
+pub struct Raw<const LIMIT: usize = MAX_BODY_BYTES>(pub Vec<u8>);
 
-impl<S: Send + Sync, const LIMIT: usize> FromRequest<S> for Text<LIMIT> {
+impl<S: Send + Sync, const LIMIT: usize> FromRequest<S> for Raw<LIMIT> {
     type Rejection = Problem;
 
     async fn from_request(mut request: Request, state: &S) -> Answer<Self> {
@@ -94,7 +94,19 @@ impl<S: Send + Sync, const LIMIT: usize> FromRequest<S> for Text<LIMIT> {
                 format!("cannot read the body, whose limit is {limit} MiB"),
             )
         })?;
-        String::from_utf8(bytes.into()).map(Self).map_err(|error| {
+        Ok(Self(bytes.into()))
+    }
+}
+
+/// A body in UTF-8.
+pub struct Text<const LIMIT: usize = MAX_BODY_BYTES>(pub String);
+
+impl<S: Send + Sync, const LIMIT: usize> FromRequest<S> for Text<LIMIT> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, state: &S) -> Answer<Self> {
+        let Raw(bytes) = Raw::<LIMIT>::from_request(request, state).await?;
+        String::from_utf8(bytes).map(Self).map_err(|error| {
             Problem::new(StatusCode::BAD_REQUEST, format!("the body is not UTF-8: {error}"))
         })
     }

@@ -35,7 +35,7 @@ use utoipa::ToSchema;
 
 pub use self::extract::bearer;
 pub use self::jobs::READ_ONLY as JOB_READ_ONLY;
-use self::problem::Problem;
+pub use self::problem::Problem;
 use crate::model::Millis;
 use crate::model::time::timestamp;
 use crate::node::Node;

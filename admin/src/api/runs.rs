@@ -18,8 +18,9 @@ use super::extract::{self, Caller, IdempotencyKey, Key};
 use super::query::{Paging, Params, parameters};
 use super::{Answer, App, List, Routes, optional_time};
 use crate::model::attempt::Attempt;
+use crate::model::moment::Moment;
 use crate::model::run::{self, Cause};
-use crate::model::run_query::{Moment, States};
+use crate::model::run_query::States;
 use crate::model::time::timestamp;
 use crate::model::{AttemptId, BackfillId, Invalid, JobId, Millis, RunId};
 use crate::services::history::RunQuery;
@@ -202,13 +203,13 @@ parameters!(Filter {
     /// Fired at or after this time or date.
     #[param(value_type = Option<String>)]
     from: Moment,
-    /// Fired before this time or date.
+    /// Fired up to the end of this day or minute, or before this second.
     #[param(value_type = Option<String>)]
     until: Moment,
     /// Due at or after this time or date.
     #[param(value_type = Option<String>)]
     due_from: Moment,
-    /// Due before this time or date.
+    /// Due up to the end of this day or minute, or before this second.
     #[param(value_type = Option<String>)]
     due_until: Moment,
 });

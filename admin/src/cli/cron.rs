@@ -1,13 +1,13 @@
 //! `belfry cron`.
 
 use jiff::Timestamp;
-use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
 use super::options::{given, zone_or_host};
 use super::print;
 use crate::model::cron::Cron;
-use crate::model::time::rfc3339;
+use crate::model::moment::{Edge, Moment};
+use crate::model::time::{rfc3339, timestamp};
 use crate::model::{Invalid, input};
 
 #[derive(clap::Subcommand)]
@@ -20,7 +20,7 @@ pub enum Command {
         /// An IANA zone such as Asia/Shanghai [default: this host's]
         #[arg(long)]
         zone: Option<String>,
-        /// Start after this RFC 3339 time; without an offset it is in the zone [default: now]
+        /// Start after this time; without an offset it is in the zone [default: now]
         #[arg(long, value_name = "TIME")]
         after: Option<String>,
         /// How many times to print, up to a million
@@ -47,12 +47,13 @@ impl Command {
 }
 
 fn parse_time(text: &str, zone: &TimeZone) -> Result<Timestamp, Invalid> {
-    let refuse = |cause: &str| Invalid::new("--after", format!("{} {cause}", input::quote(text)));
-    if let Ok(time) = text.parse() {
-        return Ok(time);
+    let refuse = |cause| Invalid::new("--after", cause);
+    let moment: Moment = text.parse().map_err(refuse)?;
+    if moment.local().is_some_and(|local| zone.to_ambiguous_timestamp(local).is_ambiguous()) {
+        let typed = input::quote(text);
+        return Err(refuse(format!(
+            "{typed} is skipped or repeated by a clock change; add its offset"
+        )));
     }
-    let local: DateTime =
-        text.parse().map_err(|_| refuse("is not a time such as 2027-01-31T09:00:00+08:00"))?;
-    let time = zone.to_ambiguous_timestamp(local).unambiguous();
-    time.map_err(|_| refuse("is skipped or repeated by a clock change; add its offset"))
+    moment.resolve(zone, Edge::Start).map(timestamp).map_err(refuse)
 }

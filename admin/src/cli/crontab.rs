@@ -6,7 +6,7 @@ use super::client::Connection;
 use super::options::zone_or_host;
 use super::standalone::GROUP;
 use super::{documents, job_file, output};
-use crate::model::crontab::{self, Converted, Remark, Settings};
+use crate::model::crontab::{self, Converted, Dialect, Remark, Settings};
 use crate::model::document::Document;
 use crate::model::group::clean_app;
 use crate::model::{Invalid, input};
@@ -27,6 +27,9 @@ pub struct Args {
     /// Its lines name a user before the command. /etc/crontab and files in cron.d are read so anyway
     #[arg(long)]
     system: bool,
+    /// Which cron has read it: debian, cronie or busybox [default: note where they differ]
+    #[arg(long, value_name = "KIND")]
+    cron: Option<Dialect>,
     /// The zone in which cron has read it [default: this host's]
     #[arg(long)]
     zone: Option<String>,
@@ -46,15 +49,19 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         group: &clean_app("--group", &args.group)?,
         zone: &zone_or_host("--zone", &args.zone)?,
         is_system: args.system || is_system_file(&args.file),
+        dialect: args.cron,
     };
     let (name, text) = job_file::read_text(&args.file, MAX_BYTES)?;
     let Converted { mut jobs, left_out, notes } = crontab::convert(&text, &settings);
     jobs.iter_mut().for_each(|job| job.name.insert_str(0, input::trim(&args.name_prefix)));
 
-    let lines: Vec<_> = text.lines().map(input::trim).collect();
+    let lines: Vec<_> = text.lines().collect();
     let mut remarks = Vec::new();
     for Remark { line, text } in &left_out {
-        remarks.push(format!("{name}:{line}: left out: {text}\n    {}", lines[line - 1]));
+        remarks.push(format!(
+            "{name}:{line}: left out: {text}\n    {}",
+            crontab::without_secrets(lines[line - 1])
+        ));
     }
     remarks
         .extend(notes.iter().map(|Remark { line, text }| format!("{name}:{line}: note: {text}")));

@@ -10,7 +10,7 @@ use super::standalone::GROUP;
 use crate::model::calendar::{CalendarSpec, CalendarUse, DaysOff};
 use crate::model::job::{After, Blocking, JobSpec, Language, Retry, Task, When};
 use crate::model::schedule::Schedule;
-use crate::model::time::date_of;
+use crate::model::time::{date_of, zone_name};
 use crate::node::Node;
 use crate::services::runs::{self, Overrides};
 use crate::services::{Actor, Result, calendars, jobs};
@@ -55,7 +55,12 @@ pub async fn seed(node: &Node, actor: &Actor) -> Result<()> {
     }
     calendars::create(node, actor, office_calendar(node)).await?;
     let mut scheduled = Vec::new();
-    for spec in specs().into_iter().chain(diamond()) {
+    for mut spec in specs().into_iter().chain(diamond()) {
+        if let Some(Schedule::Cron { zone, .. }) = spec.schedule.as_mut()
+            && zone.is_empty()
+        {
+            *zone = zone_name(&node.settings.default_zone);
+        }
         let view = jobs::create(node, actor, spec).await?;
         scheduled.extend(view.next_due_at.map(|_| view.job.id));
     }
@@ -73,6 +78,8 @@ fn office_calendar(node: &Node) -> CalendarSpec {
     let day = |after: i16| monday.saturating_add(after.days());
     CalendarSpec {
         name: CALENDAR.into(),
+        // UTC if the admin has no default zone.
+        zone: zone_name(&node.settings.default_zone),
         description: "A made-up office, with a long weekend and a Saturday that makes up for it."
             .into(),
         holidays: vec![format!("{}..{} Long weekend", day(0), day(1))],

@@ -21,14 +21,16 @@ mod startup;
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use belfry_common::cli::{self, Logging};
+use belfry_common::health::Probe;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
 use self::client::{Call, Failure};
-use crate::model::Invalid;
+use crate::model::{Invalid, zones};
 use crate::services;
 use crate::store::OpenError;
 
@@ -38,10 +40,13 @@ const AFTER_HELP: &str = "Every flag has a variable: --api-token is BELFRY_API_T
 
 /// Belfry, a distributed job scheduler that replaces XXL-JOB.
 #[derive(Parser)]
-#[command(name = "belfry", version, after_help = AFTER_HELP)]
+#[command(name = "belfry", version, long_version = long_version(), after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// A folder of compiled time zone rules, which replace the built-in ones
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Time zones")]
+    zone_rules: Option<PathBuf>,
     #[command(flatten)]
     logging: Logging,
 }
@@ -78,16 +83,18 @@ enum Command {
     /// Take over from another scheduler
     #[command(subcommand)]
     Import(import::Command),
+    /// Exit with 0 if the admin on this host is ready, and with 1 if not
+    Health(Probe),
     /// Print completions for a shell
     Completions { shell: Shell },
 }
 
 pub fn main() -> ExitCode {
-    let Cli { command, logging } = cli::parse();
+    let Cli { command, zone_rules, logging } = cli::parse();
     logging.start();
     belfry_common::open_files::raise_limit();
     let outcome = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
-        let outcome = runtime.block_on(run(command));
+        let outcome = runtime.block_on(run(command, zone_rules));
         runtime.shutdown_background();
         outcome
     });
@@ -101,7 +108,15 @@ pub fn main() -> ExitCode {
     }
 }
 
-async fn run(command: Command) -> anyhow::Result<()> {
+fn long_version() -> String {
+    format!("{} (time zone rules {})", env!("CARGO_PKG_VERSION"), zones::version())
+}
+
+async fn run(command: Command, zone_rules: Option<PathBuf>) -> anyhow::Result<()> {
+    if let Some(folder) = zone_rules {
+        let refuse = |cause| Invalid::new("--zone-rules", format!("{}: {cause}", folder.display()));
+        zones::supply(crate::zones::supplied::read(&folder).map_err(refuse)?);
+    }
     match command {
         Command::Standalone(args) => standalone::run(args).await,
         Command::Serve(args) => serve::run(args).await,
@@ -112,6 +127,7 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Apply(args) => args.run().await,
         Command::Backup(args) => backup::run(args).await,
         Command::Completions { shell } => Ok(print_completions(shell)?),
+        Command::Health(probe) => Ok(print(probe.run(8080).await.map_err(anyhow::Error::msg)?)?),
         Command::Token(command) => command.run().await,
         Command::User(command) => command.run().await,
         Command::Cron(command) => command.run(),

@@ -12,10 +12,11 @@ use tokio::net::TcpListener;
 use crate::channels::mail::Mailer;
 use crate::model::channel::{Secret, check_url};
 use crate::model::time::{self, DAY, SECOND};
-use crate::model::{Invalid, Millis, alarm, input};
+use crate::model::{Invalid, Millis, alarm, input, zones};
 use crate::node::Settings;
 use crate::proxies::TrustedProxies;
 use crate::store::{OpenError, Store};
+use crate::zones::host;
 
 pub const DEFAULT_DATA_DIR: &str = "belfry-data";
 pub const DATABASE_FILE: &str = "belfry.db";
@@ -99,12 +100,27 @@ pub fn given(value: &Option<String>) -> Option<&str> {
 /// The zone that `flag` names, or else the host's.
 pub fn zone_or_host(flag: &str, name: &Option<String>) -> Result<TimeZone, Invalid> {
     match given(name) {
-        Some(name) => time::zone(name).map_err(|cause| Invalid::new(flag, cause)),
-        None => Ok(TimeZone::system()
-            .iana_name()
-            .and_then(|name| time::zone(name).ok())
-            .unwrap_or(TimeZone::UTC)),
+        Some(name) => time::zone(name),
+        None => host::zone()
+            .map_err(|cause| format!("is required, as this host's zone is unclear: {cause}")),
     }
+    .map_err(|cause| Invalid::new(flag, cause))
+}
+
+/// The stored jobs have their zones, so an admin starts even if it has no default.
+fn default_zone(name: &Option<String>) -> Result<TimeZone, Invalid> {
+    let zone = match given(name) {
+        Some(_) => zone_or_host("--default-zone", name)?,
+        None => host::zone().unwrap_or_else(|cause| {
+            tracing::warn!(
+                "this host's time zone is unclear: {cause}. Until --default-zone is set, times are \
+                 shown in UTC, and a time without a zone is refused"
+            );
+            TimeZone::unknown()
+        }),
+    };
+    tracing::info!(default = zone.iana_name(), rules = zones::version(), "time zones");
+    Ok(zone)
 }
 
 impl Admin {
@@ -167,7 +183,7 @@ impl Admin {
                 .filter(|&time| time > 0),
             heartbeat: heartbeat_url
                 .map(|url| (Secret(url.to_owned()), Millis::from(self.heartbeat_seconds) * SECOND)),
-            default_zone: zone_or_host("--default-zone", &self.default_zone)?,
+            default_zone: default_zone(&self.default_zone)?,
             trusted_proxies: TrustedProxies::parse(
                 given(&self.trusted_proxies).unwrap_or_default(),
             )
@@ -190,11 +206,7 @@ impl Admin {
 }
 
 /// How this host reaches what listens on `address`.
-pub fn local_url(settings: &Settings, mut address: SocketAddr) -> String {
-    match address {
-        _ if !address.ip().is_unspecified() => {}
-        SocketAddr::V4(_) => address.set_ip(std::net::Ipv4Addr::LOCALHOST.into()),
-        SocketAddr::V6(_) => address.set_ip(std::net::Ipv6Addr::LOCALHOST.into()),
-    }
+pub fn local_url(settings: &Settings, address: SocketAddr) -> String {
+    let address = belfry_common::health::reachable(address);
     format!("{}://{address}", if settings.tls.is_some() { "https" } else { "http" })
 }

@@ -35,8 +35,12 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let (settings, listener) = args.admin.prepare(tls).await?;
     let url = local_url(&settings, listener.local_addr()?);
     let open = async || args.database.open().await;
-    let (store, listener) = startup::open_store(open, &args.admin, &settings, listener).await?;
-    let signal = shutdown::signal()?;
+    let mut signal = std::pin::pin!(shutdown::signal()?);
+    let (store, listener) = tokio::select! {
+        opened = startup::open_store(open, &args.admin, &settings, listener) => opened?,
+        // An interrupted migration goes on at the next start.
+        () = &mut signal => return Ok(()),
+    };
     let server = Server::start(settings, store, Arc::new(SystemClock), listener)?;
     open_for_business(&server, &url);
     signal.await;

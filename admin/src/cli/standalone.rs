@@ -1,7 +1,7 @@
 //! `belfry standalone`: an admin on SQLite and an executor, in one process.
 
 use std::net::{Ipv4Addr, SocketAddr};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -32,6 +32,9 @@ pub struct Args {
     /// The folder for the database and the logs
     #[arg(long, value_name = "DIR", default_value = DEFAULT_DATA_DIR)]
     data_dir: PathBuf,
+    /// The encoding in which scripts write, such as gbk
+    #[arg(long, value_name = "NAME", default_value = "utf-8")]
+    output_encoding: String,
     #[command(flatten)]
     admin: options::Admin,
 }
@@ -47,7 +50,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let server = Server::start(settings, store, Arc::new(SystemClock), listener)?;
     let actor = Actor::local("belfry standalone");
     ensure_group(&server.node, &actor).await?;
-    let executor = start_executor(&args.data_dir, &url, &token).await?;
+    let executor = start_executor(&args, &url, &token).await?;
     if tokio::time::timeout(LONGEST_WAIT_TO_JOIN, joined(&server.node, &executor)).await.is_err() {
         tracing::warn!("the group {GROUP} does not list the built-in executor");
     }
@@ -75,7 +78,8 @@ async fn ensure_group(node: &Node, actor: &Actor) -> services::Result<()> {
 
 /// Takes the port that it had before if that is free, so that a crash leaves no dead
 /// address in the group.
-async fn start_executor(data_dir: &Path, admin: &str, token: &str) -> anyhow::Result<Executor> {
+async fn start_executor(args: &Args, admin: &str, token: &str) -> anyhow::Result<Executor> {
+    let data_dir = &args.data_dir;
     let port_file = data_dir.join("executor-port");
     let on_loopback = |port| SocketAddr::from((Ipv4Addr::LOCALHOST, port));
     let remembered = std::fs::read_to_string(&port_file).ok().and_then(|text| text.parse().ok());
@@ -87,6 +91,7 @@ async fn start_executor(data_dir: &Path, admin: &str, token: &str) -> anyhow::Re
         .listen(on_loopback(port.unwrap_or(0)))
         .data_dir(data_dir.join("executor"))
         .allow_scripts(true)
+        .output_encoding(&args.output_encoding)
         .max_running(MAX_RUNNING)
         .drain_deadline(DRAIN);
     let executor =

@@ -11,6 +11,7 @@ use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
 use super::{options, print};
+use crate::api::{self, Problem};
 use crate::node::Settings;
 use crate::services::accounts::{self, FIRST_USER};
 use crate::store::{OpenError, Store};
@@ -31,7 +32,11 @@ pub async fn open_store(
     let shown = status.clone();
     let not_ready =
         async move || (StatusCode::SERVICE_UNAVAILABLE, format!("not ready: {}\n", shown.lock()));
-    let routes = Router::new().route("/healthz", get(async || "ok\n")).fallback(not_ready);
+    let shown = status.clone();
+    let problem = async move || Problem::new(StatusCode::SERVICE_UNAVAILABLE, shown.lock().clone());
+    let routes = (Router::new().route("/healthz", get(async || "ok\n")))
+        .nest(api::BASE, Router::new().fallback(problem))
+        .fallback(not_ready);
     let meanwhile = TcpListener::from_std(socket.try_clone()?)?;
     tokio::spawn(belfry_common::server::serve(
         meanwhile,

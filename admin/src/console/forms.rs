@@ -12,7 +12,7 @@ use jiff::tz::TimeZone;
 use url::form_urlencoded;
 
 use super::problem::{Problem, status_of};
-use crate::model::run_query::Moment;
+use crate::model::moment::{Edge, Moment};
 use crate::model::{Invalid, Millis, input};
 use crate::services::Error;
 
@@ -103,12 +103,13 @@ pub fn sound<'a>(values: impl IntoIterator<Item = (&'a str, &'a str)>) -> Form {
     )
 }
 
-/// A time without an offset is one in `zone`.
+/// A time without an offset is one in `zone`. A field called `until` takes in its day or minute.
 pub fn moment(form: &Form, field: &str, zone: &TimeZone) -> Result<Option<Millis>, Invalid> {
     // The form's own comes first: its link may be a colleague's, or the reader has chosen another since.
     let own = text(form, "zone").map(|name| crate::model::time::zone(&name)).transpose();
     let own = own.map_err(|cause| Invalid::new("zone", cause))?;
-    let at = word::<Moment>(form, field)?.map(|at| at.resolve(own.as_ref().unwrap_or(zone)));
+    let edge = if field.ends_with("until") { Edge::Limit } else { Edge::Start };
+    let at = word::<Moment>(form, field)?.map(|at| at.resolve(own.as_ref().unwrap_or(zone), edge));
     at.transpose().map_err(|cause| Invalid::new(field, cause))
 }
 

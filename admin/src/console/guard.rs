@@ -38,7 +38,8 @@ const HEADERS: [(&str, &str); 4] = [
 /// Surrounds every page.
 pub async fn receive(State(site): State<Arc<Site>>, mut request: Request, next: Next) -> Response {
     let chosen = cookie(request.headers(), ZONE_COOKIE).and_then(|name| time::zone(name).ok());
-    let zone = chosen.unwrap_or_else(|| site.node.settings.default_zone.clone());
+    let default = Some(site.node.settings.default_zone.clone()).filter(|zone| !zone.is_unknown());
+    let zone = chosen.or(default).unwrap_or(jiff::tz::TimeZone::UTC);
     let mut visit = Visit { f: frame(&site, &request, &zone), zone, site, actor: None };
     let identified = match cookie(request.headers(), &visit.site.session_cookie) {
         Some(secret) => identify(&mut visit, secret).await,
@@ -136,6 +137,7 @@ fn frame(site: &Site, request: &Request, zone: &TimeZone) -> Frame {
         session: None,
         form_id: format!("{:032x}", rand::random::<u128>()),
         troubles: Vec::new(),
+        warnings: Vec::new(),
         is_poll: headers.contains_key("hx-request")
             && !headers.contains_key("hx-history-restore-request"),
     }
@@ -155,8 +157,10 @@ pub async fn identify(visit: &mut Visit, secret: &str) -> Result<(), Error> {
         csrf_token,
     });
     visit.f.troubles = visit.node().troubles();
-    let is_administrator = actor.is_administrator();
-    visit.f.troubles.extend(visit.node().set_aside.notice().filter(|_| is_administrator));
+    if actor.is_administrator() {
+        visit.f.troubles.extend(visit.node().set_aside.notice());
+        visit.f.warnings = visit.node().zone_warnings.all();
+    }
     visit.actor = Some(actor);
     Ok(())
 }

@@ -15,7 +15,7 @@ use crate::model::Millis;
 use crate::model::access::Role;
 use crate::model::answer::Verdict;
 use crate::model::audit::Action;
-use crate::model::calendar::ical::Reading;
+use crate::model::calendar::ical::{Doubt, Kind as EventKind, Reading};
 use crate::model::calendar::{Day, DaysOff};
 use crate::model::channel::{AlarmLanguage, ChannelKind};
 use crate::model::due_time::Outcome;
@@ -206,6 +206,15 @@ labels! {
     Reading {
         Auto => calendar_reading_auto, Holidays => holidays, WorkingDays => working_days,
         Blackouts => blackouts
+    }
+    EventKind {
+        Holiday => holidays, WorkingDay => working_days, Blackout => blackouts,
+        Nothing => event_nothing
+    }
+    Doubt {
+        SaysBoth => doubt_says_both, OnlyInDetails => doubt_only_in_details,
+        WorkedAnyway => doubt_worked_anyway, OffAnyway => doubt_off_anyway,
+        Unmarked => doubt_unmarked, PartOfDay => doubt_part_of_day, Clash => doubt_clash
     }
     When { AllSucceeded => when_all_succeeded, AnyFailed => when_any_failed, AllEnded => when_all_ended }
     Verdict {

@@ -55,6 +55,7 @@ pub fn spawn(node: &Arc<Node>, tasks: &TaskTracker, stop: &CancellationToken) {
     let mut lookout = alarms::outages::Lookout::default();
     let sender = alarms::send::Sender::new(tasks.clone());
     let mut heartbeat = alarms::heartbeat::Heartbeat::default();
+    let mut zones = crate::zones::watch::Watcher::default();
     duty!(CLOCK, |node| &Notify::new(), timekeeper.pass(&node));
     duty!(Duty::urgent("scheduling"), |node| &node.hints.schedule, schedule::pass(&node));
     duty!(Duty::urgent("retrying and rescuing"), |node| &node.hints.rescue, rescue::pass(&node));
@@ -67,6 +68,7 @@ pub fn spawn(node: &Arc<Node>, tasks: &TaskTracker, stop: &CancellationToken) {
     duty!(Duty::patient("the heartbeat"), |node| &Notify::new(), heartbeat.pass(&node));
     duty!(Duty::patient("the roll call"), |node| &node.hints.registry, roll_call.pass(&node));
     duty!(Duty::patient("copying logs"), |node| &node.hints.copy_logs, copier.pass(&node));
+    duty!(Duty::patient("comparing zones"), |node| &Notify::new(), zones.pass(&node));
     duty!(Duty::patient("pruning"), |node| &Notify::new(), pruner.pass(&node));
     duty!(Duty::patient("clearing history"), |node| &node.hints.clear, clear::pass(&node));
 }

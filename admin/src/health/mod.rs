@@ -38,7 +38,11 @@ async fn ready(State(node): State<Arc<Node>>) -> (StatusCode, String) {
     };
     let troubles = database.into_iter().chain(node.troubles());
     match troubles.map(|trouble| format!("not ready: {trouble}\n")).collect::<String>() {
-        none if none.is_empty() => (StatusCode::OK, "ready\n".into()),
+        none if none.is_empty() => {
+            let warnings =
+                node.zone_warnings.all().into_iter().map(|text| format!("warning: {text}\n"));
+            (StatusCode::OK, ["ready\n".to_owned()].into_iter().chain(warnings).collect())
+        }
         lines => (StatusCode::SERVICE_UNAVAILABLE, lines),
     }
 }

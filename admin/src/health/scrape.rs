@@ -40,6 +40,20 @@ pub async fn metrics(State(node): State<Arc<Node>>, headers: HeaderMap) -> Respo
     let is_ready = is_database_up && node.troubles().is_empty();
     gauge(&mut registry, "database_up", "1 if the database answered", is_database_up.into());
     gauge(&mut registry, "ready", "1 if this admin is doing its work", is_ready.into());
+    let rules = [([("version", crate::model::zones::version().to_owned())], 1)];
+    family(
+        &mut registry,
+        "zone_rules",
+        "The version of this admin's time zone rules",
+        rules.into_iter(),
+    );
+    let warnings = node.zone_warnings.all().len() as i64;
+    gauge(
+        &mut registry,
+        "zone_warnings",
+        "How many warnings about time zones /readyz gives",
+        warnings,
+    );
     let mut text = String::new();
     let _cannot_fail_on_a_string = prometheus_text::encode(&mut text, &registry);
     ([(header::CONTENT_TYPE, METRICS_CONTENT_TYPE)], text).into_response()

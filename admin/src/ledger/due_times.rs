@@ -36,6 +36,7 @@ impl Ledger<'_> {
     /// them. Jobs that come after `max_runs` are left as they are.
     pub async fn answer_due_times(&mut self, max_runs: usize) -> Result<()> {
         let (now, calendars) = (self.trusted_now()?, self.calendars.clone());
+        self.follow_zone_rules()?;
         self.pass_over_answered().await?;
         let mut runs = Vec::new();
         // Longest due first, or under overload the same jobs would be left out each time.
@@ -139,7 +140,11 @@ impl Ledger<'_> {
 impl Book {
     /// Makes `time` the job's next own time.
     pub(super) fn plan(&mut self, agenda: &Agenda, time: Option<Millis>) {
+        let is_other_time = time != self.cursor.next_scheduled_for();
         self.cursor.set_next(time.map(|time| (time, agenda.due_at(time))));
+        if is_other_time {
+            self.note_planned_offset();
+        }
     }
 
     /// `answered` is what is stored. This ledger may have added more.
@@ -178,8 +183,11 @@ impl Book {
             return Vec::new();
         };
         let answered = std::mem::take(&mut self.cursor.answered_ahead);
+        let other_rules = self.timetable_of_other_rules();
         let agenda = match job.try_agenda(calendars) {
-            Some(Ok(agenda)) => agenda.without(&answered),
+            Some(Ok(agenda)) => agenda
+                .with_timetable(other_rules.as_ref().unwrap_or(agenda.timetable))
+                .without(&answered),
             broken => {
                 self.cursor.set_next(None);
                 let record = |invalid| {
@@ -204,6 +212,10 @@ impl Book {
         let next = next.map(|time| (time, agenda.due_at(time)));
         self.cursor.answered_ahead = answered;
         self.cursor.set_next(next);
+        match other_rules {
+            Some(_) => self.follow_zone_rules(calendars, now),
+            None => self.note_planned_offset(),
+        }
         runs
     }
 

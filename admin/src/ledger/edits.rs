@@ -142,6 +142,7 @@ impl Book {
         self.cursor.rewound_from = None;
         self.cursor.answered_ahead.clear();
         self.plan(agenda, time);
+        self.note_planned_offset();
     }
 
     /// Answers the times that had come under the `old` schedule and were still to fire.

@@ -21,6 +21,7 @@ mod rewind;
 mod sequel;
 mod shortlist;
 mod watch;
+mod zone_rules;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -39,6 +39,19 @@ pub fn trim(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
 }
 
+/// Turns the full-width forms that a Chinese keyboard types into ASCII.
+pub fn half_width(text: &str) -> String {
+    const SHIFT: u32 = '！' as u32 - '!' as u32;
+    let plain = |typed| match typed {
+        '！'..='～' => char::from_u32(u32::from(typed) - SHIFT).unwrap_or(typed),
+        '\u{3000}' => ' ',
+        '、' => ',',
+        '‐'..='―' | '−' => '-',
+        _ => typed,
+    };
+    text.chars().map(plain).collect()
+}
+
 /// Quotes a value for a message, cut to a readable length.
 pub fn quote(text: &str) -> String {
     format!("{:?}", shorten(text, 80))

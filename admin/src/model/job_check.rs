@@ -4,7 +4,8 @@ use jiff::tz::TimeZone;
 
 use super::calendar::{CalendarUse, DaysOff};
 use super::job::{After, JobSpec, Task};
-use super::schedule::{Edge, Schedule, Timetable, clean_time, cleaned_time};
+use super::moment::Edge;
+use super::schedule::{Schedule, Timetable, clean_time, cleaned_time};
 use super::{Invalid, JobId, input, placeholders};
 
 pub mod limits {

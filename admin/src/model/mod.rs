@@ -27,6 +27,7 @@ pub mod input;
 pub mod job;
 mod job_check;
 pub mod misfire;
+pub mod moment;
 pub mod outbox;
 pub mod placeholders;
 pub mod routing;
@@ -40,6 +41,7 @@ pub mod track_record;
 pub mod version;
 pub mod window;
 mod words;
+pub mod zones;
 
 pub use input::Invalid;
 pub use time::Millis;

@@ -1,17 +1,16 @@
 //! A job's own due times, before its dates, its spread and its calendar have their say.
 
 use jiff::Timestamp;
-use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::cron::Cron;
 use super::job::limits;
-use super::run_query::Moment;
-use super::time::{self, SECOND, day_end, rfc3339, timestamp, zone_name};
+use super::moment::{Edge, Moment};
+use super::time::{self, SECOND, rfc3339, timestamp, zone_name};
 use super::words::word_enum;
-use super::{Invalid, Millis, input};
+use super::{Invalid, Millis, input, zones};
 
 /// A schedule as it is written.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
@@ -87,7 +86,7 @@ impl Schedule {
     pub fn cleaned(mut self, default_zone: &TimeZone) -> Result<Self, Invalid> {
         match &mut self {
             Self::Cron { zone, .. } if input::trim(zone).is_empty() => {
-                *zone = zone_name(default_zone)
+                *zone = zone_name(zones::require_default("schedule.zone", default_zone)?)
             }
             Self::Once { at } => *at = clean_time("schedule.at", at, default_zone, Edge::Start)?,
             _ => {}
@@ -121,20 +120,10 @@ impl Schedule {
     }
 }
 
-/// Which end of a day a bare date means.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Edge {
-    Start,
-    End,
-}
-
 /// A time as it was typed, to the second. One without an offset is in `zone`.
 pub fn read_time(field: &str, text: &str, zone: &TimeZone, edge: Edge) -> Result<Millis, Invalid> {
     let text = input::required_line(field, text, limits::NAME_CHARS)?;
-    let at = match text.parse::<Date>() {
-        Ok(date) if edge == Edge::End && date.to_string() == text => Ok(day_end(date, zone)),
-        _ => text.parse().and_then(|moment: Moment| moment.resolve(zone)),
-    };
+    let at = text.parse().and_then(|moment: Moment| moment.resolve(zone, edge));
     match at.map_err(|cause| Invalid::new(field, cause))? {
         at @ 0..YEAR_3000 => Ok(at - at % SECOND),
         _ => Err(Invalid::new(field, "must be in the years 1970 to 2999")),

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 
-use super::input;
+use super::{input, zones};
 
 /// Milliseconds: since the Unix epoch for an instant, or a length of time.
 pub type Millis = i64;
@@ -30,7 +30,7 @@ pub fn rfc3339(at: Timestamp, zone: &TimeZone) -> String {
 /// Looks up an IANA zone, in any letter case.
 pub fn zone(name: &str) -> Result<TimeZone, String> {
     let name = input::trim(name);
-    TimeZone::get(name).ok().filter(|zone| zone.iana_name().is_some()).ok_or_else(|| {
+    zones::find(name).ok_or_else(|| {
         let name = input::quote(name);
         format!("{name} is not a time zone; use an IANA name such as Asia/Shanghai or UTC")
     })

@@ -92,7 +92,7 @@ pub async fn import(
     node: &Node,
     actor: &Actor,
     name: &str,
-    file: String,
+    file: Vec<u8>,
     reading: Reading,
 ) -> Result<(Arc<Calendar>, Tally)> {
     actor.require_administrator()?;
@@ -112,7 +112,7 @@ pub async fn import(
 pub async fn read_file(
     node: &Node,
     calendar: Arc<Calendar>,
-    file: String,
+    file: Vec<u8>,
     reading: Reading,
 ) -> Result<(CalendarSpec, Tally)> {
     let now = node.now();

@@ -7,8 +7,8 @@ use crate::model::access::Need;
 use crate::model::audit::{Action, Deed};
 use crate::model::incident::{Ending, Event, Incident, Kind, Mark, Phase, Subject, Trouble};
 use crate::model::job::Job;
+use crate::model::moment::{Edge, Moment};
 use crate::model::run::Run;
-use crate::model::run_query::Moment;
 use crate::model::time::{DAY, timestamp};
 use crate::model::{IncidentId, Invalid, JobId, Millis};
 use crate::node::Node;
@@ -172,8 +172,9 @@ pub async fn silence(
     id: IncidentId,
     until: Moment,
 ) -> Result<Incident> {
-    let at =
-        until.resolve(&node.settings.default_zone).map_err(|cause| Invalid::new("until", cause))?;
+    let at = until
+        .resolve(&node.settings.default_zone, Edge::Limit)
+        .map_err(|cause| Invalid::new("until", cause))?;
     if !(1..=MAX_SILENCE_DAYS * DAY).contains(&(at - node.common_now())) {
         let cause = format!("must be in the future, by at most {MAX_SILENCE_DAYS} days");
         return Err(Invalid::new("until", cause).into());

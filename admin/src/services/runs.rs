@@ -193,11 +193,14 @@ pub async fn kill(node: &Node, actor: &Actor, id: RunId) -> Result<RunView> {
 pub async fn count_live(node: &Node, actor: &Actor, job_id: JobId) -> Result<usize> {
     let mut conn = node.store.read().await?;
     jobs::existing(&mut conn, actor, job_id).await?;
-    Ok(conn.live_run_ids(&[job_id]).await?.len())
+    let lost = lost_within_reach(node, &mut conn, job_id).await?;
+    Ok(conn.live_run_ids(&[job_id]).await?.len() + lost.len())
 }
 
 /// Kills every run of the job that has not ended, and returns how many there were.
 pub async fn kill_all(node: &Node, actor: &Actor, job_id: JobId) -> Result<usize> {
+    // Before the job is held, as it searches history.
+    let lost = lost_within_reach(node, &mut node.store.read().await?, job_id).await?;
     let mut ledger = Ledger::lock(node, &[job_id]).await?;
     let job = jobs::book(&mut ledger, job_id)?.job.clone();
     if !actor.sees(job.group_id) {
@@ -205,22 +208,13 @@ pub async fn kill_all(node: &Node, actor: &Actor, job_id: JobId) -> Result<usize
     }
     actor.require_on(Need::Operate, &job)?;
     ledger.load_live(&[job_id]).await?;
-    let lost = lately_lost(&mut ledger.tx, job_id).await?;
     ledger.load(&lost).await?;
-    let directory = ledger.directory.clone();
-    // One that was lost to silence may be running still, if its executor is back.
-    let is_reachable = |run: &Run| {
-        let unsure = run.attempts.iter().filter(|attempt| attempt.may_still_run);
-        let mut executors = unsure.filter_map(|attempt| attempt.executor());
-        let group = directory.get(run.group_id).filter(|_| run.may_still_run());
-        group.is_some_and(|group| executors.any(|address| group.executor(address).is_some()))
-    };
     let (now, reason) =
         (ledger.now, format!("killed by {}, with all the job's runs", actor.name()));
     // A job that was moved may still have runs in its former group.
     let runs = jobs::book(&mut ledger, job_id)?
         .runs()
-        .filter(|run| !run.state.has_ended() || is_reachable(run))
+        .filter(|run| !run.state.has_ended() || run.may_still_run())
         .filter(|run| actor.may(Need::Operate, run.group_id));
     let count = runs.map(|run| run.kill_even_lost(&reason, now)).count();
     let deed = Deed::on_job(Action::Kill, &job).noting(format!("all its live runs: {count}"));
@@ -229,13 +223,22 @@ pub async fn kill_all(node: &Node, actor: &Actor, job_id: JobId) -> Result<usize
     Ok(count)
 }
 
-async fn lately_lost(conn: &mut Conn, job_id: JobId) -> Result<Vec<RunId>> {
+/// A run that was lost to silence may be running still, if its executor is back.
+async fn lost_within_reach(node: &Node, conn: &mut Conn, job_id: JobId) -> Result<Vec<RunId>> {
     const LATEST_RUNS: usize = 1_000;
     let newest = conn.link_before(job_id, None).await?;
     let links = conn.links_from(newest.as_slice(), LATEST_RUNS).await?;
     let runs = conn.clearing_candidates(&Vec::from_iter(links.iter().map(|link| link.id))).await?;
     let is_lost = |(id, run): (_, Candidate)| (run.state == State::Lost).then_some(id);
-    Ok(runs.into_iter().filter_map(is_lost).collect())
+    let lost = conn.runs(&Vec::from_iter(runs.into_iter().filter_map(is_lost))).await?;
+    let directory = node.directory.current(conn).await?;
+    let is_reachable = |run: &&Run| {
+        let unsure = run.attempts.iter().filter(|attempt| attempt.may_still_run);
+        let mut executors = unsure.filter_map(|attempt| attempt.executor());
+        let group = directory.get(run.group_id).filter(|_| run.may_still_run());
+        group.is_some_and(|group| executors.any(|address| group.executor(address).is_some()))
+    };
+    Ok(lost.iter().filter(is_reachable).map(|run| run.id).collect())
 }
 
 /// Leaves out the runs of groups that the actor may not see.

@@ -16,6 +16,9 @@ pub struct Cursor {
     pub next_due_at: Option<Millis>,
     /// How much later that is than the own time.
     pub next_shift: Millis,
+    /// For a cron schedule: its zone's offset from UTC at the next time, in seconds, by the rules
+    /// that worked that time out. Format 1 has left it empty.
+    pub planned_offset: Option<i32>,
     /// No later own time has a record.
     pub answered_through: Millis,
     /// The own times after the next one that have their records already. Nearly always none.
@@ -39,7 +42,7 @@ pub struct Cursor {
     pub routing_memory: Memory,
 }
 
-const COLUMNS: &str = "job_id, revision, next_due_at, last_run_id, needs_live_runs, routing_memory, alarmed, awaited_run_id, succeeded_at, planned_at, next_shift, answered_through, answered_ahead, rewound_from, paused_before";
+const COLUMNS: &str = "job_id, revision, next_due_at, last_run_id, needs_live_runs, routing_memory, alarmed, awaited_run_id, succeeded_at, planned_at, next_shift, answered_through, answered_ahead, rewound_from, paused_before, planned_offset";
 
 impl Cursor {
     pub fn next_scheduled_for(&self) -> Option<Millis> {
@@ -74,6 +77,7 @@ fn read(row: &Row) -> Result<Cursor> {
         answered_ahead: row.json_or_default(12)?,
         rewound_from: row.optional_int(13)?,
         paused_before: row.json_or_default(14)?,
+        planned_offset: row.optional_int(15)?.and_then(|seconds| seconds.try_into().ok()),
     })
 }
 
@@ -119,6 +123,12 @@ impl Conn {
         let sql = "SELECT job_id FROM job_cursors WHERE planned_at > ? \
                    UNION SELECT job_id FROM runs WHERE wake_at > ?";
         self.ints(sql, &args![time, time]).await
+    }
+
+    /// A page of all jobs' ids, in order.
+    pub async fn jobs_with_cursors(&mut self, after: JobId, limit: usize) -> Result<Vec<JobId>> {
+        let sql = "SELECT job_id FROM job_cursors WHERE job_id > ? ORDER BY job_id LIMIT ?";
+        self.ints(sql, &args![after, limit]).await
     }
 
     /// `None` on SQLite, which has only this process's clock.
@@ -192,6 +202,7 @@ impl Tx {
                 ahead.map_or(Arg::Text(None), Arg::json),
                 cursor.rewound_from,
                 cursor.paused_before.as_ref().map_or(Arg::Text(None), Arg::json),
+                cursor.planned_offset.map(i64::from),
             ]
         };
         let changing: Vec<_> = COLUMNS.split(", ").skip(1).collect();

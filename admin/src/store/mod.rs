@@ -47,6 +47,7 @@ mod trigger_keys;
 mod upgrade;
 pub mod url;
 mod values;
+mod zone_settings;
 
 pub use accounts::User;
 pub use audit::AuditFilter;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
+use belfry_common::permissions;
 use sqlx::migrate::{Migrate, MigrateError};
 use sqlx::mysql::MySqlConnectOptions;
 use sqlx::pool::PoolOptions;
@@ -116,10 +117,12 @@ async fn open_sqlite(options: SqliteConnectOptions) -> Result<Store, OpenError> 
     let path = options.get_filename().to_owned();
     let place = path.display().to_string();
     let unreachable = |cause: String| OpenError::Unreachable { place: place.clone(), cause };
-    let _migrating = tokio::task::spawn_blocking(move || create_and_lock(&path))
-        .await
-        .map_err(|error| unreachable(error.to_string()))?
-        .map_err(|error| unreachable(error.to_string()))?;
+    let _migrating = tokio::task::spawn_blocking(move || {
+        create_and_lock(&path).map_err(|error| permissions::explain(error, &path))
+    })
+    .await
+    .map_err(|error| unreachable(error.to_string()))?
+    .map_err(|error| unreachable(error.to_string()))?;
     let options = options
         .journal_mode(SqliteJournalMode::Wal)
         .synchronous(SqliteSynchronous::Full)

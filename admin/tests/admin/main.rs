@@ -38,3 +38,4 @@ mod schedule;
 mod stalls;
 mod stock;
 mod store;
+mod zone_rules;

@@ -141,7 +141,8 @@ async fn the_api_takes_every_filter_and_names_the_one_at_fault() -> Result<()> {
         ("state=failure", json!([failed])),
         ("state=live", json!([live])),
         ("from=2027-01-01T08:01:00+08:00", json!([live])),
-        ("from=2027-01-01&until=2027-01-01%2000:01", json!([failed])),
+        ("from=2027-01-01&until=2027-01-01%2000:01:00", json!([failed])),
+        ("from=2027/1/1&until=2027/1/1%2000:01", json!([live, failed])),
     ] {
         assert_eq!(
             each(&items(&rig.get(&format!("/runs?{query}")).await?), "id"),

@@ -34,7 +34,7 @@ async fn the_overview_leads_from_what_is_failing_to_why() -> Result<()> {
     let last_bar = page.html.rsplit(r#"<a href="/runs?group=billing&#38;from="#).next();
     let hour = last_bar.and_then(|rest| rest.split('"').next()).unwrap_or_default();
     let runs = user.get(&format!("/runs?from={}", hour.replace("&#38;", "&"))).await?;
-    runs.shows(200, &["ledger 7 is locked", r#"name="until" value="2027-01-01T01:00""#]);
+    runs.shows(200, &["ledger 7 is locked", r#"name="until" value="2027-01-01T00:59""#]);
     user.get("/?by=day").await?.shows(200, &["2027-01-01 UTC\nFailed", "Last 30 days"]);
     Ok(())
 }

@@ -40,6 +40,6 @@ async fn check(vectors: &str) -> Result<usize> {
 async fn every_vector_holds() -> Result<()> {
     let quartz = check(include_str!("../../../admin/tests/data/cron/quartz-vectors.jsonl"));
     let other = check(include_str!("../../../admin/tests/data/cron/other-vectors.jsonl"));
-    assert_eq!(tokio::try_join!(quartz, other)?, (362, 30));
+    assert_eq!(tokio::try_join!(quartz, other)?, (361, 30));
     Ok(())
 }

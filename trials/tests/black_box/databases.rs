@@ -46,6 +46,11 @@ async fn a_database_that_is_down_at_the_start_is_waited_for(engine: Engine) -> R
     let (_, text) =
         until("the reason", async || Ok(readiness(port).await.filter(says_why))).await?;
     assert!(!text.contains(real.password().context("a password")?), "{text}");
+    let api = Api::new(&format!("http://127.0.0.1:{port}"), "any")?;
+    let refusal = api.get::<()>("/jobs").await.err().context("a refusal")?.to_string();
+    assert!(refusal.contains(r#""detail":"cannot open"#), "{refusal}");
+    assert_eq!(admin.terminate().await?.code(), Some(0));
+    let mut admin = serve(&url)?.args(["--listen", &format!("127.0.0.1:{port}")]).spawn()?;
 
     let (listener, server) = (closed.listen(64)?, real.socket_addrs(|| None)?[0]);
     tokio::spawn(async move {

@@ -137,8 +137,8 @@ async fn a_crontab_becomes_jobs_that_do_what_its_lines_did() -> Result<()> {
     with_file(api, &["apply"], &clean.stdout).await?.success()?;
     let again = with_file(api, &[&import[..], &["--apply"]].concat(), crontab).await?.success()?;
     assert_eq!(again, "0 created, 0 changed, 0 deleted, 1 unchanged.\n");
-    let other = with_file(api, &[&import[..], &["--apply"]].concat(), "@hourly echo other").await?;
-    assert!(other.code == Some(2) && other.stderr.contains("these names: trial/echo"), "{other:?}");
+    let other = with_file(api, &[&import[..], &["--apply"]].concat(), "@hourly cat other").await?;
+    assert!(other.code == Some(2) && other.stderr.contains("these names: trial/cat"), "{other:?}");
     let job: Value = api.get("/jobs/1").await?;
     let found = json!([job["description"], job["schedule"]["zone"], job["alarm"]["emails"]]);
     assert_eq!(found, json!(["问候", "Asia/Shanghai", ["oncall@example.com"]]));

@@ -21,3 +21,5 @@ mod restarts;
 mod standalone;
 mod stock_executors;
 mod xxl_clients;
+#[cfg(target_os = "linux")]
+mod zones;

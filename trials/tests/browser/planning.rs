@@ -27,13 +27,25 @@ async fn a_file_adds_holidays_to_the_calendar_and_the_preview_marks_them() -> Re
         "BEGIN:VEVENT\r\nDTSTART;VALUE=DATE:{}\r\nSUMMARY:<b>假日\r\nEND:VEVENT",
         day.strftime("%Y%m%d")
     );
-    std::fs::write(&file, format!("\u{feff}BEGIN:VCALENDAR\r\n{event}\r\nEND:VCALENDAR\r\n"))?;
+    // A Saturday whose title says nothing that Belfry knows.
+    let doubtful =
+        "BEGIN:VEVENT\r\nDTSTART;VALUE=DATE:SATURDAY\r\nSUMMARY:Työlauantai\r\nEND:VEVENT";
+    let saturday = day.in_tz("UTC")?.date().nth_weekday(2, jiff::civil::Weekday::Saturday)?;
+    let doubtful = doubtful.replace("SATURDAY", &saturday.strftime("%Y%m%d").to_string());
+    let text = format!("\u{feff}BEGIN:VCALENDAR\r\n{event}\r\n{doubtful}\r\nEND:VCALENDAR\r\n");
+    let (before, after) = text.as_bytes().split_at(text.find('假').unwrap_or_default() + 1);
+    std::fs::write(&file, [before, b"\r\n ", after].concat())?;
     browser.click("#edit").await?;
     browser.type_into("#choose", &file.display().to_string()).await?;
     browser.wait_for("document.getElementById('file').value.includes('假日')").await?;
     browser.click("#read").await?;
-    browser.wait_for_text(".notice", "holidays 1").await?;
+    browser.wait_for_text(".notice", "holidays 2").await?;
+    browser.wait_for_text("#titles", "Is it a make-up working day?").await?;
+    browser.click("#titles tbody tr:first-child option[value=working_days]").await?;
     browser.click("#submit").await?;
+    browser
+        .wait_for("document.querySelector('.month .made-up[title=Työlauantai]') != null")
+        .await?;
     browser
         .wait_for("document.querySelector('.month .holiday[title=\"<b>假日\"]') != null")
         .await?;

@@ -57,7 +57,19 @@ pub struct CalendarEditor<'a> {
     pub readings: Vec<Choice>,
     /// What was just read from a file.
     pub report: Vec<String>,
+    /// Of that file's events, and what each can be taken for.
+    pub titles: Vec<EventTitle>,
+    pub kinds: Vec<Choice>,
     pub changes: Option<RunChanges>,
+}
+
+pub struct EventTitle {
+    pub title: String,
+    pub dates: String,
+    pub doubt: Option<String>,
+    /// The form's field for its reading, and those that are only carried along.
+    pub field: String,
+    pub hidden: Vec<String>,
 }
 
 /// What saving the form would do to coming runs.

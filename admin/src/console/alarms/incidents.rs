@@ -19,7 +19,7 @@ use crate::console::present::{self, Label};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show, show_as};
 use crate::model::incident::{Incident, Phase, Standing};
-use crate::model::run_query::Moment;
+use crate::model::moment::Moment;
 use crate::model::time::{HOUR, timestamp};
 use crate::model::{IncidentId, Invalid, Millis};
 use crate::services::incidents::{self, Query};
@@ -129,7 +129,7 @@ pub async fn silence(user: User, Path(id): Path<IncidentId>, Typed(mut form): Ty
             None => forms::moment(&form, "until", &user.zone)?
                 .ok_or_else(|| Invalid::new("until", "is required"))?,
         };
-        incidents::silence(user.node(), &user.actor, id, Moment::Exact(timestamp(until))).await
+        incidents::silence(user.node(), &user.actor, id, Moment::from(timestamp(until))).await
     };
     match silenced.await {
         Ok(_) => Ok(to_incident(&user, id)),

@@ -9,15 +9,15 @@ use belfry_web::Form;
 use belfry_web::views::calendars::{CalendarEditor, ChangedJob, RunChanges};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
+use super::titles;
 use crate::console::conflict;
 use crate::console::forms::{self, Typed};
 use crate::console::present::{self, Label};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show_as};
-use crate::model::calendar::ical::Reading;
+use crate::model::calendar::ical::{Kind, Reading};
 use crate::model::calendar::{Calendar, CalendarSpec, Day};
 use crate::model::input::shorten;
-use crate::model::time::zone_name;
 use crate::model::version::{Version, digest};
 use crate::services::calendar_changes::{self, Change, JobChanges};
 use crate::services::{self, calendars};
@@ -27,7 +27,7 @@ const LEFT_OUT_CHARS: usize = 1_000;
 
 pub async fn blank(user: User) -> Reply {
     let spec = CalendarSpec {
-        zone: zone_name(&user.node().settings.default_zone),
+        zone: user.node().settings.default_zone.iana_name().unwrap_or_default().to_owned(),
         ..CalendarSpec::default()
     };
     editor(&user, None, write(&spec), Vec::new(), StatusCode::OK)
@@ -62,6 +62,7 @@ pub async fn update(user: User, Path(name): Path<String>, Typed(mut form): Typed
 async fn submit(user: &User, name: Option<String>, mut form: Form) -> Reply {
     user.actor.require_administrator()?;
     let (node, actor) = (user.node(), &user.actor);
+    titles::apply(&mut form);
     let outcome = match (forms::text(&form, "file"), &name) {
         (Some(file), _) => match with_file(user, &form, file).await {
             Ok((merged, report)) => return editor(user, name, merged, report, StatusCode::OK),
@@ -144,12 +145,25 @@ async fn with_file(
     let (node, t) = (user.node(), user.f.t);
     let typed = Arc::new(Calendar::new(read(form), &node.settings.default_zone)?);
     let reading = forms::word(form, "reading")?.unwrap_or_default();
-    let (spec, tally) = calendars::read_file(node, typed, file, reading).await?;
+    let (spec, tally) = calendars::read_file(node, typed, file.into_bytes(), reading).await?;
     let mut report = vec![t.calendar_read(tally.holidays, tally.working_days, tally.blackouts)];
     if !tally.left_out.is_empty() {
         report.push(t.calendar_left_out(shorten(&tally.left_out.join(", "), LEFT_OUT_CHARS)));
     }
+    if !tally.unreadable.is_empty() {
+        let each =
+            tally.unreadable.iter().map(|event| format!("{} ({})", event.title, event.cause));
+        report
+            .push(t.calendar_unreadable(shorten(&Vec::from_iter(each).join("; "), LEFT_OUT_CHARS)));
+    }
+    if !tally.doubtful.is_empty() {
+        report.push(t.calendar_doubtful(tally.doubtful.len()));
+    }
+    if tally.titles.len() > titles::MAX_SHOWN {
+        report.push(t.calendar_more_titles(titles::MAX_SHOWN));
+    }
     let mut merged = write(&spec);
+    titles::write(&tally.titles, &mut merged);
     conflict::carry(form, &mut merged);
     Ok((merged, report))
 }
@@ -175,7 +189,21 @@ fn show_editor(
     user.actor.require_administrator()?;
     let (weekdays, readings) =
         (present::choices(Day::ALL, user.f.t), present::choices(Reading::ALL, user.f.t));
-    show_as(status, CalendarEditor { f: &user.f, name, form, weekdays, readings, report, changes })
+    let (titles, kinds) = (titles::rows(&form, user.f.t), present::choices(Kind::ALL, user.f.t));
+    show_as(
+        status,
+        CalendarEditor {
+            f: &user.f,
+            name,
+            form,
+            titles,
+            kinds,
+            weekdays,
+            readings,
+            report,
+            changes,
+        },
+    )
 }
 
 fn write(spec: &CalendarSpec) -> Form {

@@ -1,6 +1,7 @@
 //! The pages of calendars.
 
 mod editor;
+mod titles;
 
 use axum::extract::Path;
 use axum::routing::{get, post};

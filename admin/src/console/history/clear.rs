@@ -110,9 +110,9 @@ fn filter_words(user: &User, form: &Form) -> Result<Option<String>> {
         (t.state(), Some(Vec::from_iter(states.iter().map(|state| state.label(t))).join(", "))),
         (t.cause(), cause.map(|cause| cause.label(t).to_owned())),
         (t.runs_due_from(), time(due[0])),
-        (t.runs_until(), time(due[1])),
+        (t.runs_until(), time(due[1].map(|limit| limit - 1))),
         (t.runs_fired_from(), time(fired[0])),
-        (t.runs_until(), time(fired[1])),
+        (t.runs_until(), time(fired[1].map(|limit| limit - 1))),
     ]);
     let words = Vec::from_iter(facts.iter().map(|fact| format!("{} {}", fact.label, fact.value)));
     Ok((!words.is_empty()).then(|| format!("{} {}", t.clear_only(), words.join(" · "))))

@@ -10,8 +10,9 @@ use crate::console::forms::{self, Typed};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show_as};
 use crate::console::{PAGE_SIZE, present};
+use crate::model::moment::Moment;
 use crate::model::run::{Cause, State};
-use crate::model::run_query::{Moment, States};
+use crate::model::run_query::States;
 use crate::model::time::timestamp;
 use crate::services::Result;
 use crate::services::history::{self, RunQuery, clearing};
@@ -60,7 +61,7 @@ pub async fn page(user: User, Typed(mut form): Typed) -> Reply {
 
 async fn search(user: &User, form: &Form) -> Result<FoundRuns<RunView>> {
     let moment = |field| {
-        forms::moment(form, field, &user.zone).map(|at| at.map(|at| Moment::Exact(timestamp(at))))
+        forms::moment(form, field, &user.zone).map(|at| at.map(|at| Moment::from(timestamp(at))))
     };
     let query = RunQuery {
         group: forms::text(form, "group"),
@@ -87,6 +88,8 @@ fn respell(user: &User, form: &mut Form) {
     let zone = &user.zone;
     for field in TIMES {
         if let Ok(Some(at)) = forms::moment(form, field, zone) {
+            // A range ends with the whole minute that its control shows.
+            let at = at - i64::from(field.ends_with("until"));
             form.set(field, zone.to_datetime(timestamp(at)).strftime("%Y-%m-%dT%H:%M"));
         }
     }

@@ -170,7 +170,7 @@ async fn editor(
         blockings: present::choices(Blocking::ALL, t),
         misfires: present::choices(Misfire::ALL, t),
         log_copies: present::choices(CopyLogs::ALL, t),
-        zones: jiff::tz::db().available().map(|name| name.to_string()).collect(),
+        zones: crate::model::zones::names(),
     };
     show_as(status, page)
 }

@@ -14,7 +14,7 @@ use crate::console::visit::{User, show, show_as};
 use crate::model::backfill::Phase;
 use crate::model::due_time::{DueTime, Outcome};
 use crate::model::job::Job;
-use crate::model::run_query::Moment;
+use crate::model::moment::Moment;
 use crate::model::{BackfillId, Invalid, JobId, Millis};
 use crate::services::backfills::{self, BackfillView, Request};
 use crate::services::{self, due_times, jobs};

@@ -5,19 +5,17 @@ use std::ops::Range;
 
 use jiff::ToSpan;
 use jiff::civil::{Date, DateTime, Time};
-use jiff::fmt::strtime::BrokenDownTime;
 use jiff::tz::TimeZone;
 
 use super::Day;
-use crate::model::Millis;
+use crate::model::moment::{date, prefix, time_of_day};
 use crate::model::time::instant;
+use crate::model::{Millis, input};
 
-const DATE_FORMATS: [&str; 4] = ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日"];
 const RANGE_SIGNS: [&str; 18] = [
     "...", "..", "……", "…", "~", "～", "〜", "--", "-", "–", "——", "—", "−", "至", "到", "to ",
     "through ", "until ",
 ];
-const YEARS: Range<i16> = 1970..3000;
 const NOT_A_DATE: &str = "it must start with a date that exists, year first, such as 2027-01-31";
 const NOT_A_WINDOW: &str =
     "write it as 2027-01-31 22:00..2027-02-01 02:00, sat,sun 02:00..04:00 or daily 02:00..04:00";
@@ -159,7 +157,7 @@ pub fn holds_further_entry(name: &str) -> bool {
 }
 
 pub fn whole_date(text: &str) -> Result<Date, String> {
-    date(text)
+    date(&input::half_width(text))
         .filter(|(_, rest)| rest.is_empty())
         .map(|(date, _)| date)
         .ok_or_else(|| "is not a date such as 2027-01-31".into())
@@ -196,25 +194,9 @@ fn end_of(date: Date, from: Time, until: Time) -> DateTime {
     date.saturating_add(i32::from(until <= from).days()).to_datetime(until)
 }
 
-fn date(text: &str) -> Option<(Date, &str)> {
-    let (parts, rest) = prefix(text, &DATE_FORMATS)?;
-    Some((parts.to_date().ok().filter(|date| YEARS.contains(&date.year()))?, rest))
-}
-
 fn time(text: &str) -> Option<(Time, &str)> {
-    let text = text.trim_start().trim_start_matches('T');
-    if let Some(rest) = text.strip_prefix("24:00") {
-        return Some((Time::midnight(), rest));
-    }
-    let (parts, rest) = prefix(text, &["%H:%M:%S", "%H:%M", "%H：%M"])?;
-    Some((parts.to_time().ok()?, rest))
-}
-
-fn prefix<'a>(text: &'a str, formats: &[&str]) -> Option<(BrokenDownTime, &'a str)> {
-    let text = text.trim_start();
-    let (parts, length) =
-        formats.iter().find_map(|form| BrokenDownTime::parse_prefix(form, text).ok())?;
-    Some((parts, text.get(length..).filter(|rest| !starts_with_digit(rest))?))
+    let midnight = text.trim_start().trim_start_matches('T').strip_prefix("24:00");
+    midnight.map(|rest| (Time::midnight(), rest)).or_else(|| time_of_day(text))
 }
 
 fn after_range_sign(text: &str) -> Option<&str> {

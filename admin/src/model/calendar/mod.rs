@@ -131,7 +131,7 @@ impl Calendar {
     /// As [`Self::new`], but takes any name for an entry, as format 1 did.
     pub fn stored(spec: CalendarSpec, default_zone: &TimeZone) -> Result<Self, Invalid> {
         let zone = match input::trim(&spec.zone) {
-            "" => default_zone.clone(),
+            "" => super::zones::require_default("zone", default_zone)?.clone(),
             name => time::zone(name).map_err(|cause| Invalid::new("zone", cause))?,
         };
         let holidays = read_lines("holidays", &spec.holidays, Dates::read)?;
@@ -180,8 +180,12 @@ impl Calendar {
     }
 
     pub fn is_working(&self, date: Date) -> bool {
-        let is_usual = self.spec.working_week.contains(&date.weekday().into());
-        self.working_days.contains_key(&date) || is_usual && !self.holidays.contains_key(&date)
+        self.working_days.contains_key(&date)
+            || self.is_in_working_week(date) && !self.holidays.contains_key(&date)
+    }
+
+    fn is_in_working_week(&self, date: Date) -> bool {
+        self.spec.working_week.contains(&date.weekday().into())
     }
 
     /// The name under which the date is listed as a holiday or as a working day.
@@ -257,13 +261,13 @@ impl Calendars {
     }
 }
 
-/// Sorted, without blank or repeated lines.
 fn alone(name: &str) -> Result<(), String> {
     let advice = "it holds a second date or time; give each its own line, write a range as \
                   2027-02-06..2027-02-12, or put a mere remark in brackets";
     if lines::holds_further_entry(name) { Err(advice.into()) } else { Ok(()) }
 }
 
+/// Sorted, without blank or repeated lines.
 fn read_lines<T: Ord>(
     field: &str,
     lines: &[String],
@@ -281,6 +285,9 @@ fn read_lines<T: Ord>(
         let line = input::line(field, &line.replace('\t', " "), MAX_LINE_CHARS);
         match line.map_err(|invalid| refuse(invalid.cause))?.as_str() {
             "" => {}
+            line if line.starts_with(|c| ('０'..='９').contains(&c)) => {
+                entries.push(read(&input::half_width(line)).map_err(refuse)?);
+            }
             line => entries.push(read(line).map_err(refuse)?),
         }
     }

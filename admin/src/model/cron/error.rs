@@ -16,26 +16,3 @@ impl CronError {
         Self(format!("in the {} field {text:?}: {}", field.name(), cause.as_ref()))
     }
 }
-
-/// Names the first character that only looks like cron syntax, as a Chinese keyboard types it.
-pub(super) fn lookalike(text: &str) -> Option<String> {
-    const FULL_WIDTH_SHIFT: u32 = '！' as u32 - '!' as u32;
-    text.chars().find_map(|typed| {
-        let (kind, meant) = match typed {
-            '！'..='～' => ("full-width", char::from_u32(u32::from(typed) - FULL_WIDTH_SHIFT)?),
-            '、' => ("ideographic", ','),
-            '‐'..='―' | '−' => ("typographic", '-'),
-            _ => return None,
-        };
-        let name = match meant {
-            '?' => "question mark",
-            ',' => "comma",
-            '*' => "asterisk",
-            '/' => "slash",
-            '-' => "dash",
-            '0'..='9' => "digit",
-            _ => "character",
-        };
-        Some(format!("{typed:?} is a non-ASCII, {kind} {name}; type {meant:?} instead"))
-    })
-}

@@ -1,6 +1,6 @@
 //! The grammar that all fields share: lists of values, ranges and steps.
 
-use super::error::{CronError, lookalike};
+use super::error::CronError;
 
 const MONTHS: [&str; 12] = [
     "January",
@@ -103,9 +103,6 @@ impl<'a> Source<'a> {
     }
 
     pub(super) fn items(self) -> Result<impl Iterator<Item = &'a str>, CronError> {
-        if let Some(cause) = lookalike(self.text) {
-            return Err(self.refuse(cause));
-        }
         if self.text.split(',').any(str::is_empty) {
             return Err(self.refuse("an empty list item; remove the extra ',' or the space by it"));
         }

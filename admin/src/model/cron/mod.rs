@@ -67,7 +67,7 @@ impl FromStr for Cron {
             return Err(CronError::whole(format!("it is longer than {MAX_LENGTH} characters")));
         }
         // A BOM or a zero-width space is invisible, so it must not separate fields.
-        let visible = text.replace(['\u{feff}', '\u{200b}'], "");
+        let visible = super::input::half_width(text).replace(['\u{feff}', '\u{200b}'], "");
         let fields: Vec<&str> = visible.split_whitespace().collect();
         Ok(Self { calendar: parse::expression(&fields)?, text: fields.join(" ").into() })
     }

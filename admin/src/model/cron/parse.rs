@@ -3,7 +3,7 @@
 use super::{
     calendar::Calendar,
     days::{Days, MonthDays, Weekdays},
-    error::{CronError, lookalike},
+    error::CronError,
     expand,
     field::{Field, Run, Source, WEEKDAYS, starts_with_digit},
 };
@@ -61,10 +61,9 @@ fn wrong_field_count(fields: &[&str]) -> CronError {
         [_, _, _, _, _, _, _, eighth, ..] => format!("{eighth:?} is an eighth field"),
         _ => format!("{:?} has {} fields", fields.join(" "), fields.len()),
     };
-    let also = lookalike(&fields.concat()).map(|cause| format!("; {cause}")).unwrap_or_default();
     CronError::whole(format!(
         "{found}; write 6 fields with spaces between (second minute hour day-of-month month \
-         weekday), 7 with a year, or the 5 of a crontab{also}"
+         weekday), 7 with a year, or the 5 of a crontab"
     ))
 }
 

@@ -1,13 +1,22 @@
 //! Turns a crontab into jobs.
 
+mod command;
+mod dialect;
+mod names;
 mod script;
+mod secrets;
+mod shell;
 #[cfg(test)]
 mod tests;
+mod times;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use jiff::tz::TimeZone;
 
+pub use self::dialect::Dialect;
+use self::dialect::Dialect::{BusyBox, Cronie, Debian};
+use self::dialect::Notes;
 use self::script::Variables;
 use super::alarm::{Alarm, clean_emails};
 use super::input::{self, name_key, quote};
@@ -15,17 +24,10 @@ use super::job::{JobSpec, Language, Misfire, Task};
 use super::schedule::Schedule;
 use super::time;
 
-const MAX_NAME_CHARS: usize = 60;
 const MAX_DESCRIPTION_CHARS: usize = 1_000;
-/// Programs that only start the one that a job is named after.
-const WRAPPERS: &[&str] = &[
-    "bash", "cd", "chronic", "command", "env", "exec", "flock", "ionice", "nice", "node", "nohup",
-    "perl", "php", "python", "python3", "ruby", "sh", "sleep", "sudo", "test", "timeout",
-];
-
-const SYSTEM_USERS: &[&str] = &["root", "www-data", "nobody"];
-const SECRET_WORDS: &[&str] =
-    &["PASS", "PWD", "SECRET", "TOKEN", "KEY", "CREDENTIAL", "AUTH", "WEBHOOK"];
+const MAX_LINE_BYTES: usize = 16 << 10;
+const MAX_VARIABLES_BYTES: usize = 64 << 10;
+const SYSTEM_USERS: &[&str] = &["root", "www-data", "nobody", "apache", "ubuntu", "ec2-user"];
 
 pub struct Settings<'a> {
     pub group: &'a str,
@@ -33,6 +35,8 @@ pub struct Settings<'a> {
     pub zone: &'a TimeZone,
     /// Its lines name a user before the command.
     pub is_system: bool,
+    /// Without one, each line that the crons read differently gets a note.
+    pub dialect: Option<Dialect>,
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -59,17 +63,40 @@ pub fn convert(text: &str, settings: &Settings) -> Converted {
         spread_seconds: None,
         variables: Variables::default(),
         comments: Vec::new(),
-        names: HashSet::new(),
+        names: HashMap::new(),
+        secret_count: 0,
         users: HashSet::new(),
         names_users: text.lines().map(input::trim).any(names_a_user),
-        line: 0,
+        notes: Notes { dialect: settings.dialect, texts: Vec::new() },
         converted: Converted::default(),
     };
-    for line in text.lines().map(input::trim) {
-        reader.line += 1;
-        reader.read(line);
+    let mut lines = (1..).zip(text.lines().map(input::trim)).peekable();
+    while let Some((number, line)) = lines.next() {
+        let mut line = line.to_owned();
+        while line.ends_with('\\')
+            && !line.starts_with('#')
+            && line.len() <= MAX_LINE_BYTES
+            && let Some((_, next)) = lines.next_if(|(_, next)| !is_entry(next))
+        {
+            line = format!("{}{next}", &line[..line.len() - 1]);
+            reader.notes.add_for(
+                &[Debian, Cronie],
+                "the next line is joined to this one, as only BusyBox does",
+            );
+        }
+        let is_entry = !line.is_empty() && !line.starts_with('#');
+        if is_entry && lines.peek().is_none() && !text.ends_with('\n') {
+            let note = "the last line has no line end, so cronie ignored it, and Debian's cron the whole file";
+            reader.notes.add_for(&[Debian, Cronie], note);
+        }
+        reader.read(number, &line);
     }
     reader.converted
+}
+
+/// A line as it may be shown.
+pub fn without_secrets(line: &str) -> String {
+    secrets::masked(&input::shorten(input::trim(line), MAX_DESCRIPTION_CHARS))
 }
 
 struct Reader<'a> {
@@ -80,120 +107,210 @@ struct Reader<'a> {
     spread_seconds: Option<u32>,
     variables: Variables,
     /// Those just above this line.
-    comments: Vec<&'a str>,
-    names: HashSet<String>,
-    users: HashSet<&'a str>,
+    comments: Vec<String>,
+    /// Those that are taken, each with the last number that was added to it.
+    names: HashMap<String, usize>,
+    secret_count: usize,
+    users: HashSet<String>,
     names_users: bool,
-    line: usize,
+    notes: Notes,
     converted: Converted,
 }
 
-impl<'a> Reader<'a> {
-    fn read(&mut self, line: &'a str) {
+impl Reader<'_> {
+    fn read(&mut self, number: usize, line: &str) {
         if let Some(comment) = line.strip_prefix('#') {
             let comment = comment.trim_start_matches('#').trim();
             match is_prose(comment) {
-                true => self.comments.push(comment),
+                true => self.comments.push(without_secrets(comment)),
                 false => self.comments.clear(),
             }
             return;
         }
-        if let Some((name, value)) = assignment(line) {
-            self.assign(name, value);
-        } else if !line.is_empty() {
-            match self.job(line) {
-                Ok(job) => self.converted.jobs.push(job),
-                Err(text) => self.converted.left_out.push(Remark { line: self.line, text }),
+        let outcome = match assignment(line) {
+            _ if line.is_empty() => Ok(()),
+            _ if line.len() > MAX_LINE_BYTES => {
+                Err(format!("it is longer than {} KiB", MAX_LINE_BYTES >> 10))
             }
+            Some((name, value)) => self.assign(name, value),
+            None => self.job(line).map(|job| self.converted.jobs.push(job)),
+        };
+        let remark = |text| Remark { line: number, text };
+        let mut notes = std::mem::take(&mut self.notes.texts);
+        notes.dedup();
+        match outcome {
+            Ok(()) => self.converted.notes.extend(notes.into_iter().map(remark)),
+            Err(cause) => self.converted.left_out.push(remark(secrets::masked(&cause))),
         }
         self.comments.clear();
     }
 
-    fn assign(&mut self, name: &str, value: &str) {
+    fn assign(&mut self, name: &str, value: &str) -> Result<(), String> {
+        let is_cronie = self.settings.dialect.is_none_or(|dialect| dialect == Cronie);
+        if value.contains(" #") {
+            self.notes.add(format!(
+                "{name}: what follows # is part of the value, as under Debian's cron and cronie"
+            ));
+        }
         match name {
-            "CRON_TZ" if value.is_empty() => self.zone = Ok(self.settings.zone.clone()),
-            "CRON_TZ" => self.zone = time::zone(value).map_err(|cause| format!("CRON_TZ: {cause}")),
-            "MAILTO" => {
-                self.emails.clear();
-                for address in value.split(',').map(input::trim) {
-                    match clean_emails(name, &[address.to_owned()]) {
-                        Ok(clean) => self.emails.extend(clean),
-                        Err(_) => self.note(format!(
-                            "MAILTO: {} is not a mail address, and gets no alarms",
-                            quote(address)
-                        )),
-                    }
-                }
+            "CRON_TZ" | "RANDOM_DELAY" if !is_cronie => {
+                self.notes.add(format!("{name} has no effect, as only cronie knows it"));
             }
-            "MAILFROM" => self.note("MAILFROM: the sender is the admin's --mail-from".into()),
+            "CRON_TZ" if value.is_empty() => self.zone = Ok(self.settings.zone.clone()),
+            "CRON_TZ" => {
+                self.zone = time::zone(value).map_err(|cause| format!("CRON_TZ: {cause}"));
+                self.notes.add_for(&[], format!("the times below are in {value}, as under cronie; Debian's cron and BusyBox ignore CRON_TZ. Say which it was with --cron"));
+            }
+            "MAILTO" => self.mail_to(value),
+            "MAILFROM" => self.notes.add("MAILFROM: the sender is the admin's --mail-from"),
             "RANDOM_DELAY" => match value.parse::<u16>() {
-                Ok(minutes) => self.spread_seconds = Some(u32::from(minutes) * 60),
-                Err(_) => {
-                    self.note(format!("RANDOM_DELAY: {} is not a number of minutes", quote(value)))
+                Ok(minutes) => {
+                    self.spread_seconds = Some(u32::from(minutes) * 60);
+                    self.notes.add_for(&[], "the jobs below are spread, as under cronie; Debian's cron and BusyBox ignore RANDOM_DELAY");
                 }
+                Err(_) => self
+                    .notes
+                    .add(format!("RANDOM_DELAY: {} is not a number of minutes", quote(value))),
             },
+            _ if self.variables.bytes() > MAX_VARIABLES_BYTES => {
+                return Err(format!(
+                    "the variables take more than {} KiB",
+                    MAX_VARIABLES_BYTES >> 10
+                ));
+            }
+            _ if secrets::is_secret(name, value) || secrets::has_secret(value) => {
+                self.notes.add(format!("{name} looks like a secret, so no script has its value; set it in the executor's environment"));
+                self.variables.set(name, None);
+            }
             _ => {
-                if looks_secret(name, value) {
-                    self.note(format!(
-                        "{name} looks like a secret, and is now in the scripts; set it in the executor's environment instead"
-                    ));
+                if name == "TZ" {
+                    self.notes.add(
+                        "TZ reaches the commands, but as under cron it moves no job; --zone does",
+                    );
+                } else if self.settings.dialect == Some(BusyBox)
+                    && !["SHELL", "PATH"].contains(&name)
+                {
+                    self.notes.add(format!("{name} reaches the commands, where BusyBox drops it"));
                 }
-                self.variables.set(name, value);
+                self.variables.set(name, Some(value));
+            }
+        }
+        Ok(())
+    }
+
+    fn mail_to(&mut self, addresses: &str) {
+        self.emails.clear();
+        for address in addresses.split(',').map(input::trim) {
+            match clean_emails("MAILTO", &[address.to_owned()]) {
+                Ok(clean) => self.emails.extend(clean),
+                Err(_) => self.notes.add(format!(
+                    "MAILTO: {} is not a mail address, and gets no alarms",
+                    quote(address)
+                )),
             }
         }
     }
 
-    fn job(&mut self, line: &'a str) -> Result<JobSpec, String> {
-        let (time_fields, rest) = split_time(line);
-        let expression = time_fields.join(" ");
-        if expression.eq_ignore_ascii_case("@reboot") {
+    fn job(&mut self, line: &str) -> Result<JobSpec, String> {
+        let unlogged = line.strip_prefix('-').filter(|rest| !rest.starts_with(char::is_whitespace));
+        if unlogged.is_some() {
+            self.notes.add("the leading - kept this line out of cronie's log, but each run of the job is recorded");
+        }
+        let (time_fields, rest) = split_time(unlogged.unwrap_or(line));
+        if time_fields.concat().eq_ignore_ascii_case("@reboot") {
             return Err("@reboot is not a time; start it from a systemd unit".into());
         }
-        let (user, command) = split_words(rest, usize::from(self.settings.is_system));
-        if command.is_empty() {
-            let user = if self.settings.is_system { ", a user" } else { "" };
-            return Err(format!("a line has five time fields{user} and a command"));
-        }
-        if self.names_users && !self.settings.is_system {
-            return Err("this file names users, as a system crontab does; add --system".into());
-        }
+        let (user, command) = self.split_user(rest)?;
         let zone = self.zone.clone()?;
-        let (command, input) = script::split_input(command);
-        let source = self.variables.script(&command, input.as_deref());
+        let (mut command, input) = command::read(command, &mut self.notes);
+        let name = names::name_for(&secrets::masked(&command));
+        let expression =
+            times::expression(&time_fields, &secrets::masked(&command), &mut self.notes);
+        let secrets = self.withhold_secrets(&mut command, &name);
+        let source = self.variables.script(&command, input.as_deref(), &secrets);
+        if self.variables.other_shell().is_some()
+            && shell::with_conditions_apart(&command).is_some()
+        {
+            self.notes
+                .add("the job fails whenever its condition does not hold; use if instead of &&");
+        }
         let task = Task::Script { language: Language::Shell, source };
         let job = JobSpec {
             description: input::shorten(&self.comments.join("\n"), MAX_DESCRIPTION_CHARS),
-            owner: user.concat(),
+            owner: user.to_owned(),
             schedule: Some(Schedule::Cron { expression, zone: time::zone_name(&zone) }),
             spread_seconds: self.spread_seconds,
             // Cron does not catch up.
             misfire: Misfire::Skip,
             alarm: Alarm { emails: self.emails.clone(), ..Alarm::default() },
-            ..JobSpec::new(self.settings.group, name_for(&command), task)
+            ..JobSpec::new(self.settings.group, name, task)
         };
         let mut job = job.cleaned(&zone).map_err(|invalid| invalid.cause)?;
         job.name = self.unused(job.name);
-        if input.is_some() {
-            self.note(
-                "as under cron, what follows % is the command's input; a plain % is written \\%"
-                    .into(),
-            );
-        }
-        if let Some(user) = user.first().filter(|user| self.users.insert(user)) {
-            self.note(format!("jobs of {user} will run as the executor's user"));
+        if !user.is_empty() && self.users.insert(user.to_owned()) {
+            self.notes.add(format!("jobs of {user} will run as the executor's user"));
         }
         Ok(job)
     }
 
-    fn unused(&mut self, name: String) -> String {
-        let numbered = (2..).map(|number| format!("{name}-{number}"));
-        let mut candidates = std::iter::once(name.clone()).chain(numbered);
-        candidates.find(|candidate| self.names.insert(name_key(candidate))).unwrap_or_default()
+    /// The user, who is empty in a user's own crontab, and the command.
+    fn split_user<'a>(&self, text: &'a str) -> Result<(&'a str, &'a str), String> {
+        let (words, command) = split_words(text, usize::from(self.settings.is_system));
+        let first = text.split_whitespace().next().unwrap_or_default();
+        if command.is_empty() {
+            let user = if self.settings.is_system { ", a user" } else { "" };
+            Err(format!("a line has five time fields{user} and a command"))
+        } else if first.chars().all(|c| c.is_ascii_digit() || "*?/,-".contains(c)) {
+            Err(format!("{} looks like a sixth time field, and cron has five", quote(first)))
+        } else if words.is_empty() && self.names_users {
+            Err("this file names users, as a system crontab does; add --system".into())
+        } else if !words.is_empty() && !is_user_name(first) {
+            Err(format!(
+                "{} is not a user, which a system crontab names before the command",
+                quote(first)
+            ))
+        } else {
+            Ok((words.first().unwrap_or(&""), command))
+        }
     }
 
-    fn note(&mut self, text: String) {
-        self.converted.notes.push(Remark { line: self.line, text });
+    /// Returns the variables that now stand in the command for its secrets.
+    fn withhold_secrets(&mut self, command: &mut String, job: &str) -> Vec<String> {
+        let job = job.to_ascii_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        let names = secrets::replace(command, || {
+            self.secret_count += 1;
+            format!("SECRET_{}_{job}", self.secret_count)
+        });
+        for name in &names {
+            self.notes.add(format!("the command seems to hold a secret, which the script reads from {name} instead; set that in the executor's environment"));
+        }
+        names
     }
+
+    fn unused(&mut self, name: String) -> String {
+        let mut candidate = name.clone();
+        while self.names.contains_key(&name_key(&candidate)) {
+            let number = self.names.entry(name_key(&name)).or_default();
+            *number += 1;
+            candidate = format!("{name}-{number}");
+        }
+        self.names.insert(name_key(&candidate), 1);
+        candidate
+    }
+}
+
+/// Whether the line can stand by itself, and so continues no other.
+fn is_entry(line: &str) -> bool {
+    line.is_empty() || line.starts_with('#') || is_schedule(&split_time(line).0)
+}
+
+fn is_schedule(fields: &[&str]) -> bool {
+    fields.join(" ").parse::<super::cron::Cron>().is_ok()
+        || fields.first().is_some_and(|first| first.starts_with('@'))
+}
+
+fn is_user_name(word: &str) -> bool {
+    word.chars().all(|c| c.is_alphanumeric() || "-_.@".contains(c))
 }
 
 fn split_time(line: &str) -> (Vec<&str>, &str) {
@@ -201,13 +318,11 @@ fn split_time(line: &str) -> (Vec<&str>, &str) {
 }
 
 fn names_a_user(line: &str) -> bool {
-    let first_word = split_time(line).1.split_whitespace().next();
-    !line.starts_with('#') && first_word.is_some_and(|word| SYSTEM_USERS.contains(&word))
-}
-
-fn looks_secret(name: &str, value: &str) -> bool {
-    SECRET_WORDS.iter().any(|word| name.to_uppercase().contains(word))
-        || url::Url::parse(value).is_ok_and(|url| url.password().is_some())
+    let (fields, rest) = split_time(line);
+    let (words, _) = split_words(rest, 2);
+    is_schedule(&fields)
+        && matches!(words[..], [user, next] if SYSTEM_USERS.contains(&user)
+            || is_user_name(user) && ["cd", "test", "["].contains(&next) && !["if", "while", "make", "npm", "yarn", "cargo", "go"].contains(&user))
 }
 
 /// The first `count` words, and what follows them.
@@ -233,25 +348,5 @@ fn assignment(line: &str) -> Option<(&str, &str)> {
 /// False for a job or a variable that is commented out, and for the usual legend of the columns.
 fn is_prose(comment: &str) -> bool {
     let (words, _) = split_words(comment, 5);
-    let is_schedule = |text: &str| text.parse::<super::cron::Cron>().is_ok();
-    !(words.starts_with(&["m", "h", "dom"])
-        || assignment(comment).is_some()
-        || is_schedule(&words.join(" "))
-        || words.first().is_some_and(|first| first.starts_with('@')))
-}
-
-/// After the first program that does the work, without its folder and extension.
-fn name_for(command: &str) -> String {
-    let steps = command.split(['&', ';', '|', '(', '{']).map(str::trim);
-    let work = steps.filter(|step| {
-        !["cd ", "test ", "[ ", ". ", "source "].iter().any(|start| step.starts_with(start))
-    });
-    let mut words = work.flat_map(str::split_whitespace).filter_map(|word| {
-        let file = word.trim_matches(['"', '\'']).rsplit('/').next()?;
-        let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
-        let is_plain = stem.starts_with(char::is_alphabetic)
-            && stem.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
-        (is_plain && !WRAPPERS.contains(&stem) && !file.ends_with(".lock")).then_some(stem)
-    });
-    words.next().unwrap_or("job").chars().take(MAX_NAME_CHARS).collect()
+    !(words.starts_with(&["m", "h", "dom"]) || assignment(comment).is_some() || is_schedule(&words))
 }

@@ -1,28 +1,52 @@
 //! A crontab's command as a bash script.
 
-/// In the order in which they were first set.
+use super::shell;
+
+/// In the order in which they were first set. A secret one has no value here.
 #[derive(Default)]
-pub struct Variables(Vec<(String, String)>);
+pub struct Variables(Vec<(String, Option<String>)>);
 
 impl Variables {
-    pub fn set(&mut self, name: &str, value: &str) {
+    pub fn set(&mut self, name: &str, value: Option<&str>) {
+        let value = value.map(str::to_owned);
         match self.0.iter_mut().find(|known| known.0 == name) {
-            Some(known) => known.1 = value.to_owned(),
-            None => self.0.push((name.to_owned(), value.to_owned())),
+            Some(known) => known.1 = value,
+            None => self.0.push((name.to_owned(), value)),
         }
     }
 
-    pub fn script(&self, command: &str, input: Option<&str>) -> String {
+    pub fn bytes(&self) -> usize {
+        self.0.iter().map(|(name, value)| name.len() + value.as_ref().map_or(0, String::len)).sum()
+    }
+
+    /// A shell that does not speak bash's language, if one is set.
+    pub fn other_shell(&self) -> Option<&str> {
+        let shell = self.0.iter().find(|known| known.0 == "SHELL")?.1.as_deref()?;
+        Some(shell).filter(|shell| {
+            !matches!(shell.rsplit('/').next(), Some("sh" | "bash" | "ash" | "dash"))
+        })
+    }
+
+    /// `secrets` are further variables that the executor must provide.
+    pub fn script(&self, command: &str, input: Option<&str>, secrets: &[String]) -> String {
+        let mut start = String::new();
+        let is_used = |name: &str| {
+            [format!("${name}"), format!("${{{name}")].iter().any(|form| command.contains(form))
+        };
+        let withheld = self.0.iter().filter(|known| known.1.is_none()).map(|known| &known.0);
+        for name in withheld.chain(secrets).filter(|name| is_used(name)) {
+            start += &format!(": \"${{{name}:?is not in the environment of the executor}}\"\n");
+        }
         // Cron expands nothing in a value, and starts a command in the home folder.
-        let exports =
-            self.0.iter().map(|(name, value)| format!("export {name}={}\n", quoted(value)));
-        let start: String = exports.chain(["cd ~ || exit\n".to_owned()]).collect();
-        let shell = self.0.iter().find(|known| known.0 == "SHELL").map(|known| known.1.as_str());
-        let command =
-            match shell.filter(|shell| !matches!(shell.rsplit('/').next(), Some("sh" | "bash"))) {
-                Some(shell) => format!("{} -c {}", quoted(shell), quoted(command)),
-                None => command.to_owned(),
-            };
+        for (name, value) in self.0.iter().filter_map(|(name, value)| Some((name, value.as_ref()?)))
+        {
+            start += &format!("export {name}={}\n", quoted(value));
+        }
+        start += "cd ~ || exit\n";
+        let command = match self.other_shell() {
+            Some(shell) => format!("{} -c {}", quoted(shell), quoted(command)),
+            None => shell::with_conditions_apart(command).unwrap_or_else(|| command.to_owned()),
+        };
         let Some(input) = input else { return format!("{start}{command}\n") };
         let mut end = "INPUT".to_owned();
         while input.lines().any(|line| line == end) {
@@ -36,23 +60,4 @@ impl Variables {
 fn quoted(text: &str) -> String {
     // It refuses only a NUL, and so does the check of the job.
     shlex::try_quote(text).map_or_else(|_| text.to_owned(), Into::into)
-}
-
-/// The command ends at the first `%` without a backslash. The rest is its input, in which each
-/// further one ends a line.
-pub fn split_input(text: &str) -> (String, Option<String>) {
-    let (mut parts, mut part, mut characters) = (Vec::new(), String::new(), text.chars());
-    while let Some(character) = characters.next() {
-        match character {
-            '%' => parts.push(std::mem::take(&mut part)),
-            '\\' => match characters.next() {
-                Some('%') => part.push('%'),
-                other => part.extend(['\\'].into_iter().chain(other)),
-            },
-            _ => part.push(character),
-        }
-    }
-    parts.push(part);
-    let command = parts.remove(0).trim_end().to_owned();
-    (command, (!parts.is_empty()).then(|| parts.join("\n")))
 }

@@ -10,7 +10,7 @@ use crate::model::forgotten::SCHEDULE;
 use crate::model::job::Job;
 use crate::model::run::Run;
 use crate::model::schedule::Timetable;
-use crate::model::time::{MINUTE, SECOND, rfc3339, timestamp};
+use crate::model::time::{SECOND, rfc3339, timestamp};
 use crate::node::Node;
 use crate::services::Result;
 use crate::store::{Conn, JobEntry};
@@ -59,11 +59,14 @@ pub struct Inquiry<'a> {
 }
 
 impl Inquiry<'_> {
-    /// `at` is taken as an own time, or else as the instant at which one fires.
+    /// `asked` is taken as own times, or else as the instants at which they fire.
     /// `inherited` has the spreads of the scheduled jobs that this one follows.
-    pub async fn ask(&mut self, at: Millis, then: &Job, inherited: &[Millis]) -> Result<Finding> {
-        let width = if at % MINUTE == 0 { MINUTE } else { SECOND };
-        let asked = (at, at + width - 1);
+    pub async fn ask(
+        &mut self,
+        asked: Interval,
+        then: &Job,
+        inherited: &[Millis],
+    ) -> Result<Finding> {
         let mut finding = self.about(asked).await?;
         let mut readings = vec![asked];
         if finding.is_empty() {

@@ -9,12 +9,13 @@ use jiff::tz::TimeZone;
 use self::inquiry::{Finding, Inquiry};
 use super::runs::{self, RunView};
 use super::{Actor, Result, jobs};
-use crate::model::agenda::{Timing, spread_of};
+use crate::model::agenda::{Interval, Timing, spread_of};
 use crate::model::answer::Verdict;
 use crate::model::due_time::Outcome;
 use crate::model::job::Job;
-use crate::model::schedule::{Edge, read_time};
-use crate::model::time::SECOND;
+use crate::model::moment::Edge;
+use crate::model::schedule::read_time;
+use crate::model::time::{MINUTE, SECOND};
 use crate::model::{JobId, Millis};
 use crate::node::Node;
 use crate::store::Conn;
@@ -35,19 +36,23 @@ pub struct Answer {
     pub runs: Vec<RunView>,
 }
 
-/// A time without an offset is in the job's zone. One without seconds stands for its minute.
+/// A time without an offset is in the job's zone. A day or a minute gives its first due time.
 /// A job without a schedule takes its zone and its due times from those that it follows.
 pub async fn answer(node: &Node, actor: &Actor, id: JobId, time: &str) -> Result<Answer> {
     let mut conn = node.store.read().await?;
     let entry = jobs::existing(&mut conn, actor, id).await?;
     let current = node.jobs.get(&mut conn, id, entry.revision).await?;
     let leaders = leaders(node, &mut conn, &current).await?;
-    let at = read_time("at", time, &zone_among(node, &current, &leaders), Edge::Start)?;
+    let read = |edge| read_time("at", time, &zone_among(node, &current, &leaders), edge);
+    let at = read(Edge::Start)?;
+    // A time that was copied from a page has seconds, even if its author thinks of the minute.
+    let least = if at % MINUTE == 0 { MINUTE } else { SECOND };
+    let asked = (at, (read(Edge::End)? + SECOND).max(at + least) - 1);
     let inherited: Vec<_> = leaders.iter().map(|job| spread_of(&job.spec)).collect();
-    let mut finding = inquire(node, actor, &mut conn, &current, at, &inherited).await?;
+    let mut finding = inquire(node, actor, &mut conn, &current, asked, &inherited).await?;
     for leader in &leaders {
         if finding.verdict == Verdict::NotDue {
-            finding = through(node, actor, &mut conn, id, leader, at).await?.unwrap_or(finding);
+            finding = through(node, actor, &mut conn, id, leader, asked).await?.unwrap_or(finding);
         }
     }
     let Finding { verdict, explanation, timing, runs: found } = finding;
@@ -87,16 +92,16 @@ async fn inquire(
     actor: &Actor,
     conn: &mut Conn,
     current: &Job,
-    at: Millis,
+    asked: Interval,
     inherited: &[Millis],
 ) -> Result<Finding> {
     let entry =
         conn.job_entries(&[current.id]).await?.pop().ok_or_else(|| jobs::not_found(current.id))?;
-    let then = conn.revision_at(current.id, at + SECOND - 1).await?;
+    let then = conn.revision_at(current.id, asked.0 + SECOND - 1).await?;
     let then = then.as_ref().unwrap_or(current);
     let calendars = node.calendars.current(conn).await?;
     let finding =
-        Inquiry { node, conn, entry, current, calendars }.ask(at, then, inherited).await?;
+        Inquiry { node, conn, entry, current, calendars }.ask(asked, then, inherited).await?;
     let mut groups = finding.runs.iter().map(|run| run.group_id).chain([then.group_id]);
     if groups.any(|group| group != current.group_id && !actor.sees(group)) {
         return Ok(Finding::new(Verdict::Forgotten, "the job was in another group then", None));
@@ -111,10 +116,10 @@ async fn through(
     conn: &mut Conn,
     follower: JobId,
     leader: &Job,
-    at: Millis,
+    asked: Interval,
 ) -> Result<Option<Finding>> {
     let Finding { verdict, explanation, timing, runs } =
-        inquire(node, actor, conn, leader, at, &[]).await?;
+        inquire(node, actor, conn, leader, asked, &[]).await?;
     let roots: Vec<_> = runs.iter().map(|run| run.root_id).collect();
     let is_under_way = !conn.unfinished_roots(&roots).await?.is_empty();
     let flows = conn.flows(&roots).await?;

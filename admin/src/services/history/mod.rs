@@ -8,8 +8,9 @@ pub mod trends;
 
 use super::runs::{RunView, views};
 use super::{Actor, Result, check_page_size};
+use crate::model::moment::{Edge, Moment};
 use crate::model::run::Cause;
-use crate::model::run_query::{Moment, States};
+use crate::model::run_query::States;
 use crate::model::{Invalid, JobId, RunId};
 use crate::node::Node;
 use crate::store::{FoundRuns, Page, RunFilter, RunSearch};
@@ -21,7 +22,7 @@ pub struct RunQuery {
     pub job_id: Option<JobId>,
     pub states: Option<States>,
     pub cause: Option<Cause>,
-    /// Fired at or after this, and before `until`.
+    /// Fired at or after this, and up to the end of `until`.
     pub from: Option<Moment>,
     pub until: Option<Moment>,
     /// Likewise for when it was due.
@@ -51,13 +52,13 @@ pub async fn search(
     limit: usize,
 ) -> Result<FoundRuns<RunView>> {
     check_page_size(limit)?;
-    let resolve = |field, moment: Option<Moment>| {
-        let at = moment.map(|moment| moment.resolve(&node.settings.default_zone));
+    let resolve = |field, moment: Option<Moment>, edge| {
+        let at = moment.map(|moment| moment.resolve(&node.settings.default_zone, edge));
         at.transpose().map_err(|cause| Invalid::new(field, cause))
     };
     let range = |[start, end]: [&'static str; 2], from, until| match (
-        resolve(start, from)?,
-        resolve(end, until)?,
+        resolve(start, from, Edge::Start)?,
+        resolve(end, until, Edge::Limit)?,
     ) {
         (Some(from), Some(until)) if until <= from => {
             Err(Invalid::new(end, format!("must be later than {start}")))

@@ -8,9 +8,8 @@ use super::reply::Answer;
 use super::{Call, groups, rows};
 use crate::model::clearing::Rule;
 use crate::model::input::quote;
+use crate::model::moment::{Edge, Moment};
 use crate::model::run::State;
-use crate::model::run_query::Moment;
-use crate::model::time::SECOND;
 use crate::model::{Invalid, Millis};
 use crate::services::history::clearing::{self, Target};
 use crate::services::history::numbered::{self, RunSelection};
@@ -55,12 +54,14 @@ pub async fn list(call: Call) -> Result<Answer> {
 fn period(params: &Params, zone: &TimeZone) -> Result<Option<(Millis, Millis)>> {
     const FIELD: &str = "filterTime";
     let Some(text) = params.filled(FIELD) else { return Ok(None) };
-    let read = |time: &str| time.parse::<Moment>().and_then(|time| time.resolve(zone)).ok();
-    let period =
-        text.split_once(" - ").and_then(|(from, to)| Some((read(from)?, read(to)? + SECOND)));
     let form = "2027-01-31 00:00:00 - 2027-01-31 23:59:59";
     let refusal = || Invalid::new(FIELD, format!("{} is not a period such as {form}", quote(text)));
-    Ok(Some(period.ok_or_else(refusal)?))
+    let read = |time: &str, edge| {
+        let time = time.parse::<Moment>().map_err(|_| refusal())?;
+        time.resolve(zone, edge).map_err(|cause| Invalid::new(FIELD, cause))
+    };
+    let (from, to) = text.split_once(" - ").ok_or_else(refusal)?;
+    Ok(Some((read(from, Edge::Start)?, read(to, Edge::End)? + 1)))
 }
 
 pub async fn log(call: Call) -> Result<Answer> {

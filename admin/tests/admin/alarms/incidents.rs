@@ -122,7 +122,7 @@ async fn acknowledging_stops_reminders_and_a_silence_all_bad_news(engine: Engine
         assert_eq!((status, text(&reply["field"])), (422, "until"), "{reply}");
     }
     assert_eq!(
-        watch.post("/incidents/2/silence", json!({"until": " 2027-01-01 05:00 "})).await?["state"],
+        watch.post("/incidents/2/silence", json!({"until": " 2027/1/1 4:59 "})).await?["state"],
         "silenced"
     );
     for error in ["", "no", "", "no"] {

@@ -37,7 +37,7 @@ async fn it_keeps_the_due_time_takes_the_present_job_and_goes_on_with_the_flow(
     assert_eq!(office.due_states(job, "2027-01-01", "2027-01-01").await?, json!(["succeeded"]));
     assert_eq!(office.get("/flows/1").await?["state"], "succeeded");
     let that_day =
-        office.get(&format!("/runs?job={job}&due_from=2027-01-01&due_until=2027-01-02")).await?;
+        office.get(&format!("/runs?job={job}&due_from=2027-01-01&due_until=2027-01-01")).await?;
     assert_eq!(each(&items(&that_day), "repaired_by"), json!([null, repair["id"]]));
 
     assert_holds(office.refusal("/runs/1/again", Value::Null).await?, "has since succeeded");

@@ -3,8 +3,10 @@ import com.xxl.job.core.context.XxlJobContext;
 import com.xxl.job.core.context.XxlJobHelper;
 import com.xxl.job.core.executor.impl.XxlJobSimpleExecutor;
 import com.xxl.job.core.handler.annotation.XxlJob;
+import com.xxl.job.core.log.XxlJobFileAppender;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
@@ -46,6 +48,7 @@ public final class Drill {
         executor.setPort(port);
         executor.setAddress(args[4]);
         executor.setLogPath(args[5]);
+        keepUnsentResultsIn(args[5]);
         executor.start();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             executor.destroy();
@@ -57,6 +60,16 @@ public final class Drill {
         }
         System.out.println("listening on " + port);
         new CountDownLatch(1).await();
+    }
+
+    /** 3.3.2 keeps them in /data/applogs whatever its log path, where executors would share them. */
+    private static void keepUnsentResultsIn(String folder) throws IllegalAccessException {
+        for (Field field : XxlJobFileAppender.class.getDeclaredFields()) {
+            if (field.getName().equals("callbackLogPath")) {
+                field.setAccessible(true);
+                field.set(null, Path.of(folder, "callbacklogs").toString());
+            }
+        }
     }
 
     private static boolean listens(int port) {

@@ -64,9 +64,6 @@ fn a_refusal_names_the_field_and_the_text_at_fault() {
         ("0 1.5 9 * * ?", "minute", "trailing text \".5\""),
         ("0 0 9 5C * ?", "day-of-month", "trailing text \"C\""),
         ("0 0 9 Lx * ?", "day-of-month", "trailing text \"x\""),
-        ("0 0 1，2 * * ?", "hour", "full-width comma; type ','"),
-        ("0 0 ９ * * ?", "hour", "full-width digit; type '9'"),
-        ("0 0 9–17 * * ?", "hour", "dash; type '-'"),
         ("0 0 9点 * * ?", "hour", "trailing text \"点\""),
         ("0 0 9 1-5W * ?", "day-of-month", "'W'"),
         ("0 0 9 0W * ?", "day-of-month", "0 is out of range"),
@@ -153,4 +150,11 @@ fn a_parsed_expression_is_small_and_can_be_shared() {
         size_of::<T>()
     }
     assert!(size::<Cron>() <= 80, "{}", size::<Cron>());
+}
+
+#[test]
+fn what_a_chinese_keyboard_types_is_read_as_ascii() {
+    let typed = "０\u{3000}0／5 1，2、9–17 ？ ＊ ６＃３".parse::<Cron>();
+    assert_eq!(typed, "0 0/5 1,2,9-17 ? * 6#3".parse());
+    assert!(typed.is_ok());
 }

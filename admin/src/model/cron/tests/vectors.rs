@@ -30,10 +30,10 @@ fn check(lines: &str) -> (usize, usize) {
 
 #[test]
 fn agrees_with_quartz() {
-    assert_eq!(check(include_str!("../../../../tests/data/cron/quartz-vectors.jsonl")), (315, 47));
+    assert_eq!(check(include_str!("../../../../tests/data/cron/quartz-vectors.jsonl")), (315, 46));
 }
 
 #[test]
 fn departs_from_quartz_as_documented() {
-    assert_eq!(check(include_str!("../../../../tests/data/cron/other-vectors.jsonl")), (24, 6));
+    assert_eq!(check(include_str!("../../../../tests/data/cron/other-vectors.jsonl")), (26, 4));
 }
