@@ -1,6 +1,5 @@
 # The demo: `docker compose up`. It prints the console's address and password.
 # docs/deploy.md says what to change for production.
-name: belfry
 
 x-health: &health
   interval: 3s
@@ -28,7 +27,7 @@ x-admin: &admin
     mail: {condition: service_healthy}
   healthcheck:
     <<: *health
-    test: [CMD, curl, -fsS, "http://127.0.0.1:8080/readyz"]
+    test: [CMD, belfry, health]
   stop_grace_period: 45s
   restart: unless-stopped
 
@@ -45,7 +44,7 @@ x-executor: &executor
     admin-2: {condition: service_healthy}
   healthcheck:
     <<: *health
-    test: [CMD, curl, -fsS, "http://127.0.0.1:9999/readyz"]
+    test: [CMD, belfry-executor, health]
   stop_grace_period: 45s
   restart: unless-stopped
 
@@ -61,7 +60,7 @@ services:
       - |
         umask 077
         for file in /secrets/admin/database-password /secrets/admin/password /secrets/executor/token; do
-          [ -s "$$file" ] || od -An -N16 -tx1 /dev/urandom | tr -d ' \n' >"$$file"
+          [ -s "$$file" ] || od -An -N16 -tx1 /dev/urandom | tr -d ' ' >"$$file"
         done
         password=$$(cat /secrets/admin/database-password)
         [ -s /secrets/admin/database-url ] ||
@@ -94,7 +93,8 @@ services:
     ports: ["127.0.0.1:8025:8025"]
     healthcheck:
       <<: *health
-      test: [CMD, wget, -qO-, "http://127.0.0.1:8025/readyz"]
+      # Docker may set http_proxy, and BusyBox's wget ignores no_proxy.
+      test: [CMD, wget, -Y, "off", -qO-, "http://127.0.0.1:8025/readyz"]
     restart: unless-stopped
 
   admin-1: *admin
@@ -152,9 +152,9 @@ services:
           belfry job run demo/count-files
           belfry job run demo/charge-cards
           touch set-up
-          echo "Sign in as admin with this password: $$(cat password)"
         fi
         echo "The console is at $$BELFRY_PUBLIC_URL, and alarm mail at http://127.0.0.1:8025"
+        echo "Sign in as admin. Unless you have changed it, the password is $$(cat password)"
 
   proxy:
     image: caddy:2.11.2-alpine
@@ -166,7 +166,7 @@ services:
       setup: {condition: service_completed_successfully}
     healthcheck:
       <<: *health
-      test: [CMD, wget, -qO-, "http://127.0.0.1:8080/readyz"]
+      test: [CMD, wget, -Y, "off", -qO-, "http://127.0.0.1:8080/readyz"]
     restart: unless-stopped
 
 volumes:

@@ -1,8 +1,10 @@
 """The demo of docker-compose.yml, and what Prometheus makes of it.
 
-Needs belfry, belfry-executor, docker-compose, caddy, mailpit and promtool on the PATH.
+Needs belfry, belfry-executor, docker-compose, caddy, mailpit, promtool, busybox and tini on the
+PATH, and the first generation of Compose in COMPOSE_1.
 """
 
+import os
 import re
 import signal
 import subprocess
@@ -58,12 +60,12 @@ class Demo:
             live = [n for n, run in enumerate(runs) if run["finished_at"] is None]
             return list(runs[: min(live, default=len(runs))])
 
-        for admin, how, code in (
-            ("admin-1", signal.SIGTERM, 0),
-            ("admin-2", signal.SIGKILL, -9),
+        for admin, how, codes in (
+            ("admin-1", signal.SIGTERM, [0]),
+            ("admin-2", signal.SIGKILL, [-9, 137]),
         ):
             wanted = len(ended()) + 5
-            assert self.topology.stop(admin, how) == code
+            assert self.topology.stop(admin, how) in codes
             until("runs to go on", lambda wanted=wanted: len(ended()) >= wanted)
             self.topology.start(admin)
         runs = ended()
@@ -97,7 +99,24 @@ class Demo:
         self.topology.down()
         self.topology.up()
         assert self.get("/jobs?name=heartbeat")["items"][0]["enabled"] is False
-        assert self.topology.log("setup").read_text().count("with this password") == 1
+
+    def password_is_the_last_thing_shown(self) -> None:
+        password = self.topology.run("admin-1", ["cat", "/secrets/admin/password"])
+        assert self.topology.log("setup").read_text().endswith(f" {password.stdout}")
+        assert self.topology.log("proxy").read_text() == ""
+
+    def caddy_calls_the_admins_without_a_proxy(self) -> None:
+        """Go never sends a call to loopback through a proxy, so this topology cannot show it."""
+        adapt = ["caddy", "adapt", "--config", "/etc/caddy/Caddyfile"]
+        assert (
+            '"network_proxy":{"from":"none"}'
+            in self.topology.run("proxy", adapt).stdout
+        )
+
+    def first_generation_of_compose_reads_the_same_services(self) -> None:
+        command = [os.environ["COMPOSE_1"], "config", "--services"]
+        services = subprocess.check_output(command, cwd=ROOT, text=True).split()
+        assert sorted(services) == sorted(self.topology.services), services
 
 
 def main() -> None:
@@ -112,6 +131,9 @@ def main() -> None:
             topology.up()
             demo = Demo(topology)
             for check in (
+                demo.first_generation_of_compose_reads_the_same_services,
+                demo.password_is_the_last_thing_shown,
+                demo.caddy_calls_the_admins_without_a_proxy,
                 demo.broadcast_reaches_three_executors,
                 demo.alarm_reaches_the_mail_catcher,
                 demo.stopping_an_admin_misses_nothing,

@@ -7,25 +7,15 @@ import os
 import re
 import shutil
 import signal
+import socket
 import subprocess
 from graphlib import TopologicalSorter
 from json import loads
 from pathlib import Path
 from typing import Any
 
+from dockerfile import Stage
 from support import ROOT, until
-
-
-def dockerfile_stage(target: str) -> tuple[list[str], dict[str, str]]:
-    """Its CMD and its ENV."""
-    stage = (
-        (ROOT / "Dockerfile")
-        .read_text()
-        .split(f" AS {target}\n")[1]
-        .split("\nFROM ")[0]
-    )
-    variables = dict(re.findall(r"^ENV (\w+)=(.*)$", stage, re.MULTILINE))
-    return loads(stage.split("\nCMD ")[1]), variables
 
 
 class Topology:
@@ -39,6 +29,13 @@ class Topology:
         self.addresses = {
             name: f"{network}.{n}" for n, name in enumerate(self.services, 2)
         }
+        # As Docker's client sets them. The port is bound but does not listen, so it stays closed.
+        self.closed = socket.socket()
+        self.closed.bind(("127.0.0.1", 0))
+        self.proxy_variables = dict.fromkeys(
+            ("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"),
+            f"http://127.0.0.1:{self.closed.getsockname()[1]}",
+        )
         self.processes: dict[str, subprocess.Popen[bytes]] = {}
 
     def up(self) -> None:
@@ -60,10 +57,8 @@ class Topology:
         if name == "postgres":
             command, user = self._postgres()
         elif "build" in service:
-            command = (
-                service.get("command")
-                or dockerfile_stage(service["build"]["target"])[0]
-            )
+            entry_point = Stage(service["build"]["target"]).entry_point
+            command = entry_point + (service.get("command") or [])
         else:
             command = service.get("command") or [re.split("[/:]", service["image"])[-2]]
         with self.log(name).open("ab") as log:
@@ -87,6 +82,14 @@ class Topology:
 
     def stop(self, name: str, how: signal.Signals = signal.SIGTERM) -> int:
         process = self.processes[name]
+        if how == signal.SIGKILL:
+            # A container's processes die with its first.
+            for child in (
+                Path(f"/proc/{process.pid}/task/{process.pid}/children")
+                .read_text()
+                .split()
+            ):
+                os.kill(int(child), how)
         process.send_signal(how)
         try:
             return process.wait(
@@ -101,6 +104,9 @@ class Topology:
             self._localised(name, word).replace("127.0.0.1", self.addresses[name])
             for word in command
         ]
+        if words[0] == "wget":
+            # That of the Alpine images.
+            words.insert(0, "busybox")
         variables = {"BELFRY_URL": self.url(name, 8080), **self._environment(name)}
         return subprocess.run(
             words, env=variables, capture_output=True, text=True, check=False
@@ -114,15 +120,13 @@ class Topology:
 
     def _environment(self, name: str) -> dict[str, str]:
         service = self.services[name]
-        image = (
-            dockerfile_stage(service["build"]["target"])[1]
-            if "build" in service
-            else {}
-        )
+        build = service.get("build")
+        image = Stage(build["target"]).variables if build else {}
         variables = {**image, **service.get("environment", {})}
         own = {key: self._localised(name, value) for key, value in variables.items()}
         return {
-            "PATH": os.environ["PATH"],
+            "PATH": f"{os.environ['PATH']}:{ROOT / 'docs/deploy'}",
+            **self.proxy_variables,
             "HOME": str(self.folder),
             "TMPDIR": str(self.folder),
             **own,

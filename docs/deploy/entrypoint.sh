@@ -1,0 +1,15 @@
+#!/bin/sh
+# The images' entry point: entrypoint.sh PROGRAM [ARGUMENT...]
+# Flags and subcommands go to PROGRAM. Any other command, such as sh, is run as it is.
+set -eu
+program=$1
+shift
+
+case "$program ${1:--}" in
+*" -h" | *" --help" | *" -V" | *" --version") ;;
+"belfry -"*) set -- serve "$@" ;;
+*" -"*) ;;
+# Some subcommands, such as diff and export, are also commands of the system.
+*) if command -v "$1" >/dev/null && ! "$program" help "$1" >/dev/null 2>&1; then exec "$@"; fi ;;
+esac
+exec "$program" "$@"
