@@ -10,6 +10,7 @@ use crate::clock::Clock;
 use crate::model::Millis;
 use crate::model::time::{DAY, SECOND};
 use crate::store::{Conn, Result, StoreError};
+use crate::texts::{self, Text};
 
 /// Well within the 5 s for which a due time is merely late.
 const TOLERANCE: Millis = 2 * SECOND;
@@ -80,7 +81,7 @@ impl ClockCheck {
         self.skew.load(Ordering::Relaxed)
     }
 
-    pub fn complaint(&self) -> Option<String> {
+    pub fn complaint(&self) -> Option<Text> {
         complaint(self.skew())
     }
 
@@ -90,13 +91,9 @@ impl ClockCheck {
     }
 }
 
-fn complaint(skew: Millis) -> Option<String> {
+fn complaint(skew: Millis) -> Option<Text> {
     (skew != 0).then(|| {
-        let seconds = jiff::SignedDuration::from_secs(skew.abs() / SECOND);
-        let direction = if skew > 0 { "ahead of" } else { "behind" };
-        format!(
-            "this admin's clock is {seconds:#} {direction} the database's, so it claims no due time and \
-             changes no job; correct the clock or, on SQLite, restart the admin if its time is right"
-        )
+        let length = format!("{:#}", jiff::SignedDuration::from_secs(skew.abs() / SECOND));
+        if skew > 0 { texts::clock_is_ahead(length) } else { texts::clock_is_behind(length) }
     })
 }

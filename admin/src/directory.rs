@@ -7,6 +7,7 @@ use crate::model::group::Group;
 use crate::model::input::{name_key, quote};
 use crate::model::{GroupId, Invalid};
 use crate::store::{Conn, Counter, Result};
+use crate::texts;
 use crate::versioned::Counted;
 
 /// Heartbeats do not renew it, so `last_seen_at` is stale here.
@@ -32,7 +33,7 @@ impl Directory {
     }
 
     pub fn unknown(app: &str) -> Invalid {
-        Invalid::new("group", format!("there is no group {}", quote(app)))
+        Invalid::new("group", texts::no_such_group(quote(app)))
     }
 
     /// The group's app name, also for a group that is gone.

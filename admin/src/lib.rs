@@ -28,6 +28,7 @@ pub mod server;
 pub mod services;
 pub mod set_aside;
 pub mod store;
+pub mod texts;
 pub mod throttle;
 pub mod versioned;
 pub mod vitals;

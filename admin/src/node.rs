@@ -24,6 +24,7 @@ use crate::proxies::TrustedProxies;
 use crate::schema_check::SchemaCheck;
 use crate::set_aside::SetAside;
 use crate::store::{self, Conn, Store};
+use crate::texts::Text;
 use crate::throttle::Throttle;
 use crate::versioned::Versioned;
 use crate::vitals::Vitals;
@@ -175,7 +176,7 @@ impl Node {
     }
 
     /// Why this admin is not doing its work, if it is not.
-    pub fn troubles(&self) -> Vec<String> {
+    pub fn troubles(&self) -> Vec<Text> {
         let complaints = [self.schema_check.complaint(), self.clock_check.complaint()];
         complaints.into_iter().flatten().chain(self.vitals.stalls(self.now())).collect()
     }

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use crate::store::{Result, StoreError};
+use crate::texts::{self, Text};
 
 /// The schema's version as of the last look.
 #[derive(Default)]
@@ -14,18 +15,13 @@ impl SchemaCheck {
         let is_news = self.0.swap(version, Ordering::Relaxed) != version;
         let Some(complaint) = self.complaint() else { return Ok(()) };
         if is_news {
-            tracing::error!("{complaint}");
+            tracing::error!("{}", complaint.english());
         }
         Err(StoreError::Unfit(complaint))
     }
 
-    pub fn complaint(&self) -> Option<String> {
+    pub fn complaint(&self) -> Option<Text> {
         let (found, known) = (self.0.load(Ordering::Relaxed), belfry_migrations::latest_version());
-        (found > known).then(|| {
-            format!(
-                "a later release has migrated the database to schema version {found}, and this \
-                 admin knows only {known}. It has stood down: replace it with that release"
-            )
-        })
+        (found > known).then(|| texts::schema_is_newer(&found, &known))
     }
 }

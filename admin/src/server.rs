@@ -49,7 +49,9 @@ async fn refuse_on_newer_schema(
     next: Next,
 ) -> Response {
     match node.schema_check.complaint() {
-        Some(complaint) => (StatusCode::SERVICE_UNAVAILABLE, complaint + "\n").into_response(),
+        Some(complaint) => {
+            (StatusCode::SERVICE_UNAVAILABLE, complaint.english() + "\n").into_response()
+        }
         None => next.run(request).await,
     }
 }

@@ -12,6 +12,7 @@ use crate::model::time::SECOND;
 use crate::model::{JobId, Millis};
 use crate::node::Node;
 use crate::store::{Result, StoreError};
+use crate::texts::{self, Text};
 
 const TRIED_AGAIN_AFTER: Millis = 30 * SECOND;
 /// With the database shown to be sound after each, so that a passing fault sets nothing aside.
@@ -28,12 +29,12 @@ pub enum Work {
 }
 
 impl Work {
-    fn words(self) -> &'static str {
+    fn words(self) -> Text {
         match self {
-            Self::Firing => "its due times cannot be fired",
-            Self::Watching => "its live runs cannot be looked after",
-            Self::Recording => "its results cannot be recorded",
-            Self::Pruning => "its old runs cannot be pruned",
+            Self::Firing => texts::cannot_fire(),
+            Self::Watching => texts::cannot_watch(),
+            Self::Recording => texts::cannot_record(),
+            Self::Pruning => texts::cannot_prune(),
         }
     }
 }
@@ -52,20 +53,18 @@ impl SetAside {
         fresh.filter(|(key, _)| key.1 == work).map(|(key, _)| key.0).collect()
     }
 
-    pub fn warnings(&self, job: JobId) -> Vec<String> {
+    pub fn warnings(&self, job: JobId) -> Vec<Text> {
         let entries = self.0.lock();
         let own = entries.iter().filter(|(key, _)| key.0 == job);
-        own.map(|((_, work), (cause, _))| format!("{}: {cause}", work.words())).collect()
+        own.map(|((_, work), (cause, _))| texts::about(work.words(), &cause)).collect()
     }
 
     /// For the console's banner. It names no cause, as that may quote the job's data.
-    pub fn notice(&self) -> Option<String> {
+    pub fn notice(&self) -> Option<Text> {
         let mut jobs: Vec<_> = self.0.lock().keys().map(|key| format!("#{}", key.0)).collect();
         jobs.dedup();
         let named = jobs[..jobs.len().min(NAMED)].join(", ");
-        (!jobs.is_empty()).then(|| {
-            format!("jobs set aside, as their rows cannot be read or written: {} ({named}); each job's page says why", jobs.len())
-        })
+        (!jobs.is_empty()).then(|| texts::jobs_set_aside(jobs.len(), &named))
     }
 }
 
@@ -97,7 +96,7 @@ pub async fn isolate<'a>(
             [] => return Err(error),
             [_] if tries < TRIES_ALONE => parts.push((part, tries + 1)),
             [job] => {
-                tracing::error!(job, %error, "set a job aside: {}", work.words());
+                tracing::error!(job, %error, "set a job aside: {}", work.words().english());
                 node.set_aside.0.lock().insert((job, work), (error.to_string(), node.now()));
             }
             _ => {

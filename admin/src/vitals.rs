@@ -6,65 +6,82 @@ use parking_lot::Mutex;
 
 use crate::model::Millis;
 use crate::model::time::{MINUTE, SECOND};
+use crate::texts::{self, Text};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy)]
 pub struct Duty {
-    name: &'static str,
+    name: fn() -> Text,
     stall_limit: Millis,
 }
 
+impl PartialEq for Duty {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
 impl Duty {
+    fn key(self) -> &'static str {
+        (self.name)().code().unwrap_or_default()
+    }
+
     /// One that runs depend on from second to second.
-    pub const fn urgent(name: &'static str) -> Self {
+    pub const fn urgent(name: fn() -> Text) -> Self {
         Self { name, stall_limit: 10 * SECOND }
     }
 
     /// One whose passes may rightly wait for a slow peer.
-    pub const fn patient(name: &'static str) -> Self {
+    pub const fn patient(name: fn() -> Text) -> Self {
         Self { name, stall_limit: 2 * MINUTE }
     }
 }
 
 struct Unfinished {
+    duty: Duty,
     since: Millis,
-    error: Option<String>,
+    error: Option<Text>,
 }
 
 #[derive(Default)]
-pub struct Vitals(Mutex<BTreeMap<Duty, Unfinished>>);
+pub struct Vitals(Mutex<BTreeMap<&'static str, Unfinished>>);
 
 impl Vitals {
     /// A pass begins. After a failed one, the time goes on counting.
     pub fn begin(&self, duty: Duty, now: Millis) {
-        self.0.lock().entry(duty).or_insert(Unfinished { since: now, error: None });
+        self.0.lock().entry(duty.key()).or_insert(Unfinished { duty, since: now, error: None });
     }
 
     pub fn succeed(&self, duty: Duty) {
-        if self.0.lock().remove(&duty).is_some_and(|pass| pass.error.is_some()) {
-            tracing::info!(duty = duty.name, "working again");
+        if self.0.lock().remove(duty.key()).is_some_and(|pass| pass.error.is_some()) {
+            tracing::info!(duty = (duty.name)().english(), "working again");
         }
     }
 
     /// Logs an error once, however often it repeats.
-    pub fn fail(&self, duty: Duty, error: String) {
+    pub fn fail(&self, duty: Duty, error: Text) {
         let mut passes = self.0.lock();
-        if let Some(pass) = passes.get_mut(&duty).filter(|pass| pass.error.as_ref() != Some(&error))
+        if let Some(pass) =
+            passes.get_mut(duty.key()).filter(|pass| pass.error.as_ref() != Some(&error))
         {
-            tracing::error!(duty = duty.name, error, "a pass failed and will be tried again");
+            tracing::error!(
+                duty = (duty.name)().english(),
+                error = error.english(),
+                "a pass failed and will be tried again"
+            );
             pass.error = Some(error);
         }
     }
 
     pub fn is_stalled(&self, duty: Duty, now: Millis) -> bool {
-        self.0.lock().get(&duty).is_some_and(|pass| now - pass.since >= duty.stall_limit)
+        self.0.lock().get(duty.key()).is_some_and(|pass| now - pass.since >= duty.stall_limit)
     }
 
-    pub fn stalls(&self, now: Millis) -> Vec<String> {
+    pub fn stalls(&self, now: Millis) -> Vec<Text> {
         let passes = self.0.lock();
-        let stalled = passes.iter().filter(|(duty, pass)| now - pass.since >= duty.stall_limit);
-        let describe = |(duty, pass): (&Duty, &Unfinished)| {
-            let cause = pass.error.as_deref().unwrap_or("it is waiting, probably for the database");
-            format!("{} has been stalled for {} s: {cause}", duty.name, (now - pass.since) / SECOND)
+        let stalled = passes.values().filter(|pass| now - pass.since >= pass.duty.stall_limit);
+        let describe = |pass: &Unfinished| {
+            let cause = pass.error.clone().unwrap_or_else(texts::probably_waiting_for_database);
+            texts::duty_stalled((pass.duty.name)(), (now - pass.since) / SECOND, &cause)
         };
         stalled.map(describe).collect()
     }

@@ -5,27 +5,42 @@ use url::Url;
 /// The longest address, in bytes.
 pub const MAX_LENGTH: usize = 255;
 
+/// Those that cannot hold a password have the address.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    #[error("an address has at most {MAX_LENGTH} bytes")]
+    TooLong,
+    #[error("{0:?} must start with http:// or https://")]
+    NotHttp(String),
+    #[error("{0:?} contains a space or a control character")]
+    HasSpace(String),
+    #[error("{0:?} is not a URL: {1}")]
+    NotUrl(String, url::ParseError),
+    #[error("an address cannot hold a user name or a password")]
+    HasLogin,
+    #[error("{0:?} cannot have a query or a fragment")]
+    HasQuery(String),
+}
+
 /// Checks that `address` can serve as the base of a peer's routes.
-pub fn check(address: &str) -> Result<(), String> {
+pub fn check(address: &str) -> Result<(), Fault> {
     if address.len() > MAX_LENGTH {
-        return Err(format!("an address has at most {MAX_LENGTH} bytes"));
+        return Err(Fault::TooLong);
     }
-    let refuse = |cause: &str| Err(format!("{address:?} {cause}"));
+
     let lower = address.to_ascii_lowercase();
     if !lower.starts_with("http://") && !lower.starts_with("https://") {
-        return refuse("must start with http:// or https://");
+        return Err(Fault::NotHttp(address.into()));
     }
     if address.contains(|c: char| c.is_whitespace() || c.is_control()) {
-        return refuse("contains a space or a control character");
+        return Err(Fault::HasSpace(address.into()));
     }
     match Url::parse(address) {
-        Err(error) => refuse(&format!("is not a URL: {error}")),
+        Err(error) => Err(Fault::NotUrl(address.into(), error)),
         // Not quoted, because it would put the password into a log.
-        Ok(url) if !url.username().is_empty() || url.password().is_some() => {
-            Err("an address cannot hold a user name or a password".into())
-        }
+        Ok(url) if !url.username().is_empty() || url.password().is_some() => Err(Fault::HasLogin),
         Ok(url) if url.query().is_some() || url.fragment().is_some() => {
-            refuse("cannot have a query or a fragment")
+            Err(Fault::HasQuery(address.into()))
         }
         Ok(_) => Ok(()),
     }

@@ -1,7 +1,7 @@
 //! The `health` subcommand of both binaries, so that an image needs no HTTP client of its own.
 
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::path::PathBuf;
+
 use std::time::Duration;
 
 use crate::client;
@@ -14,9 +14,6 @@ pub struct Probe {
     /// The address and port that the server listens on [default: as the server's]
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
-    /// Given if the server speaks HTTPS. The file is not read
-    #[arg(long, value_name = "FILE")]
-    tls_cert: Option<PathBuf>,
 }
 
 impl Probe {
@@ -25,14 +22,22 @@ impl Probe {
         let listen = self.listen.unwrap_or_else(|| format!("127.0.0.1:{default_port}"));
         let address =
             listen.trim().parse().map_or(listen.clone(), |address| reachable(address).to_string());
-        let scheme = if self.tls_cert.is_some() { "https" } else { "http" };
-        let url = format!("{scheme}://{}/readyz", address.trim());
         // The certificate names the public host and not loopback, and no secret is sent.
-        let client = client::strict(|builder| {
-            builder.timeout(TIMEOUT).tls_danger_accept_invalid_certs(true)
-        });
-        let reply = client.map_err(|error| error.to_string())?.get(&url).send().await;
-        let reply = reply.map_err(|_| format!("nothing answers at {url}"))?;
+        client::install_tls_provider();
+        let client = reqwest::Client::builder()
+            .no_proxy()
+            .redirect(reqwest::redirect::Policy::none())
+            .timeout(TIMEOUT)
+            .tls_certs_only([])
+            .tls_danger_accept_invalid_certs(true);
+        let client = client.build().map_err(|error| error.to_string())?;
+        let get = |scheme| client.get(format!("{scheme}://{}/readyz", address.trim())).send();
+        // Whether the server speaks TLS may be said by a flag, which cannot be seen from here.
+        let reply = match get("http").await {
+            Err(error) if !error.is_timeout() => get("https").await,
+            reply => reply,
+        };
+        let reply = reply.map_err(|_| format!("nothing answers at {}", address.trim()))?;
         let is_ready = reply.status().is_success();
         let text = reply.text().await.unwrap_or_default().trim().to_owned();
         if is_ready { Ok(text) } else { Err(text) }

@@ -135,6 +135,9 @@ pub struct Progress {
 pub struct LogExtent {
     /// How many lines the whole log has so far.
     pub lines: i64,
+    /// Retention has removed lines of this page, and the page says so in their place.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_gaps: bool,
 }
 
 /// What a native result adds. Its date key repeats the trigger's `logDateTime`.

@@ -6,13 +6,23 @@ use subtle::ConstantTimeEq;
 pub const MAX_LENGTH: usize = 255;
 
 /// Checks that `token` can travel in a header. The error never repeats it.
-pub fn check(token: &str) -> Result<(), String> {
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    #[error("a token cannot be empty")]
+    Empty,
+    #[error("a token has at most {MAX_LENGTH} characters")]
+    TooLong,
+    #[error("a token may hold only ASCII letters, digits and punctuation")]
+    NotAscii,
+}
+
+pub fn check(token: &str) -> Result<(), Fault> {
     if token.is_empty() {
-        Err("a token cannot be empty".into())
+        Err(Fault::Empty)
     } else if token.len() > MAX_LENGTH {
-        Err(format!("a token has at most {MAX_LENGTH} characters"))
+        Err(Fault::TooLong)
     } else if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
-        Err("a token may hold only ASCII letters, digits and punctuation".into())
+        Err(Fault::NotAscii)
     } else {
         Ok(())
     }

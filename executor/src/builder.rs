@@ -339,12 +339,13 @@ impl Builder {
             return Err(Error::setting("admin", "at least one admin's URL is required"));
         }
         for admin in &settings.admins {
-            address::check(admin).map_err(|problem| Error::setting("admin", problem))?;
+            address::check(admin).map_err(|fault| Error::setting("admin", fault.to_string()))?;
         }
         check_name("app", &settings.app)?;
-        token::check(&settings.token).map_err(|problem| Error::setting("token", problem))?;
+        token::check(&settings.token)
+            .map_err(|fault| Error::setting("token", fault.to_string()))?;
         if let Some(url) = &settings.advertise {
-            address::check(url).map_err(|problem| Error::setting("advertise", problem))?;
+            address::check(url).map_err(|fault| Error::setting("advertise", fault.to_string()))?;
         }
         for (setting, limit) in [
             ("max_running", settings.limits.running),

@@ -141,9 +141,16 @@ async fn log(State(shared): App, Body(request): Body<LogRequest>) -> Answer<LogP
     // Asked first: if it is not open now, the read below sees all that the executor adds.
     let open = shared.engine.is_open(query);
     let read = shared.engine.storage.logs.read(query, from_line).await;
-    let (log_content, next_line, more, lines) = match read {
-        Ok(Some(page)) => (page.text, page.next_line, page.more, page.lines),
-        Ok(None) if open => (String::new(), from_line, false, 0),
+    let (log_content, next_line, more, extent) = match read {
+        Ok(Some(page)) => (
+            page.text,
+            page.next_line,
+            page.more,
+            native::LogExtent { lines: page.lines.into(), has_gaps: page.has_gaps },
+        ),
+        Ok(None) if open => {
+            (String::new(), from_line, false, native::LogExtent { lines: 0, has_gaps: false })
+        }
         Ok(None) => return Err(format!("this executor has no log of attempt {log_id}").into()),
         Err(error) => {
             return Err(format!("cannot read the log of attempt {log_id}: {error}").into());
@@ -154,7 +161,7 @@ async fn log(State(shared): App, Body(request): Body<LogRequest>) -> Answer<LogP
         to_line_num: i64::from(next_line) - 1,
         log_content: if query.is_stock() { markup::log(&log_content) } else { log_content },
         is_end: !open && !more,
-        belfry: Some(native::LogExtent { lines: lines.into() }),
+        belfry: Some(extent),
     })))
 }
 

@@ -39,6 +39,8 @@ def arguments_reach_the_program(folder: Path) -> None:
         (ADMIN, ["serve", "--help"], "Usage: belfry serve"),
         (ADMIN, ["belfry", "serve", "--help"], "Usage: belfry serve"),
         (ADMIN, ["--listen", "nowhere"], "--listen: "),
+        (ADMIN, ["--log-format", "json", "cron", "--help"], "Usage: belfry cron"),
+        (ADMIN, ["--log-level=warn", "--listen", "nowhere"], "--listen: "),
         (ADMIN, ["export", "--help"], "Usage: belfry export"),
         (ADMIN, ["diff", "--help"], "Usage: belfry diff"),
         (ADMIN, ["help", "cron"], "Usage: belfry cron"),

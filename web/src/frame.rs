@@ -93,7 +93,7 @@ impl Frame {
             ("/runs", t.runs()),
             ("/errors", t.nav_errors()),
             ("/calendars", t.calendars()),
-            ("/groups", t.executors()),
+            ("/groups", t.groups()),
         ];
         if self.is_administrator() {
             sections.extend([

@@ -37,7 +37,17 @@ struct AuditEntry {
 impl From<Entry> for AuditEntry {
     fn from(Entry { id, at, actor, deed }: Entry) -> Self {
         let Deed { action, subject, job_id, revision, run_id, detail, .. } = deed;
-        Self { id, at: timestamp(at), actor, action, subject, job_id, revision, run_id, detail }
+        Self {
+            id,
+            at: timestamp(at),
+            actor,
+            action,
+            subject,
+            job_id,
+            revision,
+            run_id,
+            detail: detail.english(),
+        }
     }
 }
 

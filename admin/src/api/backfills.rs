@@ -17,6 +17,7 @@ use crate::model::time::timestamp;
 use crate::model::{BackfillId, JobId, RunId};
 use crate::services::backfills::{self, BackfillView, Request};
 use crate::services::due_times;
+use crate::texts::Text;
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -60,7 +61,7 @@ impl From<BackfillView> for BackfillBody {
             job_id: job.id,
             job: job.spec.path(),
             state: backfill.phase(),
-            reason: backfill.cancelled,
+            reason: backfill.cancelled.as_ref().map(Text::english),
             from: timestamp(backfill.from),
             to: timestamp(backfill.to),
             concurrency: backfill.concurrency,

@@ -20,6 +20,7 @@ use crate::model::version::Version;
 use crate::node::Node;
 use crate::services::calendar_changes::{self, Change, JobChanges};
 use crate::services::calendars;
+use crate::texts::Text;
 
 const READ_ONLY: &[&str] = &["runs_out_after", "warnings"];
 
@@ -42,7 +43,7 @@ pub struct CalendarBody {
 
 impl CalendarBody {
     fn of(calendar: &Calendar, node: &Node) -> Self {
-        let warnings = Vec::from_iter(calendar.warning(node.now()));
+        let warnings = Text::all_in_english(calendar.warning(node.now()));
         Self { spec: calendar.spec.clone(), runs_out_after: calendar.known_until(), warnings }
     }
 

@@ -17,6 +17,7 @@ use crate::model::outbox::DeliveryState;
 use crate::model::time::timestamp;
 use crate::model::{ChannelId, IncidentId};
 use crate::services::channels::{self, Break, ChannelView, DeliveryView};
+use crate::texts::Text;
 
 const READ_ONLY: &[&str] = &["id", "host", "has_secret", "groups", "waiting", "broken", "warnings"];
 
@@ -48,7 +49,7 @@ pub struct ChannelBody {
     groups: Vec<String>,
     waiting: i64,
     broken: Vec<BreakBody>,
-    warnings: Vec<&'static str>,
+    warnings: Vec<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -87,7 +88,7 @@ impl From<ChannelView> for ChannelBody {
         let broken = |one: Break| BreakBody {
             address: one.recipient.address,
             since: timestamp(one.since),
-            problem: one.problem,
+            problem: one.problem.english(),
             next_try_at: optional_time(one.next_try_at),
         };
         Self {
@@ -103,7 +104,7 @@ impl From<ChannelView> for ChannelBody {
             groups: view.groups,
             waiting: view.waiting,
             broken: view.breaks.into_iter().map(broken).collect(),
-            warnings: view.warning.into_iter().collect(),
+            warnings: Text::all_in_english(view.warning),
         }
     }
 }
@@ -118,7 +119,7 @@ impl From<DeliveryView> for DeliveryBody {
             address: delivery.recipient.address,
             state: delivery.state,
             tries: delivery.tries,
-            problem: delivery.problem,
+            problem: delivery.problem.as_ref().map(Text::english),
             created_at: timestamp(delivery.created_at),
             tried_at: optional_time(delivery.tried_at),
         }

@@ -15,6 +15,7 @@ use crate::model::clearing::{Clearing, Rule};
 use crate::model::time::timestamp;
 use crate::model::{Invalid, JobId};
 use crate::services::history::clearing::{self, Target};
+use crate::texts;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list, order))
@@ -92,12 +93,12 @@ async fn order(
         (Some(job), None) => Target::Job(job),
         (None, Some(app)) => Target::Group(app),
         (None, None) => Target::All,
-        _ => return Err(Invalid::new("group", "cannot be given with job").into()),
+        _ => return Err(Invalid::new("group", texts::conflicts_with_job()).into()),
     };
     let rule = match (days, keep) {
         (Some(days), None) => Rule::OlderThanDays(days),
         (None, Some(count)) => Rule::KeepNewest(count),
-        _ => return Err(Invalid::new("days", "give either this or keep").into()),
+        _ => return Err(Invalid::new("days", texts::days_or_keep()).into()),
     };
     clearing::order(&node, &actor, target, rule).await?;
     Ok(StatusCode::ACCEPTED)

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use utoipa_axum::routes;
 
-use super::extract::{Body, Caller, Text};
+use super::extract::{Body, Caller, TextBody};
 use super::query::{OfGroup, Params, parameters};
 use super::{Answer, App, Routes};
 use crate::model::document::{Changes, Document, MAX_BYTES, MAX_VALUES};
@@ -48,7 +48,7 @@ async fn apply(
     State(node): App,
     Caller(actor): Caller,
     Params(manner): Params<Manner>,
-    Text(text): Text<MAX_BYTES>,
+    TextBody(text): TextBody<MAX_BYTES>,
 ) -> Answer<Json<Changes>> {
     let options = Options {
         dry_run: manner.dry_run.unwrap_or_default(),

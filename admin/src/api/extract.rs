@@ -15,6 +15,7 @@ use crate::model::Invalid;
 use crate::model::input;
 use crate::node::Node;
 use crate::services::{self, Actor, Error, tokens};
+use crate::texts;
 
 /// Room for the largest script and params, even with every character escaped.
 const MAX_BODY_BYTES: usize = 4 << 20;
@@ -43,9 +44,7 @@ pub async fn bearer(node: &Node, headers: &HeaderMap) -> services::Result<Actor>
     let (_, token) = value
         .and_then(|value| value.split_once(' '))
         .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
-        .ok_or(Error::Unauthenticated(
-            "send `Authorization: Bearer TOKEN`; `belfry token create NAME` makes a token",
-        ))?;
+        .ok_or(Error::Unauthenticated(texts::token_missing()))?;
     tokens::actor(node, token).await
 }
 
@@ -57,7 +56,7 @@ impl<S: Send + Sync> FromRequestParts<S> for IdempotencyKey {
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Answer<Self> {
         let value = parts.headers.get("idempotency-key");
         let key = value.map(|value| str::from_utf8(value.as_bytes())).transpose();
-        let key = key.map_err(|_| Invalid::new("Idempotency-Key", "is not UTF-8"))?;
+        let key = key.map_err(|_| Invalid::new("Idempotency-Key", texts::not_utf8()))?;
         Ok(Self(key.map(str::to_owned)))
     }
 }
@@ -71,10 +70,7 @@ impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Key<T> 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Answer<Self> {
         match Path::from_request_parts(parts, state).await {
             Ok(Path(key)) => Ok(Self(key)),
-            Err(_) => Err(Problem::new(
-                StatusCode::NOT_FOUND,
-                "the path does not name an object; an id is a whole number",
-            )),
+            Err(_) => Err(Problem::new(StatusCode::NOT_FOUND, texts::bad_path())),
         }
     }
 }
@@ -89,25 +85,22 @@ impl<S: Send + Sync, const LIMIT: usize> FromRequest<S> for Raw<LIMIT> {
         DefaultBodyLimit::max(LIMIT).apply(&mut request);
         let bytes = Bytes::from_request(request, state).await.map_err(|rejection| {
             let limit = LIMIT >> 20;
-            Problem::new(
-                rejection.status(),
-                format!("cannot read the body, whose limit is {limit} MiB"),
-            )
+            Problem::new(rejection.status(), texts::body_unreadable(&limit))
         })?;
         Ok(Self(bytes.into()))
     }
 }
 
 /// A body in UTF-8.
-pub struct Text<const LIMIT: usize = MAX_BODY_BYTES>(pub String);
+pub struct TextBody<const LIMIT: usize = MAX_BODY_BYTES>(pub String);
 
-impl<S: Send + Sync, const LIMIT: usize> FromRequest<S> for Text<LIMIT> {
+impl<S: Send + Sync, const LIMIT: usize> FromRequest<S> for TextBody<LIMIT> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, state: &S) -> Answer<Self> {
         let Raw(bytes) = Raw::<LIMIT>::from_request(request, state).await?;
         String::from_utf8(bytes).map(Self).map_err(|error| {
-            Problem::new(StatusCode::BAD_REQUEST, format!("the body is not UTF-8: {error}"))
+            Problem::new(StatusCode::BAD_REQUEST, texts::body_not_utf8(error.to_string()))
         })
     }
 }
@@ -119,7 +112,7 @@ impl<S: Send + Sync> FromRequest<S> for Body {
     type Rejection = Problem;
 
     async fn from_request(request: Request, state: &S) -> Answer<Self> {
-        let Text(text) = Text::<MAX_BODY_BYTES>::from_request(request, state).await?;
+        let TextBody(text) = TextBody::<MAX_BODY_BYTES>::from_request(request, state).await?;
         Self::read(&text, json::USUAL_MAX_VALUES)
     }
 }
@@ -127,15 +120,12 @@ impl<S: Send + Sync> FromRequest<S> for Body {
 impl Body {
     pub fn read(text: &str, max_values: usize) -> Answer<Self> {
         json::check_size(text.as_bytes(), max_values).map_err(|cause| {
-            Problem::new(StatusCode::PAYLOAD_TOO_LARGE, format!("the body {cause}"))
+            Problem::new(StatusCode::PAYLOAD_TOO_LARGE, texts::body_too_large(&cause))
         })?;
         match input::trim(text) {
             "" => Ok(Self(Map::new())),
             text => serde_json::from_str(text).map(Self).map_err(|error| {
-                Problem::new(
-                    StatusCode::BAD_REQUEST,
-                    format!("the body is not a JSON object: {error}"),
-                )
+                Problem::new(StatusCode::BAD_REQUEST, texts::body_not_json(error.to_string()))
             }),
         }
     }

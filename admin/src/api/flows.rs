@@ -14,6 +14,7 @@ use crate::model::graph::Link;
 use crate::model::time::timestamp;
 use crate::model::{JobId, RunId};
 use crate::services::flows::{self, FlowJob, FlowView};
+use crate::texts::Text;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(get)).routes(routes!(resume))
@@ -45,7 +46,14 @@ impl From<FlowView> for FlowBody {
     fn from(view: FlowView) -> Self {
         let job = |FlowJob { id, path, state, run, run_ids, .. }| {
             let (run_id, reason) = run.map(|run| (run.id, run.reason)).unzip();
-            FlowJobBody { job_id: id, job: path, state, run_id, reason: reason.flatten(), run_ids }
+            FlowJobBody {
+                job_id: id,
+                job: path,
+                state,
+                run_id,
+                reason: reason.flatten().as_ref().map(Text::english),
+                run_ids,
+            }
         };
         let FlowView { id, state, timing, jobs, links, .. } = view;
         Self {

@@ -119,7 +119,7 @@ impl From<ErrorView> for ErrorBody {
         };
         Self {
             fingerprint: view.fingerprint.to_string(),
-            pattern: view.pattern,
+            pattern: view.pattern.english(),
             count: view.count,
             first_at: timestamp(view.first_at),
             last_at: timestamp(view.last_at),

@@ -69,7 +69,7 @@ async fn acknowledge(State(node): App, Caller(actor): Caller, Key(id): Id) -> On
     responses((status = 200, body = Summary)))]
 async fn silence(State(node): App, Caller(actor): Caller, Key(id): Id, body: Body) -> One {
     let Silence { until } = body.parse(&[])?;
-    let until = until.parse().map_err(|cause: String| Invalid::new("until", cause))?;
+    let until = until.parse().map_err(|cause| Invalid::new("until", cause))?;
     Ok(Json(incidents::silence(&node, &actor, id, until).await?.summary(node.common_now())))
 }
 

@@ -18,6 +18,7 @@ use crate::model::version::Version;
 use crate::model::{JobId, RunId};
 use crate::services::jobs::{self, JobQuery, JobView};
 use crate::services::runs::{self, Overrides};
+use crate::texts::Text;
 
 pub const READ_ONLY: &[&str] =
     &["id", "revision", "updated_at", "updated_by", "next_due_at", "last_run_id", "warnings"];
@@ -57,7 +58,7 @@ impl From<JobView> for JobBody {
             updated_by: view.job.author.clone(),
             next_due_at: optional_time(view.next_due_at),
             last_run_id: view.last_run_id,
-            warnings: view.warnings,
+            warnings: Text::all_in_english(view.warnings),
         }
     }
 }

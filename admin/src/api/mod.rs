@@ -35,11 +35,12 @@ use utoipa::ToSchema;
 
 pub use self::extract::bearer;
 pub use self::jobs::READ_ONLY as JOB_READ_ONLY;
-pub use self::problem::Problem;
+pub use self::problem::{FieldProblem, Problem};
 use crate::model::Millis;
 use crate::model::time::timestamp;
 use crate::node::Node;
 use crate::store::Page;
+use crate::texts;
 
 pub const BASE: &str = "/api/v1";
 
@@ -73,9 +74,9 @@ pub fn router() -> Router<Arc<Node>> {
         .fold(Router::new(), |all, (_, routes)| all.merge(routes))
         .route("/openapi.json", get(describe))
         .method_not_allowed_fallback(async || {
-            Problem::new(StatusCode::METHOD_NOT_ALLOWED, "this route does not take that method")
+            Problem::new(StatusCode::METHOD_NOT_ALLOWED, texts::wrong_method())
         })
-        .fallback(async || Problem::new(StatusCode::NOT_FOUND, "there is no such route"));
+        .fallback(async || Problem::new(StatusCode::NOT_FOUND, texts::no_such_route()));
     Router::new().nest(BASE, routes)
 }
 

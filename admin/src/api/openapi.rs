@@ -5,8 +5,8 @@ use serde_json::{Map, Value, json};
 use utoipa::PartialSchema;
 use utoipa::openapi::OpenApi;
 
+use super::problem::FieldProblem;
 use super::{BASE, Problem};
-use crate::model::Invalid;
 
 /// Their replies carry an `ETag`, and a change to one takes `If-Match`.
 const VERSIONED: [&str; 5] =
@@ -22,7 +22,7 @@ const REFUSALS: [(&str, &str); 3] = [
 pub fn document(areas: Vec<(&str, OpenApi)>) -> Value {
     let mut schemas = Map::new();
     schemas.insert("Problem".into(), json!(Problem::schema()));
-    schemas.insert("Invalid".into(), json!(Invalid::schema()));
+    schemas.insert("Invalid".into(), json!(FieldProblem::schema()));
     let mut paths = json!({});
     for (tag, area) in areas {
         let area = json!(area);

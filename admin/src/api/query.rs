@@ -1,6 +1,5 @@
 //! Query strings, read into the structs that also describe them in the OpenAPI document.
 
-use std::fmt::Display;
 use std::str::FromStr;
 
 use axum::extract::FromRequestParts;
@@ -10,6 +9,7 @@ use utoipa::IntoParams;
 use super::{Answer, Problem};
 use crate::model::{Invalid, input};
 use crate::services::DEFAULT_PAGE_SIZE;
+use crate::texts::{self, ToText};
 
 /// Refuses a parameter that `T` lacks: a mistyped filter must not quietly list everything.
 pub struct Params<T>(pub T);
@@ -22,7 +22,7 @@ impl<S: Send + Sync, T: FromQuery> FromRequestParts<S> for Params<T> {
         let mut query = Query(url::form_urlencoded::parse(text.as_bytes()).into_owned().collect());
         let taken = T::take(&mut query)?;
         match query.0.first().map(|(name, _)| input::shorten(name, 80)) {
-            Some(name) => Err(Invalid::new(name, "is not a parameter of this route").into()),
+            Some(name) => Err(Invalid::new(name, texts::unknown_parameter()).into()),
             None => Ok(Self(taken)),
         }
     }
@@ -32,18 +32,20 @@ pub struct Query(Vec<(String, String)>);
 
 impl Query {
     /// A blank value counts as absent.
-    pub fn take<T: FromStr<Err: Display>>(&mut self, name: &str) -> Result<Option<T>, Invalid> {
+    pub fn take<T: FromStr<Err: ToText>>(&mut self, name: &str) -> Result<Option<T>, Invalid> {
         let given: Vec<_> = self.0.extract_if(.., |(key, _)| key == name).collect();
         match given.as_slice() {
             [] => Ok(None),
             [(_, value)] if value.contains('\0') => {
-                Err(Invalid::new(name, "has a control character"))
+                Err(Invalid::new(name, texts::control_character()))
             }
             [(_, value)] => Some(input::trim(value))
                 .filter(|value| !value.is_empty())
-                .map(|value| value.parse().map_err(|error| Invalid::new(name, error)))
+                .map(|value| {
+                    value.parse().map_err(|error: T::Err| Invalid::new(name, error.to_text()))
+                })
                 .transpose(),
-            _ => Err(Invalid::new(name, "is given more than once")),
+            _ => Err(Invalid::new(name, texts::given_twice())),
         }
     }
 }

@@ -45,7 +45,7 @@ struct Revision {
 
 impl From<RevisionNote> for NoteBody {
     fn from(RevisionNote { revision, author, remark, saved_at }: RevisionNote) -> Self {
-        Self { revision, author, remark, saved_at: timestamp(saved_at) }
+        Self { revision, author, remark: remark.english(), saved_at: timestamp(saved_at) }
     }
 }
 

@@ -26,6 +26,7 @@ use crate::model::{AttemptId, BackfillId, Invalid, JobId, Millis, RunId};
 use crate::services::history::RunQuery;
 use crate::services::runs::{self, RunView};
 use crate::services::{history, logs, repairs};
+use crate::texts::{self, Text};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -47,6 +48,8 @@ pub struct RunBody {
     revision: i64,
     state: run::State,
     reason: Option<String>,
+    /// Such as `no_executor`. Null without a reason, and for one that format 1 stored.
+    reason_code: Option<&'static str>,
     cause: Cause,
     started_by: Option<String>,
     parent_id: Option<RunId>,
@@ -87,6 +90,8 @@ struct AttemptBody {
     executor: Option<String>,
     state: run::State,
     message: String,
+    /// Null if the message is the executor's own, or format 1 stored it.
+    reason_code: Option<&'static str>,
     progress: Option<ProgressBody>,
     sent_at: Option<Timestamp>,
     started_at: Option<Timestamp>,
@@ -144,7 +149,8 @@ impl From<RunView> for RunBody {
             started_at: optional_time(run.started_at()),
             finished_at: optional_time(run.finished_at()),
             lateness_ms: between(Some(run.due_at), run.first_sent_at()),
-            reason: run.reason,
+            reason: run.reason.as_ref().map(Text::english),
+            reason_code: run.reason.as_ref().and_then(Text::code),
             started_by: run.details.started_by,
             parent_id: run.details.parent_id,
             backfill_id: run.details.backfill_id,
@@ -172,7 +178,8 @@ impl From<Attempt> for AttemptBody {
             shard: attempt.shard,
             executor,
             state: attempt.state,
-            message: attempt.message,
+            message: attempt.message.english(),
+            reason_code: attempt.message.code(),
             progress: attempt.progress.map(|Progress { done, total, note }| ProgressBody {
                 done,
                 total,
@@ -287,7 +294,7 @@ async fn log_lines(
     Key(id): Key<RunId>,
     Params(place): Params<LogPlace>,
 ) -> Answer<Json<LogLines>> {
-    let attempt = place.attempt.ok_or_else(|| Invalid::new("attempt", "is required"))?;
+    let attempt = place.attempt.ok_or_else(|| Invalid::new("attempt", texts::required()))?;
     let logs::LogPage { text, next_line, lines, is_last } =
         logs::page(&node, &actor, id, attempt, place.from_line.unwrap_or(1)).await?;
     Ok(Json(LogLines { text, next_line, lines, is_last }))

@@ -19,6 +19,7 @@ use crate::model::time::timestamp;
 use crate::model::{JobId, Millis};
 use crate::services::schedules::{self, Coming};
 use crate::services::{answers, forecast};
+use crate::texts::Text;
 
 const PREVIEWED: usize = 10;
 /// How many crowded minutes a forecast names, and how many jobs in each.
@@ -110,7 +111,7 @@ impl From<Coming> for ComingBody {
             due_at: timestamp(first.due_at),
             last_due_at: timestamp(last.due_at),
             count,
-            skipped: reason,
+            skipped: reason.as_ref().map(Text::english),
             moved: first.is_moved(),
         }
     }
@@ -157,7 +158,7 @@ async fn answer(
     Ok(Json(AnswerBody {
         at: timestamp(at),
         verdict,
-        explanation,
+        explanation: explanation.english(),
         scheduled_for: optional_time(timing.map(|timing| timing.scheduled_for)),
         due_at: optional_time(timing.map(|timing| timing.due_at)),
         state: outcome,

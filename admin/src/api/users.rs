@@ -22,6 +22,7 @@ use crate::model::{Invalid, UserId};
 use crate::node::Node;
 use crate::services::{Actor, accounts, groups, users};
 use crate::store::User;
+use crate::texts;
 
 const READ_ONLY: &[&str] = &["id", "signed_in_at"];
 
@@ -116,11 +117,11 @@ impl Groups {
     fn rights(&self, spec: &UserSpec) -> Result<Rights, Invalid> {
         let mut rights = Rights { administrator: spec.administrator, grants: Vec::new() };
         for GrantBody { group: app, role, scripts } in &spec.grants {
-            let refuse = |cause| Invalid::new("grants", format!("{cause} {}", quote(app)));
+            let refuse = |cause| Invalid::new("grants", cause);
             let group = self.0.iter().find(|group| name_key(&group.app) == name_key(app));
-            let group_id = group.ok_or_else(|| refuse("there is no group"))?.id;
+            let group_id = group.ok_or_else(|| refuse(texts::no_such_group(quote(app))))?.id;
             if rights.grant(group_id).is_some() {
-                return Err(refuse("there are two for group"));
+                return Err(refuse(texts::granted_twice(quote(app))));
             }
             rights.grants.push(Grant { group_id, role: *role, scripts: *scripts });
         }
@@ -179,12 +180,10 @@ async fn update(
     let (spec, groups): (UserSpec, _) =
         (body.parse(READ_ONLY)?, Groups::seen_by(&node, &actor).await?);
     if ![String::new(), name_key(&stored.name)].contains(&name_key(&spec.name)) {
-        return Err(Invalid::new("name", "cannot be changed").into());
+        return Err(Invalid::new("name", texts::cannot_be_changed()).into());
     }
     if spec.password.is_some() {
-        return Err(
-            Invalid::new("password", format!("is reset by POST /users/{id}/password")).into()
-        );
+        return Err(Invalid::new("password", texts::password_has_own_route(&id)).into());
     }
     users::set_rights(&node, &actor, id, None, &groups.rights(&spec)?).await?;
     if let Some(disabled) = spec.disabled {

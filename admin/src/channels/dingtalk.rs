@@ -8,6 +8,7 @@ use super::message::Message;
 use super::{Failure, layout, signature};
 use crate::model::Millis;
 use crate::model::time::MINUTE;
+use crate::texts;
 
 const MAX_BODY_BYTES: usize = 20_000;
 /// For more than 20 messages in a minute.
@@ -40,18 +41,16 @@ pub fn request(mut url: Url, secret: Option<&str>, message: &Message, now: Milli
 
 pub fn verdict(reply: &Reply) -> Result<(), Failure> {
     reply.by_code("DingTalk", ("errcode", "errmsg"), |code, _| match code {
-        -1 => Meaning::Passing("it is busy"),
+        -1 => Meaning::Passing(texts::service_busy()),
         130101 | 410100 => Meaning::TooFast(PENALTY),
         // "sending too many messages per minute"
         660026 => Meaning::TooFast(MINUTE),
-        90030 => Meaning::Lasting("the organisation's quota of webhook calls is used up"),
-        310000 => Meaning::Lasting(
-            "check the robot's signing secret, keywords and allowed addresses, and this clock",
-        ),
-        300001 | 300005 | 400101 => Meaning::Lasting("copy the robot's URL again"),
-        400013 | 400102 | 400106 => Meaning::Lasting("the robot or its group is off or gone"),
-        430101..=430104 => Meaning::Unsayable("its content filter refused this message"),
-        460101 => Meaning::Unsayable("this message is too large"),
+        90030 => Meaning::Lasting(texts::quota_used_up()),
+        310000 => Meaning::Lasting(texts::check_robot_security()),
+        300001 | 300005 | 400101 => Meaning::Lasting(texts::copy_robot_url()),
+        400013 | 400102 | 400106 => Meaning::Lasting(texts::robot_off()),
+        430101..=430104 => Meaning::Unsayable(texts::content_filtered()),
+        460101 => Meaning::Unsayable(texts::message_too_large()),
         _ => Meaning::Unknown,
     })
 }

@@ -2,14 +2,16 @@
 
 use super::layout;
 use crate::model::{Millis, input};
+use crate::texts::Text;
 
-const MAX_CAUSE_CHARS: usize = 300;
+/// Of what a server or a library says.
+const MAX_SAID_CHARS: usize = 150;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{cause}")]
+#[error("{}", cause.english())]
 pub struct Failure {
     /// One short line for an operator, without the channel's URL or secret.
-    pub cause: String,
+    pub cause: Text,
     /// A person must change something before another try can succeed.
     pub is_lasting: bool,
     /// The service works, but will not take this text.
@@ -19,13 +21,14 @@ pub struct Failure {
 }
 
 impl Failure {
-    pub fn lasting(cause: impl AsRef<str>) -> Self {
+    pub fn lasting(cause: Text) -> Self {
         Self { is_lasting: true, ..Self::passing(cause) }
     }
 
-    pub fn passing(cause: impl AsRef<str>) -> Self {
+    pub fn passing(cause: Text) -> Self {
         // One character is left for the mark of the cut.
-        let cause = input::shorten(&layout::line(cause.as_ref()), MAX_CAUSE_CHARS - 1);
+        let cause =
+            cause.map_plain(&|said| input::shorten(&layout::line(said), MAX_SAID_CHARS - 1));
         Self { cause, is_lasting: false, is_about_text: false, retry_after: None }
     }
 }

@@ -8,6 +8,7 @@ use super::message::Message;
 use super::{Failure, layout, signature};
 use crate::model::Millis;
 use crate::model::time::{MINUTE, SECOND};
+use crate::texts;
 
 /// The stricter reading of "20 KB".
 const MAX_BODY_BYTES: usize = 20_000;
@@ -37,13 +38,11 @@ pub fn verdict(reply: &Reply) -> Result<(), Failure> {
         11232 => Meaning::TooFast(MINUTE),
         // The same code stands for a bad request and for too many.
         9499 if said.to_lowercase().contains("too many request") => Meaning::TooFast(MINUTE),
-        9499 => Meaning::Unsayable("it cannot take this message"),
-        19001 => Meaning::Lasting("the bot is gone or its URL is wrong; copy the URL again"),
-        19021 => Meaning::Lasting("check the bot's signing secret, and this clock"),
-        19022 => Meaning::Lasting("add this admin's address to the bot's allowed addresses"),
-        19024 => {
-            Meaning::Lasting("the message has none of the bot's keywords; use signing instead")
-        }
+        9499 => Meaning::Unsayable(texts::message_not_accepted()),
+        19001 => Meaning::Lasting(texts::bot_gone()),
+        19021 => Meaning::Lasting(texts::check_bot_secret()),
+        19022 => Meaning::Lasting(texts::address_not_allowed()),
+        19024 => Meaning::Lasting(texts::keyword_missing()),
         _ => Meaning::Unknown,
     })
 }

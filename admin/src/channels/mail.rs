@@ -13,6 +13,7 @@ use self::server::Server;
 use super::Failure;
 use super::message::Message;
 use crate::model::{Invalid, input};
+use crate::texts;
 
 /// For one mail, from the look-up of the host to the goodbye.
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -28,11 +29,8 @@ impl Mailer {
         belfry_common::client::install_tls_provider();
         let server = Server::parse(input::trim(url), authorities)
             .map_err(|cause| Invalid::new("--smtp-url", cause))?;
-        let from = input::trim(from).parse().map_err(|error| {
-            Invalid::new(
-                "--mail-from",
-                format!("{} is not a mail address: {error}", input::quote(from)),
-            )
+        let from = input::trim(from).parse().map_err(|error: lettre::address::AddressError| {
+            Invalid::new("--mail-from", texts::bad_sender(input::quote(from), error.to_string()))
         })?;
         Ok(Self { server, from })
     }
@@ -45,10 +43,7 @@ impl Mailer {
         let mut connection =
             timeout_at(deadline, self.server.deliver(&letter)).await.map_err(|_| {
                 let seconds = TIMEOUT.as_secs();
-                Failure::passing(format!(
-                    "the mail server did not answer in {seconds} s: check that it is up, \
-                     and that the URL says smtps:// if the port expects TLS"
-                ))
+                Failure::passing(texts::mail_server_timeout(&seconds))
             })??;
         // The server has the mail. To fail now would send it twice.
         let _ =

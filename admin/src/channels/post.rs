@@ -15,6 +15,7 @@ use super::secrets::Secrets;
 use super::{Failure, dingtalk, lark, proxy, slack, webhook, wecom};
 use crate::model::channel::ChannelKind;
 use crate::model::{Millis, input};
+use crate::texts;
 
 /// From the look-up of the host to the end of the reply.
 const TIMEOUT: Duration = Duration::from_secs(15);
@@ -53,7 +54,7 @@ impl Poster {
         let url = parse(url)?;
         let secret = secret.map(input::trim).filter(|secret| !secret.is_empty());
         let (request, verdict): (_, Verdict) = match kind {
-            ChannelKind::Mail => return Err(Failure::lasting("mail is not sent over HTTP")),
+            ChannelKind::Mail => return Err(Failure::lasting(texts::mail_is_not_http())),
             ChannelKind::Webhook => {
                 (webhook::request(url, secret, message, now)?, Reply::by_status)
             }
@@ -88,7 +89,7 @@ fn parse(url: &str) -> Result<Url, Failure> {
     Url::parse(input::trim(url))
         .ok()
         .filter(|url| matches!(url.scheme(), "http" | "https"))
-        .ok_or_else(|| Failure::lasting("the URL must look like https://host/path"))
+        .ok_or_else(|| Failure::lasting(texts::bad_channel_url()))
 }
 
 async fn send(call: RequestBuilder, secrets: Secrets) -> Result<Reply, Failure> {
@@ -123,16 +124,14 @@ fn no_reply(error: reqwest::Error, secrets: &Secrets) -> Failure {
     let root = root.to_string();
     let said = secrets.mask(&root);
     if error.is_builder() {
-        Failure::lasting(format!("the request could not be made: check the URL ({said})"))
+        Failure::lasting(texts::request_not_made(&said))
     } else if root.contains("invalid peer certificate") {
-        Failure::lasting(format!(
-            "the receiver's certificate is not trusted: renew it, or name its CA in --tls-ca ({said})"
-        ))
+        Failure::lasting(texts::receiver_not_trusted(&said))
     } else if error.is_connect() {
-        Failure::passing(format!("could not connect: check the host, firewall and proxy ({said})"))
+        Failure::passing(texts::receiver_unreachable(&said))
     } else if error.is_timeout() {
-        Failure::passing(format!("the receiver did not answer in {} s", TIMEOUT.as_secs()))
+        Failure::passing(texts::receiver_timeout(TIMEOUT.as_secs()))
     } else {
-        Failure::passing(format!("the connection broke before the reply ({said})"))
+        Failure::passing(texts::connection_broke(&said))
     }
 }

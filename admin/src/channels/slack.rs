@@ -6,6 +6,7 @@ use url::Url;
 use super::exchange::{Meaning, Reply, Request};
 use super::message::Message;
 use super::{Failure, layout};
+use crate::texts;
 
 const MAX_HEADER_CHARS: usize = 150;
 const MAX_SECTION_CHARS: usize = 3_000;
@@ -55,11 +56,9 @@ fn escape(text: &str) -> String {
 pub fn verdict(reply: &Reply) -> Result<(), Failure> {
     let advice = match reply.body.trim() {
         "ok" if reply.status.is_success() => return Ok(()),
-        "invalid_token" | "no_service" | "no_active_hooks" | "no_team" => {
-            "the webhook is gone or its URL is wrong; create a new one"
-        }
-        "channel_not_found" | "channel_is_archived" => "create a webhook for a channel in use",
-        "action_prohibited" => "ask the workspace's owner to let the webhook post",
+        "invalid_token" | "no_service" | "no_active_hooks" | "no_team" => texts::webhook_gone(),
+        "channel_not_found" | "channel_is_archived" => texts::slack_channel_gone(),
+        "action_prohibited" => texts::slack_posting_denied(),
         _ => return Err(reply.unexpected("Slack")),
     };
     Err(reply.refusal("Slack", Meaning::Lasting(advice)))

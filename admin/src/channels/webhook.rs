@@ -9,6 +9,7 @@ use super::message::Message;
 use super::{Failure, layout, signature};
 use crate::model::time::SECOND;
 use crate::model::{Millis, input};
+use crate::texts::{self, Text};
 
 const KEY_PREFIX: &str = "whsec_";
 const MIN_KEY_LENGTH: usize = 16;
@@ -20,22 +21,20 @@ pub fn new_secret() -> String {
 }
 
 /// Says why a secret cannot sign, without quoting it.
-pub fn check_secret(secret: &str) -> Result<(), String> {
+pub fn check_secret(secret: &str) -> Result<(), Text> {
     key(secret).map(drop)
 }
 
-fn key(secret: &str) -> Result<Vec<u8>, String> {
+fn key(secret: &str) -> Result<Vec<u8>, Text> {
     let secret = input::trim(secret);
     match secret.strip_prefix(KEY_PREFIX) {
         Some(encoded) => STANDARD_NO_PAD
             .decode(encoded.trim_end_matches('='))
             .ok()
             .filter(|key| key.len() >= MIN_KEY_LENGTH)
-            .ok_or_else(|| {
-                format!("must have {MIN_KEY_LENGTH} or more bytes in base64 after {KEY_PREFIX}")
-            }),
+            .ok_or_else(|| texts::secret_too_few_bytes(MIN_KEY_LENGTH, KEY_PREFIX)),
         None if secret.chars().count() >= MIN_KEY_LENGTH => Ok(secret.into()),
-        None => Err(format!("must have {MIN_KEY_LENGTH} or more characters")),
+        None => Err(texts::secret_too_short(MIN_KEY_LENGTH)),
     }
 }
 
@@ -46,7 +45,7 @@ pub(super) fn request(
     now: Millis,
 ) -> Result<Request, Failure> {
     let key = key(secret.unwrap_or_default())
-        .map_err(|cause| Failure::lasting(format!("the secret {cause}")))?;
+        .map_err(|cause| Failure::lasting(texts::bad_secret(&cause)))?;
     let shown = layout::fit(layout::tidy(message), |m| layout::plain(m).len() <= MAX_TEXT_BYTES);
     let mut fields = message.data.as_object().cloned().unwrap_or_default();
     fields.insert("id".into(), message.id.clone().into());

@@ -7,6 +7,7 @@ use super::exchange::{Meaning, Reply, Request};
 use super::message::Message;
 use super::{Failure, layout};
 use crate::model::time::MINUTE;
+use crate::texts;
 
 /// Of the content in UTF-8, not of the body.
 const MAX_TEXT_BYTES: usize = 2_048;
@@ -18,11 +19,11 @@ pub fn request(url: Url, message: &Message) -> Request {
 
 pub fn verdict(reply: &Reply) -> Result<(), Failure> {
     reply.by_code("WeCom", ("errcode", "errmsg"), |code, _| match code {
-        -1 => Meaning::Passing("it is busy"),
+        -1 => Meaning::Passing(texts::service_busy()),
         // It counts by the minute.
         45009 => Meaning::TooFast(MINUTE),
-        93000 => Meaning::Lasting("the robot is gone or its URL is wrong; copy the URL again"),
-        40058 => Meaning::Unsayable("it cannot take this message"),
+        93000 => Meaning::Lasting(texts::robot_gone()),
+        40058 => Meaning::Unsayable(texts::message_not_accepted()),
         _ => Meaning::Unknown,
     })
 }

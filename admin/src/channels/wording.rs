@@ -11,8 +11,9 @@ use super::message::Message;
 use crate::model::channel::AlarmLanguage;
 use crate::model::incident::{Ending, Event, Kind, Summary};
 use crate::model::input::shorten;
-use crate::model::outbox::Delivery;
+use crate::model::outbox::{Delivery, Notice};
 use crate::model::run::State;
+use crate::texts::ToText;
 
 const REASON_CHARS: usize = 1_000;
 const LISTED_REASON_CHARS: usize = 200;
@@ -54,7 +55,7 @@ impl<'a> Wording<'a> {
             )),
             is_good_news: notice.event == Event::Recovered && incident.unrecovered_jobs == 0,
             title: title(notice.event, incident, t),
-            facts: self.facts(notice.event, incident),
+            facts: self.facts(notice, incident),
             list: Some((t.incident_unrecovered().to_owned(), jobs)),
             log: log.map(|log| (t.told_log().to_owned(), log)),
             link: self.link(&format!("/incidents/{}", incident.id)),
@@ -66,21 +67,24 @@ impl<'a> Wording<'a> {
     pub fn digest(&self, batch: &[Delivery]) -> Message {
         let t = self.t;
         let told =
-            batch.iter().filter_map(|one| Some((one.notice.event, one.notice.incident.as_ref()?)));
+            batch.iter().filter_map(|one| Some((&one.notice, one.notice.incident.as_ref()?)));
         let latest: BTreeMap<_, _> = told.map(|news| (news.1.id, news)).collect();
         let mut latest: Vec<_> = latest.into_values().collect();
-        latest
-            .sort_by_key(|(event, incident)| (event.is_an_end(), std::cmp::Reverse(incident.kind)));
-        let open = latest.iter().filter(|(event, _)| !event.is_an_end()).count();
-        let line = |&(event, incident): &(Event, &Summary)| {
-            let reason = shorten(&incident.reason, LISTED_REASON_CHARS);
+        latest.sort_by_key(|(notice, incident)| {
+            (notice.event.is_an_end(), std::cmp::Reverse(incident.kind))
+        });
+        let open = latest.iter().filter(|(notice, _)| !notice.event.is_an_end()).count();
+        let line = |&(notice, incident): &(&Notice, &Summary)| {
+            let reason = shorten(&self.reason(notice, incident), LISTED_REASON_CHARS);
             let link = self.link(&format!("/incidents/{}", incident.id)).1;
-            let parts = [title(event, incident, t), incident.owner.clone(), reason, link];
+            let parts = [title(notice.event, incident, t), incident.owner.clone(), reason, link];
             let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
             format!("#{} {}", incident.id, parts.join(" · "))
         };
-        let entries =
-            latest.iter().take(MAX_DIGEST_ENTRIES).map(|(event, one)| self.entry(*event, one));
+        let entries = latest
+            .iter()
+            .take(MAX_DIGEST_ENTRIES)
+            .map(|(notice, one)| self.entry(notice.event, one));
         let link = self.link(if open > 0 { "/incidents" } else { "/incidents?state=closed" });
         let ends = batch.first().zip(batch.last());
         Message {
@@ -115,9 +119,16 @@ impl<'a> Wording<'a> {
         json!({"event": event, "url": self.link(&format!("/incidents/{}", incident.id)).1, "incident": incident})
     }
 
+    fn reason(&self, notice: &Notice, incident: &Summary) -> String {
+        notice
+            .reason
+            .as_ref()
+            .map_or_else(|| incident.reason.clone(), |reason| reason.render(self.t.locale))
+    }
+
     /// In the order in which a short message keeps them.
-    fn facts(&self, event: Event, incident: &Summary) -> Vec<(String, String)> {
-        let (t, is_over) = (self.t, event.is_an_end());
+    fn facts(&self, notice: &Notice, incident: &Summary) -> Vec<(String, String)> {
+        let (t, event, is_over) = (self.t, notice.event, notice.event.is_an_end());
         let above = |count: i64, least: i64| (count > least).then(|| count.to_string());
         let lasted = incident
             .ended_at
@@ -130,7 +141,7 @@ impl<'a> Wording<'a> {
             ),
             (
                 if is_over { t.told_former_reason() } else { t.reason() },
-                Some(shorten(&incident.reason, REASON_CHARS)),
+                Some(shorten(&self.reason(notice, incident), REASON_CHARS)),
             ),
             (t.job(), incident.job.clone()),
             (t.owner(), Some(incident.owner.clone())),
@@ -200,7 +211,9 @@ pub fn ending(ending: &Ending, t: &Messages) -> String {
     match ending {
         Ending::Succeeded { run_id } => t.ending_succeeded(run_id),
         Ending::Corrected { run_id } => t.ending_corrected(run_id),
-        Ending::SlowRunEnded { run_id, state } => t.ending_slow_run(run_id, state),
+        Ending::SlowRunEnded { run_id, state } => {
+            t.ending_slow_run(run_id, state.to_text().render(t.locale))
+        }
         Ending::ExecutorsBack => t.ending_executors_back().to_owned(),
         Ending::ByHand { by } => t.ending_by_hand(by),
         Ending::Moved => t.ending_moved().to_owned(),

@@ -73,7 +73,7 @@ pub struct Problem {
     pub status: u16,
     pub detail: String,
     #[serde(default)]
-    pub errors: Vec<Invalid>,
+    pub errors: Vec<api::FieldProblem>,
 }
 
 #[derive(Deserialize)]
@@ -99,12 +99,13 @@ impl Failure {
 impl Connection {
     pub fn open(&self) -> anyhow::Result<Client> {
         let url = input::trim(&self.url).trim_end_matches('/');
-        address::check(url).map_err(|cause| Invalid::new("--url", cause))?;
+        address::check(url).map_err(|cause| Invalid::untranslated("--url", cause))?;
         let advice = "is required; `belfry token create NAME` or the console makes one";
-        let token = given(&self.api_token).ok_or_else(|| Invalid::new("--api-token", advice))?;
-        token::check(token).map_err(|cause| Invalid::new("--api-token", cause))?;
+        let token =
+            given(&self.api_token).ok_or_else(|| Invalid::untranslated("--api-token", advice))?;
+        token::check(token).map_err(|cause| Invalid::untranslated("--api-token", cause))?;
         let authorities = Authorities::read(self.tls_ca.as_deref())
-            .map_err(|cause| Invalid::new("--tls-ca", cause))?;
+            .map_err(|cause| Invalid::untranslated("--tls-ca", cause))?;
         let http = strict_trusting(&authorities, |builder| {
             builder.connect_timeout(CONNECT_TIMEOUT).read_timeout(LONGEST_SILENCE)
         });

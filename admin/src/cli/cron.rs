@@ -9,6 +9,7 @@ use crate::model::cron::Cron;
 use crate::model::moment::{Edge, Moment};
 use crate::model::time::{rfc3339, timestamp};
 use crate::model::{Invalid, input};
+use crate::texts::Text;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -33,7 +34,8 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         let Self::Next { expression, zone, after, count } = self;
-        let cron: Cron = expression.parse().map_err(|error| Invalid::new("expression", error))?;
+        let cron: Cron =
+            expression.parse().map_err(|error| Invalid::untranslated("expression", error))?;
         let zone = zone_or_host("--zone", &zone)?;
         let mut last =
             given(&after).map_or(Ok(Timestamp::now()), |text| parse_time(text, &zone))?;
@@ -51,9 +53,9 @@ fn parse_time(text: &str, zone: &TimeZone) -> Result<Timestamp, Invalid> {
     let moment: Moment = text.parse().map_err(refuse)?;
     if moment.local().is_some_and(|local| zone.to_ambiguous_timestamp(local).is_ambiguous()) {
         let typed = input::quote(text);
-        return Err(refuse(format!(
+        return Err(refuse(Text::plain(format!(
             "{typed} is skipped or repeated by a clock change; add its offset"
-        )));
+        ))));
     }
     moment.resolve(zone, Edge::Start).map(timestamp).map_err(refuse)
 }

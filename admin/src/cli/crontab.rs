@@ -11,6 +11,7 @@ use crate::model::document::Document;
 use crate::model::group::clean_app;
 use crate::model::{Invalid, input};
 use crate::services::documents::Options;
+use crate::texts::Text;
 
 const MAX_BYTES: usize = 4 << 20;
 
@@ -28,9 +29,9 @@ pub struct Args {
     #[arg(long)]
     system: bool,
     /// Which cron has read it: debian, cronie or busybox [default: note where they differ]
-    #[arg(long, value_name = "KIND")]
+    #[arg(long, value_name = "KIND", value_parser = dialect)]
     cron: Option<Dialect>,
-    /// The zone in which cron has read it [default: this host's]
+    /// The zone in which cron has read it [default: BELFRY_DEFAULT_ZONE, or this host's]
     #[arg(long)]
     zone: Option<String>,
     /// Begin each job's name with this, such as the host's name and a dash
@@ -50,10 +51,10 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         zone: &zone_or_host("--zone", &args.zone)?,
         is_system: args.system || is_system_file(&args.file),
         dialect: args.cron,
+        name_prefix: input::trim(&args.name_prefix),
     };
     let (name, text) = job_file::read_text(&args.file, MAX_BYTES)?;
-    let Converted { mut jobs, left_out, notes } = crontab::convert(&text, &settings);
-    jobs.iter_mut().for_each(|job| job.name.insert_str(0, input::trim(&args.name_prefix)));
+    let Converted { jobs, left_out, notes } = crontab::convert(&text, &settings);
 
     let lines: Vec<_> = text.lines().collect();
     let mut remarks = Vec::new();
@@ -66,7 +67,12 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     remarks
         .extend(notes.iter().map(|Remark { line, text }| format!("{name}:{line}: note: {text}")));
     remarks.iter().for_each(output::note);
-    output::note(format_args!("Jobs: {}. Lines left out: {}.", jobs.len(), left_out.len()));
+    output::note(format_args!(
+        "Jobs: {}. Lines left out: {}. Zone: {}.",
+        jobs.len(),
+        left_out.len(),
+        crate::model::time::zone_name(settings.zone)
+    ));
 
     let Some(client) = client else {
         // In the file too, where whoever reviews it will see them.
@@ -82,7 +88,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         plan.jobs.iter().filter(|job| job.before.is_some()).map(|job| job.name.as_str()).collect();
     if !taken.is_empty() {
         let cause = format!("is needed, as other jobs have these names: {}", taken.join(", "));
-        return Err(Invalid::new("--name-prefix", cause).into());
+        return Err(Invalid::untranslated("--name-prefix", cause).into());
     }
     documents::report(
         &documents::apply(&client, &document, Options::default()).await?,
@@ -94,4 +100,8 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
 fn is_system_file(path: &Path) -> bool {
     let path = std::path::absolute(path).unwrap_or_default();
     path.ends_with("etc/crontab") || path.parent().is_some_and(|folder| folder.ends_with("cron.d"))
+}
+
+fn dialect(text: &str) -> Result<Dialect, String> {
+    text.parse().map_err(|cause: Text| cause.english())
 }

@@ -87,7 +87,7 @@ impl Apply {
         if self.prune && files.is_one_job() {
             let cause = "would delete all but the one job that is given; give all that are to stay, \
                          or name its group under `groups` too";
-            return Err(Invalid::new("--prune", cause).into());
+            return Err(Invalid::untranslated("--prune", cause).into());
         }
         let options = Options { dry_run, prune: self.prune, keep_paused: self.keep_paused };
         apply(&client, &files.document, options).await.map_err(|error| match error.downcast_ref() {
@@ -96,7 +96,7 @@ impl Apply {
             }
             Some(Failure::Refused(Problem { status: 403, detail, .. })) => {
                 let (entry, cause) = detail.split_once(": ").unwrap_or(("--api-token", detail));
-                anyhow!("{}", files.locate(&[Invalid::new(entry, cause)]))
+                anyhow!("{}", files.locate(&[Invalid::untranslated(entry, cause).into()]))
             }
             _ => error,
         })
@@ -115,7 +115,7 @@ pub async fn apply(
     if body.len() > MAX_BYTES {
         let cause =
             format!("the jobs come to more than {} MiB; apply a group at a time", MAX_BYTES >> 20);
-        return Err(Invalid::new("FILE", cause).into());
+        return Err(Invalid::untranslated("FILE", cause).into());
     }
     let request =
         client.request(Method::POST, "/apply", &query).header(CONTENT_TYPE, "application/json");

@@ -152,7 +152,7 @@ pub async fn find(client: &Client, typed: &str) -> anyhow::Result<(Job, Value)> 
         [] => format!("there is no job {}; `belfry job list` shows them", quote(typed)),
         paths => format!("{} could be {}", quote(typed), paths.join(" or ")),
     };
-    Err(Invalid::new("job", cause).into())
+    Err(Invalid::untranslated("job", cause).into())
 }
 
 async fn list(client: &Client, filter: Filter, json: bool) -> anyhow::Result<()> {

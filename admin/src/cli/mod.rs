@@ -114,7 +114,8 @@ fn long_version() -> String {
 
 async fn run(command: Command, zone_rules: Option<PathBuf>) -> anyhow::Result<()> {
     if let Some(folder) = zone_rules {
-        let refuse = |cause| Invalid::new("--zone-rules", format!("{}: {cause}", folder.display()));
+        let refuse =
+            |cause| Invalid::untranslated("--zone-rules", format!("{}: {cause}", folder.display()));
         zones::supply(crate::zones::supplied::read(&folder).map_err(refuse)?);
     }
     match command {

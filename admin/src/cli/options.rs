@@ -16,6 +16,7 @@ use crate::model::{Invalid, Millis, alarm, input, zones};
 use crate::node::Settings;
 use crate::proxies::TrustedProxies;
 use crate::store::{OpenError, Store};
+use crate::texts::Text;
 use crate::zones::host;
 
 pub const DEFAULT_DATA_DIR: &str = "belfry-data";
@@ -97,12 +98,14 @@ pub fn given(value: &Option<String>) -> Option<&str> {
     value.as_deref().map(input::trim).filter(|value| !value.is_empty())
 }
 
-/// The zone that `flag` names, or else the host's.
+/// The zone that `flag` names, or else the admin's default if it is set here, or else the host's.
 pub fn zone_or_host(flag: &str, name: &Option<String>) -> Result<TimeZone, Invalid> {
-    match given(name) {
+    let default = std::env::var("BELFRY_DEFAULT_ZONE").ok();
+    match given(name).or(given(&default)) {
         Some(name) => time::zone(name),
-        None => host::zone()
-            .map_err(|cause| format!("is required, as this host's zone is unclear: {cause}")),
+        None => host::zone().map_err(|cause| {
+            Text::plain(format!("is required, as this host's zone is unclear: {cause}"))
+        }),
     }
     .map_err(|cause| Invalid::new(flag, cause))
 }
@@ -142,7 +145,7 @@ impl Admin {
                     "{} is not an address such as 127.0.0.1:8080: {error}",
                     input::quote(listen)
                 );
-                Invalid::new("--listen", cause)
+                Invalid::untranslated("--listen", cause)
             })?
             .collect();
         let listener = TcpListener::bind(addresses.as_slice())
@@ -165,19 +168,19 @@ impl Admin {
         let (public_url, shared_token) = (given(&self.public_url), given(&self.access_token));
         public_url
             .map_or(Ok(()), address::check)
-            .map_err(|cause| Invalid::new("--public-url", cause))?;
+            .map_err(|cause| Invalid::untranslated("--public-url", cause))?;
         shared_token
             .map_or(Ok(()), token::check)
-            .map_err(|cause| Invalid::new("--access-token", cause))?;
+            .map_err(|cause| Invalid::untranslated("--access-token", cause))?;
         let heartbeat_url = given(&self.heartbeat_url);
         heartbeat_url.map_or(Ok(()), |url| check_url("--heartbeat-url", url))?;
         alarm::check_reminder("--alarm-remind-seconds", self.alarm_remind_seconds)?;
         let language = given(&self.alarm_language).map(str::parse).transpose();
         let authorities = Authorities::read(self.tls_ca.as_deref())
-            .map_err(|cause| Invalid::new("--tls-ca", cause))?;
+            .map_err(|cause| Invalid::untranslated("--tls-ca", cause))?;
         Ok(Settings {
             alarm_language: language
-                .map_err(|cause: String| Invalid::new("--alarm-language", cause))?
+                .map_err(|cause| Invalid::new("--alarm-language", cause))?
                 .unwrap_or_default(),
             remind_after: Some(Millis::from(self.alarm_remind_seconds) * SECOND)
                 .filter(|&time| time > 0),
@@ -187,12 +190,15 @@ impl Admin {
             trusted_proxies: TrustedProxies::parse(
                 given(&self.trusted_proxies).unwrap_or_default(),
             )
-            .map_err(|cause| Invalid::new("--trusted-proxies", cause))?,
+            .map_err(|cause| Invalid::untranslated("--trusted-proxies", cause))?,
             shared_token: shared_token.map(str::to_owned),
             mailer: match (given(&self.smtp_url), given(&self.mail_from)) {
                 (Some(url), Some(from)) => Some(Mailer::new(url, from, &authorities)?),
                 (Some(_), None) => {
-                    return Err(Invalid::new("--mail-from", "is required with --smtp-url"));
+                    return Err(Invalid::untranslated(
+                        "--mail-from",
+                        "is required with --smtp-url",
+                    ));
                 }
                 (None, _) => None,
             },

@@ -55,13 +55,13 @@ pub struct Filter {
     /// waiting, queued, running, succeeded, failed, timed_out, killed, lost or skipped; or live, or failure
     #[arg(long)]
     state: Option<String>,
-    /// schedule, misfire, calendar, manual, api, parent, backfill or resume
+    /// schedule, misfire, calendar, manual, api, parent, backfill, resume or repair
     #[arg(long)]
     cause: Option<String>,
     /// Fired at or after this time or date; without an offset it is in the admin's zone
     #[arg(long, value_name = "TIME")]
     from: Option<String>,
-    /// Fired before this time or date
+    /// Fired up to the end of this day or minute, or before this second
     #[arg(long, value_name = "TIME")]
     until: Option<String>,
     /// How many at most, up to 100,000

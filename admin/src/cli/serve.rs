@@ -29,8 +29,8 @@ pub struct Args {
 pub async fn run(args: Args) -> anyhow::Result<()> {
     let tls = args.tls_cert.zip(args.tls_key).map(|(cert, key)| tls::acceptor(&cert, &key));
     let tls = tls.transpose().map_err(|error| match error {
-        IdentityError::Certificate(cause) => Invalid::new("--tls-cert", cause),
-        IdentityError::Key(cause) => Invalid::new("--tls-key", cause),
+        IdentityError::Certificate(cause) => Invalid::untranslated("--tls-cert", cause),
+        IdentityError::Key(cause) => Invalid::untranslated("--tls-key", cause),
     })?;
     let (settings, listener) = args.admin.prepare(tls).await?;
     let url = local_url(&settings, listener.local_addr()?);

@@ -15,6 +15,7 @@ use crate::api::{self, Problem};
 use crate::node::Settings;
 use crate::services::accounts::{self, FIRST_USER};
 use crate::store::{OpenError, Store};
+use crate::texts;
 
 const PAUSE: Duration = Duration::from_secs(1);
 const OPENING: &str = "the database is being opened or migrated";
@@ -33,7 +34,9 @@ pub async fn open_store(
     let not_ready =
         async move || (StatusCode::SERVICE_UNAVAILABLE, format!("not ready: {}\n", shown.lock()));
     let shown = status.clone();
-    let problem = async move || Problem::new(StatusCode::SERVICE_UNAVAILABLE, shown.lock().clone());
+    let problem = async move || {
+        Problem::new(StatusCode::SERVICE_UNAVAILABLE, texts::not_ready(&*shown.lock()))
+    };
     let routes = (Router::new().route("/healthz", get(async || "ok\n")))
         .nest(api::BASE, Router::new().fallback(problem))
         .fallback(not_ready);

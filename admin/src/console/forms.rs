@@ -1,7 +1,7 @@
 //! Reading forms and queries. Only their syntax is checked here; the services judge the values.
 
 use std::collections::HashMap;
-use std::fmt::Display;
+
 use std::str::FromStr;
 
 use axum::extract::{FromRequest, Request};
@@ -15,6 +15,7 @@ use super::problem::{Problem, status_of};
 use crate::model::moment::{Edge, Moment};
 use crate::model::{Invalid, Millis, input};
 use crate::services::Error;
+use crate::texts::{self, Text, ToText};
 
 /// The body of a POST, or the query of a GET.
 pub struct Typed(pub Form);
@@ -34,19 +35,19 @@ pub fn text(form: &Form, field: &str) -> Option<String> {
 }
 
 /// One of an enum's words, or `None` if the field is blank.
-pub fn word<T: FromStr<Err: Display>>(form: &Form, field: &str) -> Result<Option<T>, Invalid> {
+pub fn word<T: FromStr<Err: ToText>>(form: &Form, field: &str) -> Result<Option<T>, Invalid> {
     text(form, field)
-        .map(|text| text.parse().map_err(|cause| Invalid::new(field, cause)))
+        .map(|text| text.parse().map_err(|cause: T::Err| Invalid::new(field, cause.to_text())))
         .transpose()
 }
 
 /// `None` if the field is blank.
-pub fn number<T: FromStr<Err: Display>>(
+pub fn number<T: FromStr<Err: ToText>>(
     form: &Form,
     field: &str,
     t: &Messages,
 ) -> Result<Option<T>, Invalid> {
-    word(form, field).map_err(|_| Invalid::new(field, t.not_a_number()))
+    word(form, field).map_err(|_| Invalid::new(field, Text::plain(t.not_a_number())))
 }
 
 /// Splits at line ends, commas and semicolons, also the Chinese ones.
@@ -59,16 +60,14 @@ pub fn lines(form: &Form, field: &str) -> Vec<String> {
 }
 
 /// Puts an error beside its field and gives the status to show the form with.
-pub fn refuse(form: &mut Form, error: Error) -> Result<StatusCode, Problem> {
+pub fn refuse(form: &mut Form, t: &Messages, error: Error) -> Result<StatusCode, Problem> {
     let status = status_of(&error);
     match error {
         Error::Invalid(invalid) | Error::Conflict(invalid) => {
-            form.refuse(&invalid.field, invalid.cause)
+            form.refuse(&invalid.field, invalid.cause.render(t.locale))
         }
         // The next save meets the conflict as usual.
-        Error::Stale => {
-            form.refuse("version", "someone else has just saved this; save again to see how")
-        }
+        Error::Stale => form.refuse("version", texts::stale_form().render(t.locale)),
         error => return Err(error.into()),
     }
     Ok(status)
@@ -78,18 +77,19 @@ pub fn refuse(form: &mut Form, error: Error) -> Result<StatusCode, Problem> {
 /// is asked again with each wrong field put right: as `sound` has it, or else blank.
 pub async fn refuse_all<F: Future<Output = Result<(), Error>>>(
     form: &mut Form,
+    t: &Messages,
     first: Error,
     sound: &Form,
     check: impl Fn(Form) -> F,
 ) -> Result<StatusCode, Problem> {
     let (mut trial, mut field) = (form.clone(), first.field().map(str::to_owned));
-    let status = refuse(form, first)?;
+    let status = refuse(form, t, first)?;
     while let Some(wrong) = field.take() {
         trial.set(&wrong, sound.value(&wrong));
         if let Err(Error::Invalid(next) | Error::Conflict(next)) = check(trial.clone()).await
             && form.error_of(&next.field).is_none()
         {
-            form.refuse(&next.field, next.cause);
+            form.refuse(&next.field, next.cause.render(t.locale));
             field = Some(next.field);
         }
     }

@@ -164,7 +164,7 @@ pub async fn rotate_token(user: User, Path(app): Path<String>, Typed(mut form): 
         Ok(true) => Ok(to_group(&user, &app)),
         Ok(false) => ask_before_locking_out(&user, &app, &form).await,
         Err(error) => {
-            let status = forms::refuse(&mut form, error)?;
+            let status = forms::refuse(&mut form, user.f.t, error)?;
             show_page(&user, &app, status, form).await
         }
     }
@@ -213,7 +213,7 @@ async fn submit(user: &User, app: Option<String>, mut form: Form) -> Reply {
                 });
                 ready(cleaned.map(drop).map_err(Into::into))
             };
-            let status = forms::refuse_all(&mut form, error, &any, check).await?;
+            let status = forms::refuse_all(&mut form, user.f.t, error, &any, check).await?;
             show_editor(user, app, status, form).await
         }
     }

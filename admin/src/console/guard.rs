@@ -23,6 +23,7 @@ use super::site::{Site, cookie, header};
 use super::visit::Visit;
 use crate::model::time;
 use crate::services::{Error, accounts};
+use crate::texts;
 
 const HEADERS: [(&str, &str); 4] = [
     (
@@ -59,11 +60,10 @@ pub async fn receive(State(site): State<Arc<Site>>, mut request: Request, next: 
                 .then(|| visit.site.strangers_forms.try_acquire());
             request.extensions_mut().insert(visit.clone());
             match &turn {
-                Some(Err(_)) => Problem::new(
-                    StatusCode::TOO_MANY_REQUESTS,
-                    "sign in, in another tab, and reload this one",
-                )
-                .into_response(),
+                Some(Err(_)) => {
+                    Problem::new(StatusCode::TOO_MANY_REQUESTS, texts::sign_in_elsewhere())
+                        .into_response()
+                }
                 _ => next.run(request).await,
             }
         }
@@ -90,7 +90,8 @@ pub async fn require_session(
     }
     let (parts, body) = request.into_parts();
     let body = Bytes::from_request(Request::from_parts(parts.clone(), body), &()).await;
-    let body = body.map_err(|refusal| Problem::new(refusal.status(), refusal.body_text()))?;
+    let body = body
+        .map_err(|refusal| Problem::new(refusal.status(), texts::malformed(refusal.body_text())))?;
     let form = SentForm::new(parts.uri.path_and_query().map_or("/", |path| path.as_str()), &body);
     let (f, key) = (&visit.f, form.key(&body));
     let is_of_session = form.value("csrf").is_some_and(|sent| token::matches(f.csrf_token(), sent));
@@ -156,10 +157,10 @@ pub async fn identify(visit: &mut Visit, secret: &str) -> Result<(), Error> {
         is_administrator: actor.is_administrator(),
         csrf_token,
     });
-    visit.f.troubles = visit.node().troubles();
+    visit.f.troubles = visit.say_all(visit.node().troubles());
     if actor.is_administrator() {
-        visit.f.troubles.extend(visit.node().set_aside.notice());
-        visit.f.warnings = visit.node().zone_warnings.all();
+        visit.f.troubles.extend(visit.say_all(visit.node().set_aside.notice()));
+        visit.f.warnings = visit.say_all(visit.node().zone_warnings.all());
     }
     visit.actor = Some(actor);
     Ok(())

@@ -27,8 +27,18 @@ use crate::model::run::{Cause, State};
 use crate::model::time::{rfc3339, timestamp, zone_name};
 use crate::services::groups::GroupView;
 use crate::services::runs::RunView;
+use crate::texts::ToText;
 
 impl Visit {
+    /// In the reader's language.
+    pub fn say(&self, text: impl ToText) -> String {
+        text.to_text().render(self.f.t.locale)
+    }
+
+    pub fn say_all(&self, texts: impl IntoIterator<Item: ToText>) -> Vec<String> {
+        texts.into_iter().map(|text| self.say(text)).collect()
+    }
+
     /// In the reader's zone, so that the times on a page can be compared.
     pub fn time(&self, at: Millis) -> Time {
         self.time_in(at, &self.zone)
@@ -67,7 +77,7 @@ impl Visit {
             id: run.id,
             job: job_link(job),
             state: badge(run.state, self.f.t),
-            reason: run.reason.clone(),
+            reason: run.reason.as_ref().map(|reason| self.say(reason)),
             cause: run.cause.label(self.f.t),
             due: self.job_time(job, run.due_at),
             fired: self.time(run.created_at),

@@ -10,6 +10,7 @@ use super::sent_form::SentForm;
 use super::visit::show_as;
 use crate::model::Invalid;
 use crate::services::Error;
+use crate::texts::{Text, ToText};
 
 const MAX_CAUSE_BYTES: usize = 64 << 10;
 
@@ -19,15 +20,15 @@ pub type Reply = Result<Response, Problem>;
 #[derive(Debug)]
 pub struct Problem {
     status: StatusCode,
-    cause: String,
+    cause: Option<Text>,
 }
 
 impl Problem {
-    pub const NO_SUCH_PAGE: Self = Self { status: StatusCode::NOT_FOUND, cause: String::new() };
-    pub const FORGED: Self = Self { status: StatusCode::FORBIDDEN, cause: String::new() };
+    pub const NO_SUCH_PAGE: Self = Self { status: StatusCode::NOT_FOUND, cause: None };
+    pub const FORGED: Self = Self { status: StatusCode::FORBIDDEN, cause: None };
 
-    pub fn new(status: StatusCode, cause: impl ToString) -> Self {
-        Self { status, cause: cause.to_string() }
+    pub fn new(status: StatusCode, cause: Text) -> Self {
+        Self { status, cause: Some(cause) }
     }
 }
 
@@ -35,17 +36,21 @@ pub fn status_of(error: &Error) -> StatusCode {
     StatusCode::from_u16(error.http_status()).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
 }
 
+/// What a visitor may be told, who may be anyone.
+pub fn shown(error: &Error) -> Text {
+    match error {
+        Error::Conflict(_) => error.cause(),
+        Error::Store(_) => {
+            tracing::error!("a console request failed: {error}");
+            error.cause()
+        }
+        _ => error.to_text(),
+    }
+}
+
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
-        match &error {
-            Error::Conflict(invalid) => Self::new(status_of(&error), &invalid.cause),
-            Error::Store(_) => {
-                // The details may name hosts and users, and the visitor may be anyone.
-                tracing::error!("a console request failed: {error}");
-                Self::new(status_of(&error), "the database failed")
-            }
-            _ => Self::new(status_of(&error), &error),
-        }
+        Self::new(status_of(&error), shown(&error))
     }
 }
 
@@ -57,7 +62,8 @@ impl From<Invalid> for Problem {
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        (self.status, self.cause).into_response()
+        let english = self.cause.as_ref().map(Text::english).unwrap_or_default();
+        (self.status, self.cause.map(axum::Extension), english).into_response()
     }
 }
 
@@ -73,8 +79,9 @@ pub async fn as_page(f: &Frame, response: Response) -> Response {
         response.headers().get(header::ALLOW).map(|allow| [(header::ALLOW, allow.clone())]);
     let typed =
         response.extensions().get::<SentForm>().map(|form| form.typed(f)).unwrap_or_default();
-    let cause = to_bytes(response.into_body(), MAX_CAUSE_BYTES).await.unwrap_or_default();
-    let cause = String::from_utf8_lossy(&cause).into_owned();
+    let own = response.extensions().get::<Text>().map(|cause| cause.render(f.t.locale));
+    let body = to_bytes(response.into_body(), MAX_CAUSE_BYTES).await.unwrap_or_default();
+    let cause = own.unwrap_or_else(|| String::from_utf8_lossy(&body).into_owned());
     let (title, advice) = match status {
         StatusCode::NOT_FOUND => (f.t.not_found(), f.t.not_found_advice()),
         StatusCode::FORBIDDEN if cause.is_empty() => (f.t.forged(), f.t.forged_advice()),

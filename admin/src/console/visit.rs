@@ -16,6 +16,7 @@ use crate::model::GroupId;
 use crate::model::access::Need;
 use crate::node::Node;
 use crate::services::Actor;
+use crate::texts;
 
 /// A request by anyone. [`super::guard::receive`] makes it.
 #[derive(Clone)]
@@ -90,7 +91,8 @@ pub fn show(view: impl Template) -> Reply {
 }
 
 pub fn show_as(status: StatusCode, view: impl Template) -> Reply {
-    let html =
-        view.render().map_err(|error| Problem::new(StatusCode::INTERNAL_SERVER_ERROR, error))?;
+    let html = view.render().map_err(|error| {
+        Problem::new(StatusCode::INTERNAL_SERVER_ERROR, texts::internal_error(error.to_string()))
+    })?;
     Ok((status, Html(html)).into_response())
 }

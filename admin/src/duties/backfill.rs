@@ -9,6 +9,7 @@ use crate::model::job::Blocking;
 use crate::model::run::{Cause, Run};
 use crate::node::{Node, POLL};
 use crate::store::Result;
+use crate::texts;
 
 /// Returns how long to sleep.
 pub async fn pass(node: &Node) -> Result<Millis> {
@@ -37,7 +38,7 @@ async fn advance(node: &Node, seen: &Backfill) -> Result<bool> {
     let job = node.jobs.current(&mut tx, &[job_id]).await?.remove(&job_id);
     let job = job.filter(|job| job.group_id == backfill.group_id);
     if job.is_none() {
-        backfill.cancelled.get_or_insert_with(|| "the job was deleted or moved".into());
+        backfill.cancelled.get_or_insert_with(|| texts::job_deleted_or_moved());
     }
     let is_serial = job.as_ref().is_none_or(|job| job.spec.blocking == Blocking::Serial);
     let room = if is_serial { backfill.room() } else { backfill.room().min(1) };

@@ -16,9 +16,10 @@ use crate::model::{AttemptId, GroupId, JobId, Millis, RunId};
 use crate::node::Node;
 use crate::set_aside::{self, Work};
 use crate::store::{Result, StoreError};
+use crate::texts::{self, Text};
 use crate::vitals::Duty;
 
-pub const DUTY: Duty = Duty::urgent("recording results");
+pub const DUTY: Duty = Duty::urgent(texts::duty_recording);
 /// In attempts. A batch waits for the locks of nearly all jobs whatever its size, so a backlog
 /// shrinks only in large ones.
 const BATCH: usize = 4_096;
@@ -70,7 +71,7 @@ async fn record_patiently(
     loop {
         match set_aside::guarded(record(node, batch)).await {
             Err(StoreError::Database(error)) if !stop.is_cancelled() => {
-                node.vitals.fail(DUTY, error.to_string());
+                node.vitals.fail(DUTY, Text::plain(error.to_string()));
                 tokio::time::sleep(PAUSE_AFTER_ERROR).await;
             }
             outcome => {

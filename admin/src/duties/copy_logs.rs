@@ -15,6 +15,7 @@ use crate::model::run::{Run, State};
 use crate::model::time::{MINUTE, SECOND};
 use crate::node::{Node, POLL};
 use crate::store::{CopyOrder, LogCopy, Result};
+use crate::texts::{self, Text};
 
 /// Orders in hand. Most of them may only be waiting for their executor's turn.
 const AT_ONCE: usize = 128;
@@ -132,7 +133,7 @@ async fn fetch(node: &Node, turns: &Turns, order: CopyOrder) -> Option<Fetched> 
         match from_executor(node, &run, attempt, from_line).await {
             Ok(page) if page.text.is_empty() => break (None, true),
             Ok(_) if began.elapsed() > READING_TIME => {
-                break (Some("it is too long to read".to_owned()), true);
+                break (Some(texts::log_too_long()), true);
             }
             Ok(page) => {
                 excerpt.skip_lines((from_line - next_line) as usize);
@@ -157,7 +158,10 @@ async fn fetch(node: &Node, turns: &Turns, order: CopyOrder) -> Option<Fetched> 
         if earlier.is_some_and(|earlier| earlier.next_line >= next_line) {
             return Some(Fetched { is_final, ..Fetched::default() });
         }
-        excerpt.push(&format!("[Belfry] this copy stops before the end of the log: {cause}\n"));
+        excerpt.push(&format!(
+            "[Belfry] this copy stops before the end of the log: {}\n",
+            cause.english()
+        ));
     }
     // PostgreSQL refuses NUL.
     let text = excerpt.finish().replace('\0', "\u{fffd}");
@@ -175,7 +179,7 @@ pub async fn from_executor(
     run: &Run,
     attempt: &Attempt,
     from_line: i64,
-) -> std::result::Result<LogText, String> {
+) -> std::result::Result<LogText, Text> {
     let Some(delivery) = attempt.delivery.as_ref().filter(|_| !was_refused(attempt)) else {
         return Ok(LogText::nothing_from(from_line));
     };
@@ -184,12 +188,12 @@ pub async fn from_executor(
     let holders = directory
         .get(run.group_id)
         .map(|group| Target::all_of_delivery(group, delivery, shared_token));
-    let mut page = Err("its group was deleted".to_owned());
+    let mut page = Err(texts::group_deleted());
     for target in holders.unwrap_or_default() {
         page = node.link.log(&target, link::attempt_key(run, attempt), from_line).await;
         if page.is_ok() {
             break;
         }
     }
-    page.map_err(|cause| format!("cannot read the log from {}: {cause}", delivery.executor))
+    page.map_err(|cause| texts::log_unreadable(&delivery.executor, &cause))
 }

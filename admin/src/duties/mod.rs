@@ -26,13 +26,14 @@ use crate::model::Millis;
 use crate::model::time::SECOND;
 use crate::node::{Node, POLL};
 use crate::store::Result;
+use crate::texts::{self, Text};
 use crate::vitals::Duty;
 
 const PAUSE_AFTER_ERROR: Millis = SECOND;
 /// Work is due, but another transaction holds its job.
 const PAUSE_WHEN_HELD: Millis = 5;
 
-const CLOCK: Duty = Duty::patient("checking the clock");
+const CLOCK: Duty = Duty::patient(texts::duty_clock);
 
 /// Starts every duty but [`complete`], which must outlive them.
 pub fn spawn(node: &Arc<Node>, tasks: &TaskTracker, stop: &CancellationToken) {
@@ -57,20 +58,24 @@ pub fn spawn(node: &Arc<Node>, tasks: &TaskTracker, stop: &CancellationToken) {
     let mut heartbeat = alarms::heartbeat::Heartbeat::default();
     let mut zones = crate::zones::watch::Watcher::default();
     duty!(CLOCK, |node| &Notify::new(), timekeeper.pass(&node));
-    duty!(Duty::urgent("scheduling"), |node| &node.hints.schedule, schedule::pass(&node));
-    duty!(Duty::urgent("retrying and rescuing"), |node| &node.hints.rescue, rescue::pass(&node));
-    duty!(Duty::urgent("advancing flows"), |node| &node.hints.flows, flows::pass(&node));
-    duty!(Duty::patient("backfilling"), |node| &node.hints.backfill, backfill::pass(&node));
-    duty!(Duty::patient("keeping incidents"), |node| &Notify::new(), alarms::fold::pass(&node));
-    duty!(Duty::patient("checking deadlines"), |node| &Notify::new(), deadlines.pass(&node));
-    duty!(Duty::patient("watching groups"), |node| &Notify::new(), lookout.pass(&node));
-    duty!(Duty::patient("sending alarms"), |node| &node.hints.alarm, sender.pass(&node));
-    duty!(Duty::patient("the heartbeat"), |node| &Notify::new(), heartbeat.pass(&node));
-    duty!(Duty::patient("the roll call"), |node| &node.hints.registry, roll_call.pass(&node));
-    duty!(Duty::patient("copying logs"), |node| &node.hints.copy_logs, copier.pass(&node));
-    duty!(Duty::patient("comparing zones"), |node| &Notify::new(), zones.pass(&node));
-    duty!(Duty::patient("pruning"), |node| &Notify::new(), pruner.pass(&node));
-    duty!(Duty::patient("clearing history"), |node| &node.hints.clear, clear::pass(&node));
+    duty!(Duty::urgent(texts::duty_scheduling), |node| &node.hints.schedule, schedule::pass(&node));
+    duty!(Duty::urgent(texts::duty_rescuing), |node| &node.hints.rescue, rescue::pass(&node));
+    duty!(Duty::urgent(texts::duty_flows), |node| &node.hints.flows, flows::pass(&node));
+    duty!(
+        Duty::patient(texts::duty_backfilling),
+        |node| &node.hints.backfill,
+        backfill::pass(&node)
+    );
+    duty!(Duty::patient(texts::duty_incidents), |node| &Notify::new(), alarms::fold::pass(&node));
+    duty!(Duty::patient(texts::duty_deadlines), |node| &Notify::new(), deadlines.pass(&node));
+    duty!(Duty::patient(texts::duty_outages), |node| &Notify::new(), lookout.pass(&node));
+    duty!(Duty::patient(texts::duty_sending), |node| &node.hints.alarm, sender.pass(&node));
+    duty!(Duty::patient(texts::duty_heartbeat), |node| &Notify::new(), heartbeat.pass(&node));
+    duty!(Duty::patient(texts::duty_registry), |node| &node.hints.registry, roll_call.pass(&node));
+    duty!(Duty::patient(texts::duty_copying), |node| &node.hints.copy_logs, copier.pass(&node));
+    duty!(Duty::patient(texts::duty_zones), |node| &Notify::new(), zones.pass(&node));
+    duty!(Duty::patient(texts::duty_pruning), |node| &Notify::new(), pruner.pass(&node));
+    duty!(Duty::patient(texts::duty_clearing), |node| &node.hints.clear, clear::pass(&node));
 }
 
 /// Makes a pass, and returns how long to sleep. On a doubtful clock or a newer schema, leaves the
@@ -87,8 +92,8 @@ async fn watched(node: &Node, duty: Duty, pass: impl Future<Output = Result<Mill
             node.vitals.succeed(duty);
             return pause;
         }
-        Ok(Err(error)) => error.to_string(),
-        Err(_) => "it panicked; see the admin's log".to_owned(),
+        Ok(Err(error)) => Text::plain(error.to_string()),
+        Err(_) => texts::panicked(),
     };
     node.vitals.fail(duty, error);
     PAUSE_AFTER_ERROR

@@ -12,6 +12,7 @@ use axum::routing::get;
 
 use crate::node::Node;
 use crate::store::{Counter, StoreError};
+use crate::texts::Text;
 
 const DATABASE_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -36,11 +37,14 @@ async fn ready(State(node): State<Arc<Node>>) -> (StatusCode, String) {
         Ok(Err(error)) => Some(format!("the database failed: {error}")),
         Err(_) => Some(format!("the database did not answer in {} s", DATABASE_TIMEOUT.as_secs())),
     };
-    let troubles = database.into_iter().chain(node.troubles());
+    let troubles = database.into_iter().chain(Text::all_in_english(node.troubles()));
     match troubles.map(|trouble| format!("not ready: {trouble}\n")).collect::<String>() {
         none if none.is_empty() => {
-            let warnings =
-                node.zone_warnings.all().into_iter().map(|text| format!("warning: {text}\n"));
+            let warnings = node
+                .zone_warnings
+                .all()
+                .into_iter()
+                .map(|text| format!("warning: {}\n", text.english()));
             (StatusCode::OK, ["ready\n".to_owned()].into_iter().chain(warnings).collect())
         }
         lines => (StatusCode::SERVICE_UNAVAILABLE, lines),

@@ -33,7 +33,7 @@ pub async fn metrics(State(node): State<Arc<Node>>, headers: HeaderMap) -> Respo
             named.inspect(|named| register_named(&mut registry, named));
         }
         Ok(Err(Error::Unauthenticated(cause))) => {
-            return (StatusCode::UNAUTHORIZED, format!("{cause}\n")).into_response();
+            return (StatusCode::UNAUTHORIZED, cause.english() + "\n").into_response();
         }
         Ok(Err(_)) | Err(_) => {}
     }

@@ -16,6 +16,7 @@ use crate::model::schedule::Timetable;
 use crate::model::time::{MINUTE, SECOND, timestamp};
 use crate::model::{JobId, Millis};
 use crate::store::Result;
+use crate::texts::{self, Text};
 
 /// Why due times did not fire on time.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -191,8 +192,7 @@ impl Book {
             broken => {
                 self.cursor.set_next(None);
                 let record = |invalid| {
-                    let reason =
-                        format!("the schedule has stopped until the job is saved again: {invalid}");
+                    let reason = texts::schedule_stopped(&invalid);
                     Run::new(&job, Cause::Schedule, first, now).never_tried(State::Failed, reason)
                 };
                 return broken.and_then(|agenda| agenda.err()).map(record).into_iter().collect();
@@ -279,25 +279,23 @@ fn why_missed(
     Stretch { first, last, count, .. }: Stretch,
     (lapse, policy): (Lapse, Misfire),
     now: Millis,
-) -> String {
+) -> Text {
     let (first, last) = (timestamp(agenda.due_at(first)), timestamp(agenda.due_at(last)));
     let what = match count {
-        1 => format!("the due time {first} was"),
-        _ => format!("{count} due times from {first} to {last} were"),
+        1 => texts::one_due_time(&first),
+        _ => texts::several_due_times(&count, &first, &last),
     };
     let rule = match policy {
-        Misfire::Skip => "the misfire policy is skip".to_owned(),
-        _ if agenda.is_blacked_out(now) => "nothing is caught up during a blackout".to_owned(),
-        Misfire::FireOnce => "fire_once runs only the latest".to_owned(),
-        Misfire::FireAll => format!("fire_all runs only the latest {FIRE_ALL_CAP}"),
+        Misfire::Skip => texts::misfire_skips(),
+        _ if agenda.is_blacked_out(now) => texts::misfire_in_blackout(),
+        Misfire::FireOnce => texts::misfire_fires_once(),
+        Misfire::FireAll => texts::misfire_fires_latest(FIRE_ALL_CAP),
     };
     match lapse {
-        Lapse::Outage => format!("{what} missed while no admin could fire the job; {rule}"),
-        Lapse::Edit => format!("{what} put into the past by an edit; {rule}"),
-        Lapse::SavedLate => {
-            format!("{what} more than {} s in the past when the job was saved", LATE_LIMIT / SECOND)
-        }
-        Lapse::NewSchedule => format!("{what} still to fire when the job's schedule was changed"),
-        Lapse::Pause => format!("{what} still to fire when the job was paused"),
+        Lapse::Outage => texts::missed_in_outage(&what, &rule),
+        Lapse::Edit => texts::missed_by_edit(&what, &rule),
+        Lapse::SavedLate => texts::saved_late(&what, LATE_LIMIT / SECOND),
+        Lapse::NewSchedule => texts::dropped_by_new_schedule(&what),
+        Lapse::Pause => texts::dropped_by_pause(&what),
     }
 }

@@ -10,6 +10,7 @@ use crate::model::group::{Executor, Group};
 use crate::model::run::Cause;
 use crate::model::{GroupId, JobId, Millis};
 use crate::node::Node;
+use crate::texts::Text;
 
 /// Where an attempt is in the ledger. A new attempt has no id until the ledger is written.
 #[derive(Clone, Copy)]
@@ -22,7 +23,7 @@ pub struct Spot {
 pub enum Errand {
     Trigger { spot: Spot, slot: Slot, target: Target },
     Repeat { spot: Spot, slot: Slot, target: Target },
-    Kill { victims: Vec<Spot>, reason: String, slot: Slot, target: Target },
+    Kill { victims: Vec<Spot>, reason: Text, slot: Slot, target: Target },
     Search { spot: Spot, candidates: Vec<Target>, must_be_idle: bool },
     Watch { spot: Spot, target: Target, has_heartbeats: bool },
 }

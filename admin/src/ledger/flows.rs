@@ -11,6 +11,7 @@ use crate::model::placeholders::{self, Messages};
 use crate::model::run::{Cause, Run, State};
 use crate::model::{JobId, RunId};
 use crate::store::{Result, Step};
+use crate::texts::{self, Text};
 
 /// Who has asked for runs of a flow to be done again, and how.
 #[derive(Clone, Copy)]
@@ -100,7 +101,7 @@ impl Ledger<'_> {
         if let Some(obstacle) = one.obstacle {
             return run.never_tried(State::Skipped, why_held(obstacle, job, jobs));
         } else if !jobs.contains_key(&job.id) {
-            return run.never_tried(State::Skipped, "the job has been deleted".into());
+            return run.never_tried(State::Skipped, texts::job_deleted());
         }
         if let Some(repeated) = one.repeats.and_then(|id| earlier.get(&id)) {
             run = run.repeating(job, repeated);
@@ -108,8 +109,7 @@ impl Ledger<'_> {
         let cleared = one.parents.iter().find(|parent| !earlier.contains_key(&parent.run_id));
         if let Some(parent) = cleared.filter(|_| placeholders::read_parents(&job.spec.params)) {
             let parent = name_for(job, parent.job_id, jobs);
-            let reason =
-                format!("it needs the result of {parent}, which has been pruned or cleared");
+            let reason = texts::parent_result_gone(&parent);
             return run.never_tried(State::Failed, reason);
         }
         let message = |parent: &Member| {
@@ -121,32 +121,30 @@ impl Ledger<'_> {
     }
 }
 
-fn why_held(obstacle: Obstacle, held: &Job, jobs: &Jobs) -> String {
+fn why_held(obstacle: Obstacle, held: &Job, jobs: &Jobs) -> Text {
     match obstacle {
-        Obstacle::NoFailure => "none of its parents failed".to_owned(),
-        Obstacle::Outsider(job) => {
-            format!("it also waits for {}, which is not in this flow", name_for(held, job, jobs))
-        }
+        Obstacle::NoFailure => texts::no_parent_failed(),
+        Obstacle::Outsider(job) => texts::parent_outside_flow(name_for(held, job, jobs)),
         Obstacle::Unsuccessful(Member { job_id, run_id, state, fate, .. }) => {
             let what = match (state, fate) {
-                (None, _) => "has been cleared from history",
-                (_, Fate::HeldByFailure) => "was skipped after a failure",
-                (Some(State::Failed), _) => "failed",
-                (Some(State::TimedOut), _) => "timed out",
-                (Some(State::Lost), _) => "was lost",
-                (Some(State::Killed), _) => "was killed",
-                _ => "was skipped",
+                (None, _) => texts::parent_cleared(),
+                (_, Fate::HeldByFailure) => texts::parent_held(),
+                (Some(State::Failed), _) => texts::parent_failed(),
+                (Some(State::TimedOut), _) => texts::parent_timed_out(),
+                (Some(State::Lost), _) => texts::parent_lost(),
+                (Some(State::Killed), _) => texts::parent_killed(),
+                _ => texts::parent_skipped(),
             };
-            format!("its parent {} {what} (run {run_id})", name_for(held, job_id, jobs))
+            texts::parent_unsuccessful(name_for(held, job_id, jobs), &what, &run_id)
         }
     }
 }
 
 /// A reason is read by all who see `reader`'s group, who may not see the other job's.
-fn name_for(reader: &Job, other: JobId, jobs: &Jobs) -> String {
+fn name_for(reader: &Job, other: JobId, jobs: &Jobs) -> Text {
     match jobs.get(&other) {
-        Some(job) if job.group_id != reader.group_id => format!("#{other} of another group"),
-        _ => path(other, jobs),
+        Some(job) if job.group_id != reader.group_id => texts::job_of_another_group(&other),
+        _ => Text::plain(path(other, jobs)),
     }
 }
 

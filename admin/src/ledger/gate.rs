@@ -6,6 +6,7 @@ use crate::model::attempt::Attempt;
 use crate::model::job::Blocking;
 use crate::model::run::State;
 use crate::model::time::SECOND;
+use crate::texts;
 
 /// The most runs of one job that may wait for a slot: room for what `fire_all` brings, and
 /// not much more, as they are all loaded whenever one of the job's runs begins or ends.
@@ -32,7 +33,7 @@ impl Book {
         if blocking == Blocking::CoverEarly {
             for victim in self.in_the_way(position, limit) {
                 let entry = &mut self.entries[victim];
-                entry.run.kill(&format!("covered by run {id}"), now);
+                entry.run.kill(&texts::covered(&id), now);
                 entry.settle(now);
             }
         }
@@ -52,7 +53,7 @@ impl Book {
         now: Millis,
     ) {
         if queues_are_full {
-            let reason = format!("{MAX_BACKLOG} runs of the job are already queued on executors");
+            let reason = texts::queues_full(MAX_BACKLOG);
             return attempt.end(State::Skipped, reason, now);
         }
         let was_gated = std::mem::replace(&mut attempt.pending.gated, in_the_way > 0);
@@ -60,15 +61,15 @@ impl Book {
             (0, _) if was_gated => attempt.pending.wake_at = now,
             (0, _) => {}
             (_, Blocking::DiscardLater) => {
-                let reason = format!("discarded: the job is at its max_concurrent of {limit}");
+                let reason = texts::discarded_at_limit(&limit);
                 attempt.end(State::Skipped, reason, now);
             }
             _ if in_the_way > MAX_GATED => {
-                let reason = format!("{MAX_GATED} runs of the job are already waiting for a slot");
+                let reason = texts::too_many_waiting(MAX_GATED);
                 attempt.end(State::Skipped, reason, now);
             }
             _ if attempt.is_due(now) => {
-                let reason = format!("waiting for a slot: the job's max_concurrent is {limit}");
+                let reason = texts::waiting_for_slot(&limit);
                 attempt.hold(reason, now + RECHECK);
             }
             _ => {}

@@ -11,6 +11,7 @@ use crate::model::misfire::LATE_LIMIT;
 use crate::model::routing::{Choice, Placement, Routing};
 use crate::model::run::{Run, State};
 use crate::model::time::SECOND;
+use crate::texts::{self, Text, ToText};
 
 const FULL_LANE_PAUSE: Millis = 20;
 const KILL_PAUSE: Millis = 200;
@@ -23,13 +24,13 @@ impl Book {
         let run = &mut entry.run;
         let Some(group) = plan.directory.get(run.group_id) else {
             for attempt in run.attempts.iter_mut().filter(|attempt| is_ready(attempt)) {
-                attempt.skip_for_want_of_executor("its group was deleted".into(), now);
+                attempt.skip_for_want_of_executor(texts::group_deleted(), now);
             }
             return;
         };
         if let Some(fault) = entry.job.fault() {
             for attempt in run.attempts.iter_mut().filter(|attempt| is_ready(attempt)) {
-                attempt.end(State::Failed, fault.to_string(), now);
+                attempt.end(State::Failed, fault.to_text(), now);
             }
             return;
         }
@@ -84,7 +85,7 @@ impl Book {
         let placement = shortlist.into_placement();
         let address = &executor.address;
         if executor.native.is_none() && self.kills_under_way.contains(address) {
-            let why = format!("waiting until a kill of the job has reached {address}");
+            let why = texts::waiting_for_kill(&address);
             return attempt.hold(why, plan.now + KILL_PAUSE);
         }
         if !send(attempt, spot, group, executor, placement, plan) {
@@ -123,11 +124,9 @@ impl Book {
         let (id, job) = (self.entries[position].run.id, self.entries[position].job.clone());
         for other in self.entries.iter_mut().filter(|other| other.run.id != id) {
             let reason = if job.spec.blocking == Blocking::CoverEarly {
-                format!("covered by run {id}")
+                texts::covered(&id)
             } else if other.job.task_changed_at != job.task_changed_at {
-                format!(
-                    "the job's task was edited, and the stock executor dropped the old one for run {id}"
-                )
+                texts::dropped_for_edited_task(&id)
             } else {
                 continue;
             };
@@ -143,17 +142,12 @@ impl Book {
     }
 }
 
-fn why_homeless(run: &Run, index: usize, group: &Group) -> String {
+fn why_homeless(run: &Run, index: usize, group: &Group) -> Text {
     let app = &group.app;
     match &run.details.executor {
-        Some(only) if group.executor(only).is_none() => {
-            format!("the chosen executor {only} has left group {app}")
-        }
+        Some(only) if group.executor(only).is_none() => texts::chosen_executor_left(&only, &app),
         None if group.in_rotation().next().is_none() => group.why_empty(),
-        _ => format!(
-            "no executor in group {app} could take it; {}",
-            run.attempts[index].pending.last_obstacle
-        ),
+        _ => texts::no_executor_took_it(&app, &run.attempts[index].pending.last_obstacle),
     }
 }
 
@@ -166,14 +160,14 @@ fn waited(attempt: &mut Attempt, plan: &Plan) -> Millis {
     plan.now - *pending.homeless_since.insert(since)
 }
 
-fn wait_for_executor(attempt: &mut Attempt, cause: String, plan: &Plan) {
+fn wait_for_executor(attempt: &mut Attempt, cause: Text, plan: &Plan) {
     let (waited, limit) = (waited(attempt, plan), plan.node.settings.executor_wait);
     if waited >= limit {
         return attempt.end(State::Failed, cause, plan.now);
     }
     attempt.pending.avoid.clear();
     let pause = (waited / 4).max(SECOND).min(limit - waited);
-    attempt.hold(format!("{cause} (waiting up to {} s)", limit / SECOND), plan.now + pause);
+    attempt.hold(texts::waiting_for_executor(&cause, limit / SECOND), plan.now + pause);
 }
 
 /// False if the executor's lane has no room.
@@ -187,7 +181,7 @@ fn send<'a>(
 ) -> bool {
     let target = plan.target(group, executor);
     let Some(slot) = plan.node.link.reserve(&target) else {
-        let cause = format!("{} is not taking triggers fast enough", executor.address);
+        let cause = texts::executor_too_slow(&executor.address);
         match waited(attempt, plan) {
             waited if waited > plan.node.settings.executor_wait.max(SENDING_LEASE) => {
                 attempt.skip_for_want_of_executor(cause, plan.now)

@@ -12,6 +12,7 @@ use crate::model::schedule::Timetable;
 use crate::model::time::{DAY, SMALL_STEP, timestamp};
 use crate::model::{JobId, Millis};
 use crate::store::Result;
+use crate::texts;
 
 /// A step back of more than this is a correction, as no clock is set that far back by a fault
 /// that soon passes.
@@ -85,12 +86,8 @@ impl Book {
             let last = agenda.timing(agenda.nth(first, count, passed));
             run.details.missed = Some(Missed::new(count, last));
             run.reason = Some(match (count, timestamp(run.due_at), timestamp(last.due_at)) {
-                (0, ..) => {
-                    "recorded while the admin's clock was ahead; no due time was missed".into()
-                }
-                (_, first, last) => format!(
-                    "{count} due times from {first} to {last} were missed while no admin could fire the job"
-                ),
+                (0, ..) => texts::clock_was_ahead(),
+                (_, first, last) => texts::missed_until_clock_step(&count, &first, &last),
             });
             Some(if count == 0 { first } else { last.scheduled_for + 1 })
         };

@@ -9,6 +9,7 @@ use crate::model::Millis;
 use crate::model::attempt::{Attempt, Delivery, INFER_AFTER, Stop};
 use crate::model::run::State;
 use crate::model::time::MINUTE;
+use crate::texts;
 
 /// The attempts in flight on each executor, in the order in which they were sent. It is made once
 /// for all of a job's runs, as a search for each attempt would grow with the square of them.
@@ -88,7 +89,7 @@ impl Book {
     ) {
         let (now, spot) = (plan.now, self.spot(position, index));
         let Some(group) = plan.directory.get(self.entries[position].run.group_id) else {
-            let finding = "its group was deleted before it ended".to_owned();
+            let finding = texts::group_deleted_meanwhile();
             return self.attempt(position, index).end(State::Lost, finding, now);
         };
         let target = Target::of_delivery(group, delivery, plan.shared_token());
@@ -106,10 +107,7 @@ impl Book {
         let last_contact = attempt.pending.probed_at.unwrap_or(delivery.sent_at);
         let in_doubt = attempt.state == State::Waiting;
         if in_doubt && attempt.message.is_empty() {
-            attempt.message = format!(
-                "it may or may not have reached {}: no admin saw a reply",
-                delivery.executor
-            );
+            attempt.message = texts::no_reply_seen(&delivery.executor);
         }
         if in_doubt && delivery.is_native() && attempt.stop.is_none() {
             if let Some(slot) = plan.node.link.reserve(&target) {
@@ -138,9 +136,7 @@ impl Book {
             vec![self.spot(position, index)]
         } else {
             let id = self.entries[position].run.id;
-            let reason = format!(
-                "killed along with run {id}: a stock executor can only kill all of a job's runs"
-            );
+            let reason = texts::killed_along(&id);
             let mark = Stop { reason, is_for_another: true, ..Stop::default() };
             for &(position, index) in neighbours {
                 let victim = self.attempt(position, index);

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use belfry_common::client::{CallError, Peer};
+use crate::model::input;
+use crate::texts::{self, Text, ToText};
+use belfry_common::client::{CallError, Peer, TIMED_OUT};
 use belfry_common::wire::Reply;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -40,4 +42,23 @@ fn refuses_token(answer: &Result<Box<RawValue>, CallError>) -> bool {
         }),
         Err(error) => matches!(error, CallError::Status(401 | 403)),
     }
+}
+
+impl ToText for CallError {
+    fn to_text(&self) -> Text {
+        let detail =
+            |cause: &str| if cause == TIMED_OUT { texts::call_timed_out() } else { said(cause) };
+        match self {
+            Self::NotConnected(cause) => texts::not_connected(detail(cause)),
+            Self::Shortage(cause) => texts::call_put_off(detail(cause)),
+            Self::NoReply(cause) => texts::no_reply(detail(cause)),
+            Self::Status(status) => texts::http_status(status),
+            Self::Unreadable(cause) => texts::reply_unreadable(detail(cause)),
+        }
+    }
+}
+
+/// An executor's own words, fit to be stored.
+pub fn said(message: &str) -> Text {
+    Text::plain(input::message(message))
 }

@@ -17,6 +17,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use super::probe::Beat;
 use super::{Link, Target, notice};
 use crate::model::attempt::{Event, Notice};
+use crate::texts::{self, Text};
 
 /// Orders queued or under way for one executor, and so the most that a crash leaves unsent.
 const CAPACITY: usize = 1_024;
@@ -51,7 +52,7 @@ pub enum Order {
     /// A native executor's has one victim; a stock executor kills all of the job's at once.
     Kill {
         victims: Vec<AttemptKey>,
-        reason: String,
+        reason: Text,
     },
 }
 
@@ -148,7 +149,7 @@ impl Parcel {
         let event = if now - self.slot.taken_at > MAX_AGE {
             Event::Withdrawn
         } else if now - self.queued_at > MAX_WAIT {
-            Event::NotDelivered("it is not taking triggers fast enough".into())
+            Event::NotDelivered(texts::not_keeping_up())
         } else {
             return None;
         };
@@ -291,7 +292,7 @@ mod tests {
             Parcel { target, order, slot: Slot { lane, taken_at: then, _room }, queued_at: then }
         };
         for (age, overdue) in [(MAX_AGE / 2, None), (MAX_AGE * 2, Some(None))] {
-            let kill = Order::Kill { victims: Vec::new(), reason: String::new() };
+            let kill = Order::Kill { victims: Vec::new(), reason: Text::default() };
             assert_eq!(parcel(kill, age).overdue(), overdue);
             assert_eq!(parcel(Order::Repeat(Trigger::default()), age).overdue(), overdue);
         }

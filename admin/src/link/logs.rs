@@ -7,6 +7,7 @@ use belfry_common::native::AttemptKey;
 use belfry_common::wire::{self, LogDate, LogPage, LogRequest, Reply};
 
 use super::{Link, Target};
+use crate::texts::{Text, ToText};
 
 /// pyxxl gives this as whichever line is asked for.
 const PYXXL_NO_LOG: &str = "No such logid logs.";
@@ -20,11 +21,13 @@ pub struct LogText {
     pub next_line: i64,
     /// How many lines the whole log has so far, if the executor says.
     pub lines: Option<i64>,
+    /// The executor has removed some of these lines.
+    pub has_gaps: bool,
 }
 
 impl LogText {
     pub fn nothing_from(line: i64) -> Self {
-        Self { text: String::new(), next_line: line, lines: None }
+        Self { text: String::new(), next_line: line, lines: None, has_gaps: false }
     }
 }
 
@@ -35,7 +38,7 @@ impl Link {
         target: &Target,
         key: AttemptKey,
         from_line: i64,
-    ) -> Result<LogText, String> {
+    ) -> Result<LogText, Text> {
         let request = LogRequest {
             log_id: key.log_id,
             date: LogDate::new(key.log_date_time),
@@ -45,8 +48,8 @@ impl Link {
         let reply: Reply<LogPage> = self
             .call(target, wire::route::LOG, json(&request), TIMEOUT)
             .await
-            .map_err(|error| error.to_string())?;
-        let page = reply.into_result()?.unwrap_or_default();
+            .map_err(|error| error.to_text())?;
+        let page = reply.into_result().map_err(Text::plain)?.unwrap_or_default();
         // `isEnd` means something else to every executor. With nothing new, Java's gives a
         // lower line number (and for a missing file an error text), and pyxxl no text.
         if page.to_line_num < from_line || ["", PYXXL_NO_LOG].contains(&page.log_content.as_str()) {
@@ -64,6 +67,11 @@ impl Link {
             text.push('\n');
         }
         let lines = page.belfry.map(|extent| extent.lines);
-        Ok(LogText { text, next_line: page.to_line_num.saturating_add(1), lines })
+        Ok(LogText {
+            text,
+            next_line: page.to_line_num.saturating_add(1),
+            lines,
+            has_gaps: page.belfry.is_some_and(|extent| extent.has_gaps),
+        })
     }
 }

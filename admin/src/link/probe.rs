@@ -8,9 +8,11 @@ use belfry_common::native::{self, Announcement, AttemptKey, Phase, Status};
 use belfry_common::wire::{self, JobRequest, Reply};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
+use super::call::said;
 use super::{Link, Target, notice};
 use crate::model::attempt::{Event, Notice};
 use crate::model::input;
+use crate::texts::{self, Text, ToText};
 
 const TIMEOUT: Duration = Duration::from_secs(3);
 const WAIT_FOR_TURN: Duration = Duration::from_secs(1);
@@ -98,23 +100,23 @@ impl Link {
 
     async fn first_fit(&self, search: &Search) -> Event {
         let began = Instant::now();
-        let (mut tried, mut cause, mut busy) = (Vec::new(), String::new(), None);
+        let (mut tried, mut cause, mut busy) = (Vec::new(), Text::default(), None);
         for target in search.candidates.iter().take_while(|_| began.elapsed() < SEARCH_TIME) {
             let answer = if search.must_be_idle {
                 self.idle_beat(target, search.key.job_id).await
             } else {
                 self.beat(target).await
             };
-            let said = match answer {
+            let obstacle = match answer {
                 Ok(Ok(())) => return Event::Chosen(target.address.clone()),
                 Ok(Err(message)) => {
-                    busy = Some(format!("{} said: {}", target.address, input::message(&message)));
-                    message
+                    busy = Some(texts::executor_said(&target.address, said(&message)));
+                    said(&message)
                 }
                 Err(CallError::Shortage(_)) => return Event::Withdrawn,
-                Err(error) => error.to_string(),
+                Err(error) => error.to_text(),
             };
-            cause = format!("{}: {}", target.address, input::message(&said));
+            cause = texts::about(&target.address, obstacle);
             tried.push(target.address.clone());
         }
         match busy {
@@ -145,16 +147,19 @@ impl Link {
             if matches!(answer, Err(CallError::Shortage(_))) {
                 continue;
             }
-            match answer.unwrap_or_else(|error| Err(error.to_string())) {
+            match answer
+                .map_err(|error| error.to_text())
+                .and_then(|reply| reply.map_err(|refusal| said(&refusal)))
+            {
                 Ok(statuses) => {
                     // By position, so that an executor can speak only of what it was asked.
-                    let said = statuses.unwrap_or_default().into_iter().map(Event::from);
+                    let events = statuses.unwrap_or_default().into_iter().map(Event::from);
                     let answers =
-                        keys.into_iter().zip(said.chain(std::iter::repeat(Event::NoStatus)));
+                        keys.into_iter().zip(events.chain(std::iter::repeat(Event::NoStatus)));
                     notices.extend(answers.map(|(key, event)| notice(key, event)));
                 }
                 Err(cause) => {
-                    let silent = Event::Silent(input::message(&cause));
+                    let silent = Event::Silent(cause);
                     notices.extend(keys.into_iter().map(|key| notice(key, silent.clone())));
                 }
             }
@@ -167,9 +172,9 @@ impl Link {
         // Only an executor that takes our token can be believed to be busy. One failure
         // speaks for the rest, or a hung executor would cost a timeout for each job.
         let mut silence = match self.beat(target).await {
-            Ok(answer) => answer.err(),
+            Ok(answer) => answer.err().as_deref().map(said),
             Err(CallError::Shortage(_)) => return Vec::new(),
-            Err(error) => Some(error.to_string()),
+            Err(error) => Some(error.to_text()),
         };
         let (mut notices, mut gives_logs) = (Vec::new(), true);
         for &Watched { key, has_heartbeats } in watched {
@@ -181,11 +186,11 @@ impl Link {
                         by_job.insert(key.job_id, Event::Busy);
                     }
                     Err(CallError::Shortage(_)) => break,
-                    Err(error) => silence = Some(error.to_string()),
+                    Err(error) => silence = Some(error.to_text()),
                 }
             }
             let unheard = if has_heartbeats { Event::Unanswered } else { Event::Silent };
-            let unheard = silence.as_deref().map(input::message).map(unheard);
+            let unheard = silence.clone().map(unheard);
             let mut event = by_job.get(&key.job_id).cloned().or(unheard);
             if let Some(Event::Idle { has_log }) = &mut event
                 && gives_logs
@@ -211,12 +216,8 @@ impl From<Status> for Event {
                 }),
             },
             // Results are acknowledged after their commit, so this matters only if that was undone.
-            Phase::Acknowledged => Self::Forgotten(
-                "delivered its result, but the database does not have it: it was restored, \
-                 or the result was unreadable and the admin's own log says why"
-                    .into(),
-            ),
-            Phase::Unknown => Self::Forgotten("has no record of it: it lost its journal".into()),
+            Phase::Acknowledged => Self::Forgotten(texts::result_not_stored()),
+            Phase::Unknown => Self::Forgotten(texts::journal_lost()),
         }
     }
 }

@@ -9,10 +9,12 @@ use belfry_common::wire::{self, BlockStrategy, Callback, JobRequest, Reply, Trig
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::call::said;
 use super::lane::Lane;
 use super::{Link, Order, Target, notice};
 use crate::model::attempt::{Event, Notice};
 use crate::model::{Millis, input};
+use crate::texts::{self, Text, ToText};
 
 const TIMEOUT: Duration = Duration::from_secs(5);
 /// How Java, .NET, pyxxl and Go word a discard. They share its code with real refusals.
@@ -66,9 +68,9 @@ impl Link {
         match lane.note(answer) {
             Ok(Ok(())) => Event::Accepted,
             Ok(Err(message)) if discards && DISCARD_PHRASES.iter().any(|p| message.contains(p)) => {
-                Event::Discarded("the job is still busy there".into())
+                Event::Discarded(texts::still_busy())
             }
-            Ok(Err(message)) => Event::Refused(input::message(&message)),
+            Ok(Err(message)) => Event::Refused(said(&message)),
             Err(error) => after_failed_call(&error),
         }
     }
@@ -109,11 +111,11 @@ impl Link {
             Ok(Ok(Some(verdicts))) if verdicts.len() == repeats.len() => {
                 after_verdict(&verdicts[position], repeat)
             }
-            Ok(Ok(_)) => Event::InDoubt("its reply has the wrong number of verdicts".into()),
-            Ok(Err(message)) if repeat => Event::Silent(input::message(message)),
-            Ok(Err(message)) => Event::Refused(input::message(message)),
+            Ok(Ok(_)) => Event::InDoubt(texts::wrong_verdict_count()),
+            Ok(Err(message)) if repeat => Event::Silent(said(message)),
+            Ok(Err(message)) => Event::Refused(said(message)),
             Err(CallError::Shortage(_)) => Event::Withdrawn,
-            Err(error) if repeat => Event::Silent(error.to_string()),
+            Err(error) if repeat => Event::Silent(error.to_text()),
             Err(error) => after_failed_call(error),
         };
         let keys = batch.triggers.iter().map(Trigger::key).zip(&repeats).enumerate();
@@ -124,7 +126,7 @@ impl Link {
         .collect()
     }
 
-    async fn kill(&self, target: &Target, victims: &[AttemptKey], reason: &str) -> Vec<Notice> {
+    async fn kill(&self, target: &Target, victims: &[AttemptKey], reason: &Text) -> Vec<Notice> {
         let Some(&key) = victims.first() else { return Vec::new() };
         let native = target.journal.is_some();
         let (route, body) = if native {
@@ -132,7 +134,7 @@ impl Link {
                 native::route::KILL,
                 json(&native::Kill {
                     key,
-                    reason: reason.to_owned(),
+                    reason: reason.english(),
                     journal: target.journal.clone(),
                 }),
             )
@@ -140,10 +142,8 @@ impl Link {
             (wire::route::KILL, json(&JobRequest { job_id: key.job_id }))
         };
         let refusal = match self.call::<Reply>(target, route, body, TIMEOUT).await {
-            Ok(reply) => reply.into_result().err(),
-            Err(error @ (CallError::Status(_) | CallError::Unreadable(_))) => {
-                Some(error.to_string())
-            }
+            Ok(reply) => reply.into_result().err().as_deref().map(said),
+            Err(error @ (CallError::Status(_) | CallError::Unreadable(_))) => Some(error.to_text()),
             // The victims stay marked, so the kill is sent again.
             Err(_) => return Vec::new(),
         };
@@ -153,7 +153,7 @@ impl Link {
             Some(_) if !native && self.idle_beat(target, key.job_id).await == Ok(Ok(())) => {
                 Event::StopDelivered
             }
-            Some(said) => Event::StopRefused(input::message(&said)),
+            Some(cause) => Event::StopRefused(cause),
         };
         victims.iter().map(|&key| notice(key, event.clone())).collect()
     }
@@ -162,23 +162,21 @@ impl Link {
 fn after_verdict(verdict: &Verdict, repeat: bool) -> Event {
     match verdict {
         Verdict::Accepted => Event::Accepted,
-        Verdict::Discarded { message } => Event::Discarded(input::message(message)),
-        Verdict::Rejected { message } => Event::Refused(input::message(message)),
+        Verdict::Discarded { message } => Event::Discarded(said(message)),
+        Verdict::Rejected { message } => Event::Refused(said(message)),
         // The first copy could still arrive after a restart, so a repeat must keep asking.
-        Verdict::Unavailable { message } if repeat => Event::Silent(input::message(message)),
-        Verdict::Unavailable { message } => Event::NotDelivered(input::message(message)),
-        Verdict::OtherJournal if repeat => Event::Forgotten(
-            "was restarted without its journal, and cannot tell whether it ran".into(),
-        ),
-        Verdict::OtherJournal => Event::NotDelivered("it has just been replaced".into()),
+        Verdict::Unavailable { message } if repeat => Event::Silent(said(message)),
+        Verdict::Unavailable { message } => Event::NotDelivered(said(message)),
+        Verdict::OtherJournal if repeat => Event::Forgotten(texts::restarted_without_journal()),
+        Verdict::OtherJournal => Event::NotDelivered(texts::executor_replaced()),
     }
 }
 
 fn after_failed_call(error: &CallError) -> Event {
     match error {
-        CallError::NotConnected(_) => Event::NotDelivered(error.to_string()),
+        CallError::NotConnected(_) => Event::NotDelivered(error.to_text()),
         CallError::Shortage(_) => Event::Withdrawn,
-        CallError::Status(300..500) => Event::Refused(error.to_string()),
-        _ => Event::InDoubt(input::message(&error.to_string())),
+        CallError::Status(300..500) => Event::Refused(error.to_text()),
+        _ => Event::InDoubt(error.to_text()),
     }
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::GroupId;
 use super::words::word_enum;
+use crate::texts::{self, Text};
 
 word_enum!(
     /// Each includes the one before.
@@ -30,12 +31,12 @@ pub enum Need {
 
 impl Need {
     /// Completes "this needs".
-    pub fn words(self) -> &'static str {
+    pub fn words(self) -> Text {
         match self {
-            Self::View => "the viewer role",
-            Self::Operate => "the operator role",
-            Self::Edit => "the editor role",
-            Self::Script => "the permission to edit scripts",
+            Self::View => texts::need_viewer(),
+            Self::Operate => texts::need_operator(),
+            Self::Edit => texts::need_editor(),
+            Self::Script => texts::need_scripts(),
         }
     }
 }

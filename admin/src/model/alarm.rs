@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 use super::input::{self, quote};
 use super::job::limits;
 use super::{Invalid, is_default, or_default};
+use crate::texts;
 
 const MAX_FAILURES: u32 = 1_000_000;
 const MIN_REMIND_SECONDS: u32 = 60;
@@ -61,7 +62,7 @@ pub fn check_reminder(field: &str, seconds: u32) -> Result<(), Invalid> {
     if seconds == 0 || (MIN_REMIND_SECONDS..=limits::SECONDS).contains(&seconds) {
         return Ok(());
     }
-    let cause = format!("must be 0 for never, or from {MIN_REMIND_SECONDS} to {}", limits::SECONDS);
+    let cause = texts::bad_reminder(MIN_REMIND_SECONDS, &limits::SECONDS);
     Err(Invalid::new(field, cause))
 }
 
@@ -69,10 +70,9 @@ pub fn clean_emails(field: &str, typed: &[String]) -> Result<Vec<String>, Invali
     input::list(field, typed, limits::EMAILS, |text| {
         let text = input::line(field, text, 254)?;
         // Also as mail programs copy it: `On Call <oncall@example.com>`.
-        let mailbox = text.parse::<lettre::message::Mailbox>().map_err(|_| {
-            let advice = "is not a mail address; write each as name@example.com";
-            Invalid::new(field, format!("{} {advice}", quote(&text)))
-        })?;
+        let mailbox = text
+            .parse::<lettre::message::Mailbox>()
+            .map_err(|_| Invalid::new(field, texts::not_a_mail_address(quote(&text))))?;
         Ok(mailbox.email.to_string())
     })
 }

@@ -5,6 +5,7 @@ use super::misfire::LATE_LIMIT;
 use super::run::{Cause, Run, State};
 use super::time::SECOND;
 use super::words::word_enum;
+use crate::texts::{self, Text};
 
 word_enum!(Verdict {
     Ran = "ran",
@@ -27,9 +28,9 @@ word_enum!(Verdict {
 });
 
 impl Verdict {
-    pub fn of_record(run: &Run) -> (Self, String) {
+    pub fn of_record(run: &Run) -> (Self, Text) {
         let (id, state) = (run.id, run.state);
-        let reason = run.reason.as_deref().unwrap_or_default();
+        let reason = run.reason.clone().unwrap_or_default();
         if state == State::Skipped {
             let verdict = match run.cause {
                 Cause::Calendar => Self::SkippedForCalendar,
@@ -44,35 +45,33 @@ impl Verdict {
                 _ if run.details.retries_stopped.is_some() => Self::Paused,
                 _ => Self::SkippedForOverlap,
             };
-            return (verdict, format!("it was skipped: {reason}"));
+            return (verdict, texts::answer_skipped(&reason));
         }
-        let outcome = match (state.has_ended(), reason) {
-            (true, "") => format!("run {id} {state}"),
-            (false, "") => format!("run {id} is {state}"),
-            (true, _) => format!("run {id} ended {state}: {reason}"),
-            (false, _) => format!("run {id} is {state}: {reason}"),
+        let outcome = match (state.has_ended(), reason.is_empty()) {
+            (true, true) => texts::run_ended(&id, &state),
+            (false, true) => texts::run_is(&id, &state),
+            (true, _) => texts::run_ended_because(&id, &state, &reason),
+            (false, _) => texts::run_is_because(&id, &state, &reason),
         };
         let was_taken =
             run.attempts.iter().any(|attempt| attempt.delivery.is_some() && !attempt.refused);
         match (lateness(run).filter(|_| was_taken && state != State::Queued), run.cause) {
-            (None, _) => (Self::NotStarted, format!("it has not started; {outcome}")),
+            (None, _) => (Self::NotStarted, texts::answer_not_started(&outcome)),
             (Some(late), cause) if cause.is_scheduled() && late > LATE_LIMIT => {
                 let why = match cause {
-                    _ if run.details.is_missed_by_edit => ", as an edit put its time into the past",
-                    Cause::Misfire => ", as no admin could fire it in time",
-                    _ => "",
+                    _ if run.details.is_missed_by_edit => texts::late_by_edit(),
+                    Cause::Misfire => texts::late_by_outage(),
+                    _ => Text::default(),
                 };
-                (Self::Late, format!("it ran {} s late{why}; {outcome}", late / SECOND))
+                (Self::Late, texts::answer_late(late / SECOND, &why, &outcome))
             }
-            (_, Cause::Schedule | Cause::Misfire) => {
-                (Self::Ran, format!("it ran on time; {outcome}"))
-            }
-            (_, Cause::Parent) => (Self::Ran, format!("it ran after its parent; {outcome}")),
+            (_, Cause::Schedule | Cause::Misfire) => (Self::Ran, texts::answer_on_time(&outcome)),
+            (_, Cause::Parent) => (Self::Ran, texts::answer_after_parent(&outcome)),
             _ => (
                 Self::Ran,
-                format!(
-                    "{} started it; {outcome}",
-                    run.details.started_by.as_deref().unwrap_or("someone")
+                texts::answer_by_hand(
+                    run.details.started_by.as_deref().unwrap_or("someone"),
+                    &outcome,
                 ),
             ),
         }

@@ -6,6 +6,7 @@ use super::group::Group;
 use super::job::Job;
 use super::words::word_enum;
 use super::{GroupId, JobId, Millis, RunId};
+use crate::texts::{self, Text, ToText};
 
 word_enum!(Action {
     SignIn = "sign_in",
@@ -61,7 +62,7 @@ pub struct Deed {
     pub revision: Option<i64>,
     pub run_id: Option<RunId>,
     /// Never a secret.
-    pub detail: String,
+    pub detail: Text,
 }
 
 impl Deed {
@@ -73,7 +74,7 @@ impl Deed {
             job_id: None,
             revision: None,
             run_id: None,
-            detail: String::new(),
+            detail: Text::default(),
         }
     }
 
@@ -90,15 +91,13 @@ impl Deed {
     }
 
     /// Adds a line to the detail.
-    pub fn noting(mut self, line: impl Display) -> Self {
-        let separator = if self.detail.is_empty() { "" } else { "\n" };
-        self.detail = format!("{}{separator}{line}", self.detail);
-        self
+    pub fn noting(self, line: impl ToText) -> Self {
+        Self { detail: Text::lines([self.detail, line.to_text()]), ..self }
     }
 
     /// Adds a line if the field has changed.
-    pub fn changing<T: Display + PartialEq>(self, field: &str, before: T, after: T) -> Self {
-        if before == after { self } else { self.noting(format!("{field}: {before} → {after}")) }
+    pub fn changing<T: ToText + PartialEq>(self, field: &str, before: T, after: T) -> Self {
+        if before == after { self } else { self.noting(texts::changed(&field, &before, &after)) }
     }
 }
 

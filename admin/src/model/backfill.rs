@@ -9,6 +9,7 @@ use super::due_time::{DueTime, Outcome};
 use super::run::State;
 use super::words::word_enum;
 use super::{BackfillId, GroupId, Invalid, JobId, Millis, RunId};
+use crate::texts::{self, Text};
 
 pub const MAX_TIMES: usize = 10_000;
 /// Fewer than may wait for a job's `max_concurrent`, so that none is skipped there.
@@ -40,7 +41,7 @@ pub struct Backfill {
     pub started_by: String,
     pub created_at: Millis,
     /// Why it starts no more runs.
-    pub cancelled: Option<String>,
+    pub cancelled: Option<Text>,
     pub finished_at: Option<Millis>,
     pub started: usize,
     /// The own time of its latest run.
@@ -129,5 +130,5 @@ pub fn due_times(
 }
 
 pub fn too_many() -> Invalid {
-    Invalid::new("to", format!("the range has more than {MAX_TIMES} due times; take it in parts"))
+    Invalid::new("to", texts::too_many_due_times(MAX_TIMES))
 }

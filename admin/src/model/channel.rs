@@ -10,6 +10,7 @@ use super::alarm::clean_emails;
 use super::group::Group;
 use super::words::word_enum;
 use super::{ChannelId, Invalid, input};
+use crate::texts;
 
 pub const MAX_CHANNELS: usize = 1_000;
 const MAX_NAME_CHARS: usize = 100;
@@ -89,7 +90,7 @@ impl ChannelSpec {
     pub fn cleaned(self, stored: Option<&Self>) -> Result<Self, Invalid> {
         let kind = self.kind;
         if stored.is_some_and(|stored| stored.kind != kind) {
-            return Err(Invalid::new("type", "cannot be changed; create another channel"));
+            return Err(Invalid::new("type", texts::channel_type_is_fixed()));
         }
         let name = input::required_line("name", &self.name, MAX_NAME_CHARS)?;
         let line = |field, typed: Option<Secret>, max_chars| {
@@ -107,10 +108,10 @@ impl ChannelSpec {
             ("secret", secret.is_some(), kind.signs(), false),
         ] {
             if is_given && !is_taken {
-                return Err(Invalid::new(field, format!("is not used by a {kind} channel")));
+                return Err(Invalid::new(field, texts::unused_by_channel(kind.as_str())));
             }
             if is_needed && !is_given {
-                return Err(Invalid::new(field, format!("is required for a {kind} channel")));
+                return Err(Invalid::new(field, texts::required_by_channel(kind.as_str())));
             }
         }
         url.as_ref().map_or(Ok(()), |url| check_url("url", &url.0))?;
@@ -131,13 +132,11 @@ impl Channel {
 
 /// A refusal never quotes it.
 pub fn check_url(field: &str, text: &str) -> Result<(), Invalid> {
-    let refuse = |cause: &str| Err(Invalid::new(field, cause));
+    let refuse = |cause| Err(Invalid::new(field, cause));
     match Url::parse(text) {
-        _ if text.contains(char::is_whitespace) => refuse("contains a space"),
+        _ if text.contains(char::is_whitespace) => refuse(texts::contains_space()),
         Ok(url) if ["http", "https"].contains(&url.scheme()) => Ok(()),
-        Ok(_) | Err(url::ParseError::RelativeUrlWithoutBase) => {
-            refuse("must start with https:// or http://")
-        }
-        Err(error) => refuse(&format!("is not a URL: {error}")),
+        Ok(_) | Err(url::ParseError::RelativeUrlWithoutBase) => refuse(texts::not_http()),
+        Err(error) => refuse(texts::not_a_url(error.to_string())),
     }
 }

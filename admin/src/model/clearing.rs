@@ -8,6 +8,7 @@ use super::input::within;
 use super::run::{Cause, State};
 use super::time::{DAY, timestamp};
 use super::{GroupId, Invalid, JobId, Millis, RunId};
+use crate::texts::{self, Text, ToText};
 
 pub const MAX_DAYS: u32 = 3_650;
 pub const MAX_KEPT: u32 = 1_000_000;
@@ -75,14 +76,14 @@ impl Filter {
     }
 
     /// For the audit log.
-    pub fn notes(&self) -> impl Iterator<Item = String> {
+    pub fn notes(&self) -> impl Iterator<Item = Text> {
         let states = Vec::from_iter(self.states.iter().map(|state| state.as_str())).join(", ");
         let words = [("state", states), ("cause", self.cause.map_or("", Cause::as_str).into())];
         let names = ["from", "until", "due_from", "due_until"].into_iter();
         let spell = |at: Option<Millis>| at.map(|at| timestamp(at).to_string()).unwrap_or_default();
         let times = names.zip([self.fired, self.due].concat().into_iter().map(spell));
         let given = words.into_iter().chain(times).filter(|(_, value)| !value.is_empty());
-        given.map(|(name, value)| format!("{name}: {value}"))
+        given.map(|(name, value)| texts::about(&name, &value))
     }
 }
 
@@ -115,11 +116,11 @@ impl Rule {
     }
 }
 
-impl fmt::Display for Rule {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl ToText for Rule {
+    fn to_text(&self) -> Text {
         match self {
-            Self::OlderThanDays(days) => write!(formatter, "older than (days): {days}"),
-            Self::KeepNewest(count) => write!(formatter, "runs kept of each job: {count}"),
+            Self::OlderThanDays(days) => texts::older_than_days(days),
+            Self::KeepNewest(count) => texts::runs_kept(count),
         }
     }
 }

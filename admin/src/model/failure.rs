@@ -4,6 +4,7 @@ use sha2::{Digest, Sha256};
 
 use super::input::shorten;
 use super::run::{Run, State};
+use crate::texts::{self, Text};
 
 /// Stands for an id or a number.
 const FOLDED: char = '#';
@@ -15,17 +16,26 @@ const UUID_PARTS: [usize; 5] = [8, 4, 4, 4, 12];
 
 /// The same for failures with the same state and [`pattern`].
 pub fn fingerprint(run: &Run) -> i64 {
-    fingerprint_of(run.state, run.reason.as_deref().unwrap_or_default())
+    fingerprint_of(run.state, run.reason.as_ref().unwrap_or(&Text::default()))
 }
 
-pub fn fingerprint_of(state: State, reason: &str) -> i64 {
-    let digest = Sha256::digest(format!("{state} {}", pattern(reason)));
+pub fn fingerprint_of(state: State, reason: &Text) -> i64 {
+    let digest = Sha256::digest(format!("{state} {}", pattern(reason).to_column()));
     digest.iter().take(7).fold(0, |number, &byte| number << 8 | i64::from(byte))
 }
 
-/// A reason on one line, with its ids, numbers, times and addresses folded.
-pub fn pattern(reason: &str) -> String {
-    let reason = reason.rsplit_once(" (not retried: ").map_or(reason, |(cause, _)| cause);
+/// A reason with what differs from run to run left out. It keeps its code, so no change to a
+/// sentence splits a group of errors.
+pub fn pattern(reason: &Text) -> Text {
+    match reason.code() {
+        Some("not_retried") => reason.argument("reason").map(pattern).unwrap_or_default(),
+        Some("executor_message") => reason.argument("text").map(pattern).unwrap_or_default(),
+        _ => reason.map_plain(&folded),
+    }
+}
+
+/// On one line, with its ids, numbers, times and addresses folded.
+fn folded(reason: &str) -> String {
     let mut folded = String::new();
     let mut rest = reason;
     while let Some(first) = rest.chars().next() {
@@ -80,7 +90,8 @@ fn uuid_length(text: &str) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
-    use super::pattern;
+    use super::*;
+    use crate::texts;
 
     #[test]
     fn ids_numbers_times_and_addresses_are_folded() {
@@ -93,13 +104,26 @@ mod tests {
             ("订单20270101对账失败：差额 3.50 元", "订单#对账失败：差额 # 元"),
             (" two\r\n\tlines (not retried: ann paused the job)", "two lines"),
         ] {
-            assert_eq!(pattern(reason), folded);
+            assert_eq!(pattern(&Text::plain(reason)).english(), folded);
         }
     }
 
     #[test]
     fn words_and_class_names_are_kept() {
-        assert_eq!(pattern("bad facade: AmazonS3Exception"), "bad facade: AmazonS#Exception");
-        assert_eq!(pattern(&"长".repeat(500)).chars().count(), 241);
+        assert_eq!(folded("bad facade: AmazonS3Exception"), "bad facade: AmazonS#Exception");
+        assert_eq!(folded(&"长".repeat(500)).chars().count(), 241);
+    }
+
+    #[test]
+    fn our_own_reasons_are_grouped_by_their_codes() {
+        let print = |reason| fingerprint_of(State::Failed, &reason);
+        let said = |text| texts::executor_message(text);
+        assert_eq!(print(said("order 7 is locked")), print(Text::plain("order 8 is locked")));
+        assert_eq!(
+            print(texts::not_retried(said("locked"), texts::paused_by("ann"))),
+            print(said("locked"))
+        );
+        assert_eq!(print(texts::covered(7)), print(texts::covered(8)));
+        assert_ne!(print(texts::covered(7)), print(texts::killed_along(7)));
     }
 }

@@ -10,6 +10,7 @@ use utoipa::ToSchema;
 use super::input::{self, quote};
 use super::job::{Language, Task, limits};
 use super::{ChannelId, GroupId, Invalid, Millis};
+use crate::texts::{self, Text};
 
 pub const MAX_APP_CHARS: usize = 64;
 pub const MAX_TITLE_CHARS: usize = 200;
@@ -58,7 +59,12 @@ impl GroupSpec {
 
 pub fn clean_token(text: &str) -> Result<String, Invalid> {
     let text = input::trim(text);
-    token::check(text).map_err(|cause| Invalid::new("token", cause))?;
+    let cause = |fault| match fault {
+        token::Fault::Empty => texts::token_is_empty(),
+        token::Fault::TooLong => texts::token_too_long(token::MAX_LENGTH),
+        token::Fault::NotAscii => texts::token_not_ascii(),
+    };
+    token::check(text).map_err(|fault| Invalid::new("token", cause(fault)))?;
     Ok(text.to_owned())
 }
 
@@ -70,24 +76,29 @@ pub fn clean_app(field: &str, text: &str) -> Result<String, Invalid> {
     {
         return Ok(app);
     }
-    let rule = "must start with a letter or digit, and hold only those and - _ . :";
-    Err(Invalid::new(field, format!("{} {rule}", quote(&app))))
+    Err(Invalid::new(field, texts::bad_app_name(quote(&app))))
 }
 
 /// The spelling is kept, because it is the executor's identity and the consistent hash's input.
 pub fn clean_address(field: &str, text: &str) -> Result<String, Invalid> {
     let text = input::trim(text);
-    address::check(text).map_err(|cause| Invalid::new(field, cause))?;
+    let quoting = |cause| texts::bad_address(format!("{text:?}"), cause);
+    let cause = |fault| match fault {
+        address::Fault::TooLong => texts::address_too_long(address::MAX_LENGTH),
+        address::Fault::HasLogin => texts::address_has_login(),
+        address::Fault::NotHttp(_) => quoting(texts::not_http()),
+        address::Fault::HasSpace(_) => quoting(texts::address_has_space()),
+        address::Fault::NotUrl(_, error) => quoting(texts::not_a_url(error.to_string())),
+        address::Fault::HasQuery(_) => quoting(texts::address_has_query()),
+    };
+    address::check(text).map_err(|fault| Invalid::new(field, cause(fault)))?;
     Ok(text.to_owned())
 }
 
 pub fn clean_announcement(announced: Announcement) -> Result<Announcement, Invalid> {
     const ID_CHARS: usize = 100;
     if announced.handlers.len() > MAX_HANDLERS {
-        return Err(Invalid::new(
-            "belfry.handlers",
-            format!("has more than {MAX_HANDLERS} entries"),
-        ));
+        return Err(Invalid::new("belfry.handlers", texts::too_many_entries(MAX_HANDLERS)));
     }
     let handler = |name: &String| input::line("belfry.handlers", name, limits::HANDLER_CHARS);
     Ok(Announcement {
@@ -195,10 +206,10 @@ impl Group {
     }
 
     /// Why it has no executor in rotation.
-    pub fn why_empty(&self) -> String {
+    pub fn why_empty(&self) -> Text {
         match self.executors.len() {
-            0 => format!("no executor is online in group {}", self.app),
-            _ => format!("every executor in group {} is out of rotation", self.app),
+            0 => texts::no_executor(&self.app),
+            _ => texts::all_out_of_rotation(&self.app),
         }
     }
 
@@ -207,7 +218,7 @@ impl Group {
     }
 
     /// Why none of its executors could run `task`. Stock ones do not say what they can run.
-    pub fn obstacle_to(&self, task: &Task) -> Option<String> {
+    pub fn obstacle_to(&self, task: &Task) -> Option<Text> {
         let app = &self.app;
         let announced = self.in_rotation().map(|executor| executor.native.as_ref());
         let announced: Vec<_> = announced.collect::<Option<_>>()?;
@@ -215,16 +226,14 @@ impl Group {
             _ if announced.is_empty() => Some(self.why_empty()),
             Task::Handler { name } if !announced.iter().any(|a| a.handlers.contains(name)) => {
                 let known = match announced[0].handlers.join(", ") {
-                    names if names.is_empty() => "they announce none".to_owned(),
-                    names => format!("they announce {}", input::shorten(&names, 300)),
+                    names if names.is_empty() => texts::no_handlers_announced(),
+                    names => texts::handlers_announced(input::shorten(&names, 300)),
                 };
-                Some(format!("no executor in group {app} has the handler {}; {known}", quote(name)))
+                Some(texts::unknown_handler(&app, quote(name), &known))
             }
-            Task::Script { language: Language::Groovy, .. } => {
-                Some(format!("Groovy needs a Java executor, and group {app} has none"))
-            }
+            Task::Script { language: Language::Groovy, .. } => Some(texts::groovy_needs_java(&app)),
             Task::Script { .. } if !announced.iter().any(|a| a.scripts) => {
-                Some(format!("no executor in group {app} was started with --allow-scripts"))
+                Some(texts::scripts_not_allowed(&app))
             }
             _ => None,
         }

@@ -1,22 +1,34 @@
 //! Cleaning and checking text that people type and executors send.
 
+use crate::texts::{self, Text, ToText};
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 /// A value that cannot be accepted: which one, and why.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, Serialize, Deserialize, ToSchema)]
-#[error("{field}: {cause}")]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{}", self.to_text().english())]
 pub struct Invalid {
     /// A path such as `schedule.zone`.
     pub field: String,
-    pub cause: String,
+    pub cause: Text,
+}
+
+impl ToText for Invalid {
+    fn to_text(&self) -> Text {
+        texts::invalid(&self.field, &self.cause)
+    }
 }
 
 impl Invalid {
-    pub fn new(field: impl Into<String>, cause: impl ToString) -> Self {
-        Self { field: field.into(), cause: cause.to_string() }
+    pub fn new(field: impl Into<String>, cause: Text) -> Self {
+        Self { field: field.into(), cause }
+    }
+
+    /// For what only the command line or a program for XXL-JOB is told, which is always in English.
+    pub fn untranslated(field: impl Into<String>, cause: impl ToString) -> Self {
+        Self::new(field, Text::plain(cause.to_string()))
     }
 
     /// From what serde says, and the path at which it says it.
@@ -27,9 +39,9 @@ impl Invalid {
                 .replace("expected i32", "expected a whole number");
         // It reports a missing field at its parent.
         match cause.strip_prefix("missing field `").and_then(|rest| rest.strip_suffix('`')) {
-            Some(name) if path == "." => Self::new(name, "is required"),
-            Some(name) => Self::new(format!("{path}.{name}"), "is required"),
-            None => Self::new(shorten(path, 80), shorten(&cause, 500)),
+            Some(name) if path == "." => Self::new(name, texts::required()),
+            Some(name) => Self::new(format!("{path}.{name}"), texts::required()),
+            None => Self::new(shorten(path, 80), texts::malformed(shorten(&cause, 500))),
         }
     }
 }
@@ -74,10 +86,10 @@ pub fn name_key(name: &str) -> String {
 pub fn line(field: &str, text: &str, max_chars: usize) -> Result<String, Invalid> {
     let text = trim(text);
     if text.chars().count() > max_chars {
-        return Err(Invalid::new(field, format!("is longer than {max_chars} characters")));
+        return Err(Invalid::new(field, texts::too_long(&max_chars)));
     }
     if text.contains(char::is_control) {
-        return Err(Invalid::new(field, "must be one line, without tabs or control characters"));
+        return Err(Invalid::new(field, texts::not_one_line()));
     }
     Ok(text.to_owned())
 }
@@ -86,7 +98,7 @@ pub fn line(field: &str, text: &str, max_chars: usize) -> Result<String, Invalid
 pub fn required_line(field: &str, text: &str, max_chars: usize) -> Result<String, Invalid> {
     Some(line(field, text, max_chars)?)
         .filter(|text| !text.is_empty())
-        .ok_or_else(|| Invalid::new(field, "is required"))
+        .ok_or_else(|| Invalid::new(field, texts::required()))
 }
 
 /// Text of several lines, with Unix line ends: browsers and Windows editors
@@ -94,10 +106,10 @@ pub fn required_line(field: &str, text: &str, max_chars: usize) -> Result<String
 pub fn block(field: &str, text: &str, max_bytes: usize) -> Result<String, Invalid> {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     if text.len() > max_bytes {
-        return Err(Invalid::new(field, format!("is larger than {} KiB", max_bytes >> 10)));
+        return Err(Invalid::new(field, texts::too_many_kib(max_bytes >> 10)));
     }
     if text.contains('\0') {
-        return Err(Invalid::new(field, "contains a NUL character"));
+        return Err(Invalid::new(field, texts::contains_nul()));
     }
     Ok(text)
 }
@@ -106,7 +118,7 @@ pub fn within(field: &str, value: u32, range: RangeInclusive<u32>) -> Result<(),
     if range.contains(&value) {
         return Ok(());
     }
-    Err(Invalid::new(field, format!("must be from {} to {}", range.start(), range.end())))
+    Err(Invalid::new(field, texts::out_of_range(range.start(), range.end())))
 }
 
 /// Cleans each item of a list, and drops blank and repeated ones.
@@ -117,7 +129,7 @@ pub fn list(
     clean: impl Fn(&str) -> Result<String, Invalid>,
 ) -> Result<Vec<String>, Invalid> {
     if items.len() > max_items {
-        return Err(Invalid::new(field, format!("has more than {max_items} entries")));
+        return Err(Invalid::new(field, texts::too_many_entries(&max_items)));
     }
     let mut cleaned = Vec::new();
     for item in items.iter().map(|item| trim(item)).filter(|item| !item.is_empty()) {

@@ -12,6 +12,7 @@ use super::schedule::{Schedule, Timetable};
 use super::time::SECOND;
 use super::words::word_enum;
 use super::{GroupId, Invalid, JobId, Millis, is_default, or_default};
+use crate::texts;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -317,7 +318,7 @@ impl Job {
 
     /// For whoever is about to start it by hand.
     pub fn require_turned_on(&self) -> Result<(), Invalid> {
-        let cause = "the job is a copy that has not been turned on; resume it first";
+        let cause = texts::job_is_draft();
         if self.spec.draft { Err(Invalid::new("draft", cause)) } else { Ok(()) }
     }
 

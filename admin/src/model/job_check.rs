@@ -7,6 +7,7 @@ use super::job::{After, JobSpec, Task};
 use super::moment::Edge;
 use super::schedule::{Schedule, Timetable, clean_time, cleaned_time};
 use super::{Invalid, JobId, input, placeholders};
+use crate::texts;
 
 pub mod limits {
     /// Holds the longest of XXL-JOB's, with an id that makes it distinct.
@@ -85,6 +86,12 @@ impl JobSpec {
         cleaned.check_numbers()?;
         cleaned.check_timing()?;
         placeholders::check(&cleaned.params, &cleaned.task)?;
+        if cleaned.schedule.is_some()
+            && zone.is_unknown()
+            && placeholders::format_a_time(&cleaned.params)
+        {
+            return Err(Invalid::new("params", texts::placeholder_needs_zone()));
+        }
         Ok(cleaned)
     }
 
@@ -93,23 +100,17 @@ impl JobSpec {
         match &self.schedule {
             None | Some(Schedule::Cron { .. }) => {}
             Some(_) if moves => {
-                return Err(Invalid::new(
-                    "calendar.days_off",
-                    "only a cron schedule can move to a working day",
-                ));
+                return Err(Invalid::new("calendar.days_off", texts::only_cron_moves()));
             }
             Some(Schedule::FixedDelay { .. }) if self.spread_seconds.is_some() => {
-                return Err(Invalid::new(
-                    "spread_seconds",
-                    "a fixed delay has no fixed times to spread",
-                ));
+                return Err(Invalid::new("spread_seconds", texts::delay_cannot_spread()));
             }
             Some(_) => {}
         }
         if let (Some(start), Some(end)) = (&self.starts_at, &self.ends_at)
             && cleaned_time("ends_at", end)? < cleaned_time("starts_at", start)?
         {
-            return Err(Invalid::new("ends_at", "is before starts_at"));
+            return Err(Invalid::new("ends_at", texts::ends_before_start()));
         }
         Ok(())
     }
@@ -140,7 +141,7 @@ fn clean_task(task: &Task) -> Result<Task, Invalid> {
             name: input::required_line("task.name", name, limits::HANDLER_CHARS)?,
         }),
         Task::Script { source, .. } if input::trim(source).is_empty() => {
-            Err(Invalid::new("task.source", "is required"))
+            Err(Invalid::new("task.source", texts::required()))
         }
         Task::Script { language, source } => Ok(Task::Script {
             language: *language,
@@ -216,7 +217,7 @@ mod tests {
             (json!({"alarm": {"emails": ["a@b.c\nBcc: d@e.f"]}}), "alarm.emails", "one line"),
         ] {
             let error = cleaned(changes).unwrap_err();
-            assert!(error.field == field && error.cause.contains(cause), "{error}");
+            assert!(error.field == field && error.cause.english().contains(cause), "{error}");
         }
     }
 }

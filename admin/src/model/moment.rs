@@ -10,11 +10,12 @@ use jiff::tz::TimeZone;
 
 use super::time::{MINUTE, SECOND, day_end, instant};
 use super::{Millis, input, zones};
+use crate::texts::{self, Text};
 
 const DATE_FORMATS: [&str; 5] =
     ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日", "%Y年%m月%d号"];
 const SECOND_FORMATS: [&str; 4] = ["%H:%M:%S%.f", "%H：%M：%S", "%H时%M分%S秒", "%H点%M分%S秒"];
-const MINUTE_FORMATS: [&str; 4] = ["%H:%M", "%H：%M", "%H时%M分", "%H点%M分"];
+const MINUTE_FORMATS: [&str; 6] = ["%H:%M", "%H：%M", "%H时%M分", "%H点%M分", "%H时", "%H点"];
 const YEARS: Range<i16> = 1970..3000;
 
 /// A second, or a whole minute or day if that is all that was typed.
@@ -56,11 +57,11 @@ impl From<Timestamp> for Moment {
 
 impl Moment {
     /// One without an offset is in `zone`.
-    pub fn resolve(self, zone: &TimeZone, edge: Edge) -> Result<Millis, String> {
+    pub fn resolve(self, zone: &TimeZone, edge: Edge) -> Result<Millis, Text> {
         let start = match self.start {
             Start::Exact(at) => at.as_millisecond(),
             Start::Local(_) if zone.is_unknown() => {
-                return Err(format!("needs an offset such as +08:00, {}", zones::NO_DEFAULT));
+                return Err(texts::offset_needed(&texts::no_default_zone()));
             }
             Start::Local(local) => instant(local, zone),
         };
@@ -110,17 +111,13 @@ impl Moment {
 }
 
 impl FromStr for Moment {
-    type Err = String;
+    type Err = Text;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Text> {
         let plain = input::half_width(input::trim(text));
-        Self::read(&plain).or_else(|| Self::read_iso(&plain)).ok_or_else(|| {
-            format!(
-                "{} is not a time such as 2027-01-31, 2027-01-31 14:30 or 2027-01-31T14:30:00Z; \
-                 the year comes first",
-                input::quote(input::trim(text))
-            )
-        })
+        Self::read(&plain)
+            .or_else(|| Self::read_iso(&plain))
+            .ok_or_else(|| texts::not_a_time(input::quote(input::trim(text))))
     }
 }
 
@@ -163,7 +160,7 @@ pub fn prefix<'a>(text: &'a str, formats: &[&str]) -> Option<(BrokenDownTime, &'
 mod tests {
     use super::*;
 
-    fn read(text: &str, edge: Edge) -> Result<String, String> {
+    fn read(text: &str, edge: Edge) -> Result<String, Text> {
         let at =
             text.parse::<Moment>()?.resolve(&crate::model::time::zone("Asia/Shanghai")?, edge)?;
         Ok(crate::model::time::timestamp(at).to_string())
@@ -177,6 +174,7 @@ mod tests {
             "2027/3/4 0:00",
             "2027.3.4 00:00:00",
             "20270304",
+            "2027/3/4 0点",
             "2027年3月4日",
             "2027年3月4日0时00分",
             "２０２７／０３／０４\u{3000}００：００",
@@ -196,7 +194,7 @@ mod tests {
             "2027-03-04 2:00 PM",
             "2027-03-04T00:00[Asia/Tokyo]",
         ] {
-            assert!(read(text, Edge::Start).unwrap_err().contains("is not a time"), "{text}");
+            assert_eq!(read(text, Edge::Start).unwrap_err().code(), Some("not_a_time"), "{text}");
         }
     }
 

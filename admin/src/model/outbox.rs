@@ -7,6 +7,7 @@ use super::incident::{Event, Summary};
 use super::time::{DAY, HOUR, MINUTE, SECOND};
 use super::words::word_enum;
 use super::{ChannelId, IncidentId, Millis};
+use crate::texts::Text;
 
 /// Longer than a send can take, so that no second admin sends the same.
 pub const LEASE: Millis = 45 * SECOND;
@@ -46,6 +47,9 @@ pub struct Notice {
     pub event: Event,
     /// `None` for a test.
     pub incident: Option<Summary>,
+    /// The incident's, for its reader's language. Format 1 has only the English one.
+    #[serde(default)]
+    pub reason: Option<Text>,
     /// The first of an outage's unrecovered jobs.
     pub jobs: Vec<String>,
     pub log_lines: u32,
@@ -78,7 +82,7 @@ pub struct Delivery {
     pub tries: i64,
     pub tried_at: Option<Millis>,
     /// Why the last try failed.
-    pub problem: Option<String>,
+    pub problem: Option<Text>,
 }
 
 impl Delivery {
@@ -105,7 +109,7 @@ pub struct Pace {
     pub leased_until: Millis,
     pub paused_until: Millis,
     pub broken_since: Option<Millis>,
-    pub problem: Option<String>,
+    pub problem: Option<Text>,
     failures: u32,
     minute_began: Millis,
     sent_in_minute: u32,
@@ -138,7 +142,7 @@ impl Pace {
 
     pub fn fail(
         &mut self,
-        cause: &str,
+        cause: &Text,
         is_lasting: bool,
         retry_after: Option<Millis>,
         now: Millis,
@@ -150,9 +154,9 @@ impl Pace {
         self.mark_broken(cause, now);
     }
 
-    pub fn mark_broken(&mut self, cause: &str, now: Millis) {
+    pub fn mark_broken(&mut self, cause: &Text, now: Millis) {
         self.broken_since.get_or_insert(now);
-        self.problem = Some(cause.to_owned());
+        self.problem = Some(cause.clone());
     }
 
     /// Someone may have mended it, so the next try does not wait.

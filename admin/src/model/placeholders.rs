@@ -10,6 +10,7 @@ use super::input::quote;
 use super::job::{Task, limits};
 use super::time::timestamp;
 use super::{Invalid, Millis};
+use crate::texts::{self, Text};
 
 const OPENING: &str = "${belfry.";
 const RFC_3339: &str = "%Y-%m-%dT%H:%M:%S%:z";
@@ -27,6 +28,12 @@ pub fn read_parents(params: &str) -> bool {
     params.split(OPENING).skip(1).any(|body| body.starts_with("parent"))
 }
 
+/// Such a time, unlike one in RFC 3339, does not say which zone it is in.
+pub fn format_a_time(params: &str) -> bool {
+    let mut bodies = params.split(OPENING).skip(1).filter_map(|rest| rest.split_once('}'));
+    bodies.any(|(body, _)| body.starts_with("due_at") && body.contains(':'))
+}
+
 /// Refuses what [`fill`] would not understand.
 pub fn check(params: &str, task: &Task) -> Result<(), Invalid> {
     let is_command = matches!(task, Task::Handler { name } if name == COMMAND_HANDLER);
@@ -34,7 +41,7 @@ pub fn check(params: &str, task: &Task) -> Result<(), Invalid> {
     if is_command
         && placeholders.any(|(body, _)| body.starts_with("parent") && !body.ends_with(":shell"))
     {
-        let cause = "a parent's message could add arguments to the command; end its placeholder with :shell";
+        let cause = texts::placeholder_needs_shell();
         return Err(Invalid::new("params", cause));
     }
     fill(params, 0, &TimeZone::UTC, &Messages::new()).map(drop)
@@ -53,47 +60,44 @@ pub fn fill(
     for piece in pieces {
         let (body, rest) = piece
             .split_once('}')
-            .ok_or_else(|| Invalid::new("params", format!("a {OPENING} has no closing }}")))?;
+            .ok_or_else(|| Invalid::new("params", texts::placeholder_not_closed(OPENING)))?;
         let refuse = |cause| {
-            Invalid::new("params", format!("{}: {cause}", quote(&format!("{OPENING}{body}}}"))))
+            Invalid::new("params", texts::about(quote(&format!("{OPENING}{body}}}")), &cause))
         };
         filled += &value(body, &due, parents).map_err(refuse)?;
         filled += rest;
         if filled.len() > limits::PARAMS_BYTES {
             let limit = limits::PARAMS_BYTES >> 10;
-            return Err(Invalid::new(
-                "params",
-                format!("are larger than {limit} KiB with their placeholders filled in"),
-            ));
+            return Err(Invalid::new("params", texts::filled_params_too_large(&limit)));
         }
     }
     Ok(filled)
 }
 
-fn value(body: &str, due: &ZonedDateTime, parents: &Messages) -> Result<String, String> {
+fn value(body: &str, due: &ZonedDateTime, parents: &Messages) -> Result<String, Text> {
     let (name, format) =
         body.split_once(':').map_or((body, None), |(name, format)| (name, Some(format)));
     if let Some(shift) = name.strip_prefix("due_at") {
         let span = match shift.replace(' ', "").as_str() {
             "" => Span::new(),
-            shift => {
-                shift.parse().map_err(|_| "shift the time by something like -1d, +2h or -1mo")?
-            }
+            shift => shift.parse().map_err(|_| texts::bad_time_shift())?,
         };
-        let time = due.checked_add(span).map_err(|error| error.to_string())?;
+        let time = due.checked_add(span).map_err(|error| texts::malformed(error.to_string()))?;
         return strtime::format(format.unwrap_or(RFC_3339), &time)
-            .map_err(|error| error.to_string());
+            .map_err(|error| texts::malformed(error.to_string()));
     }
     let text = match name {
         "parent_message" => parents.values().map(String::as_str).collect::<Vec<_>>().join("\n"),
         "parent_messages" => serde_json::json!(parents).to_string(),
-        _ => return Err("the placeholders are due_at, parent_message and parent_messages".into()),
+        _ => return Err(texts::unknown_placeholder()),
     };
     match format {
         None => Ok(text),
         Some("json") => Ok(serde_json::json!(text).to_string()),
-        Some("shell") => shlex::try_quote(&text).map(Into::into).map_err(|error| error.to_string()),
-        Some(_) => Err("a message's formats are json and shell".into()),
+        Some("shell") => shlex::try_quote(&text)
+            .map(Into::into)
+            .map_err(|error| texts::malformed(error.to_string())),
+        Some(_) => Err(texts::unknown_message_format()),
     }
 }
 
@@ -132,13 +136,17 @@ mod tests {
             (&"${belfry.parent_message}".repeat(7), "64 KiB"),
         ] {
             assert!(
-                filled(params, &"x".repeat(10_000)).unwrap_err().cause.contains(cause),
+                filled(params, &"x".repeat(10_000)).unwrap_err().cause.english().contains(cause),
                 "{params}"
             );
         }
         let command = Task::Handler { name: COMMAND_HANDLER.into() };
         assert!(
-            check("rm ${belfry.parent_message}", &command).unwrap_err().cause.contains(":shell")
+            check("rm ${belfry.parent_message}", &command)
+                .unwrap_err()
+                .cause
+                .english()
+                .contains(":shell")
         );
     }
 }

@@ -14,6 +14,7 @@ use super::routing::Routing;
 use super::time::timestamp;
 use super::words::word_enum;
 use super::{BackfillId, GroupId, JobId, Millis, RunId, is_default};
+use crate::texts::{self, Text, ToText};
 
 /// A run's reason is a summary; the attempt keeps the whole message.
 const MAX_REASON_CHARS: usize = 500;
@@ -35,6 +36,22 @@ word_enum!(
         Skipped = "skipped",
     }
 );
+
+impl ToText for State {
+    fn to_text(&self) -> Text {
+        match self {
+            Self::Waiting => texts::state_waiting(),
+            Self::Queued => texts::state_queued(),
+            Self::Running => texts::state_running(),
+            Self::Succeeded => texts::state_succeeded(),
+            Self::Failed => texts::state_failed(),
+            Self::TimedOut => texts::state_timed_out(),
+            Self::Killed => texts::state_killed(),
+            Self::Lost => texts::state_lost(),
+            Self::Skipped => texts::state_skipped(),
+        }
+    }
+}
 
 impl State {
     pub fn has_ended(self) -> bool {
@@ -102,7 +119,7 @@ pub struct Run {
     pub previous_id: Option<RunId>,
     pub state: State,
     /// Why it did not succeed, or what it is waiting for.
-    pub reason: Option<String>,
+    pub reason: Option<Text>,
     pub details: Details,
     /// In order of creation. Empty for a record of due times that were never tried.
     pub attempts: Vec<Attempt>,
@@ -157,10 +174,10 @@ pub struct Details {
     pub is_alone: bool,
     /// Why it gets no more retries.
     #[serde(skip_serializing_if = "is_default")]
-    pub retries_stopped: Option<String>,
+    pub retries_stopped: Option<Text>,
     /// Why it was asked to stop.
     #[serde(skip_serializing_if = "is_default")]
-    pub kill: Option<String>,
+    pub kill: Option<Text>,
     /// It has raised an alarm for running longer than expected.
     #[serde(skip_serializing_if = "is_default")]
     pub overran: bool,
@@ -292,7 +309,7 @@ impl Run {
     }
 
     /// Turns a new run into a record of something that was never tried.
-    pub fn never_tried(self, state: State, reason: String) -> Self {
+    pub fn never_tried(self, state: State, reason: Text) -> Self {
         Self { state, reason: Some(reason), attempts: Vec::new(), ..self }
     }
 
@@ -304,7 +321,7 @@ impl Run {
         }
         match placeholders::fill(params, self.nominal_due_at(), zone, parents) {
             Ok(filled) => self.details.params = Some(filled),
-            Err(invalid) => return self.never_tried(State::Failed, invalid.to_string()),
+            Err(invalid) => return self.never_tried(State::Failed, invalid.to_text()),
         }
         self
     }
@@ -312,14 +329,14 @@ impl Run {
     /// What it tells those that follow it: a line from each shard, or why it did not succeed.
     pub fn message(&self) -> String {
         let lines = Vec::from_iter(self.succeeded_shards().into_values());
-        self.reason.clone().unwrap_or_else(|| lines.join("\n"))
+        self.reason.as_ref().map_or_else(|| lines.join("\n"), Text::english)
     }
 
     /// Each with its message.
     fn succeeded_shards(&self) -> BTreeMap<u32, String> {
         let mut shards = self.details.done_shards.clone();
         for attempt in self.attempts.iter().filter(|attempt| attempt.state == State::Succeeded) {
-            shards.entry(attempt.shard).or_insert_with(|| attempt.message.clone());
+            shards.entry(attempt.shard).or_insert_with(|| attempt.message.english());
         }
         shards
     }
@@ -386,7 +403,7 @@ impl Run {
 
     /// A person's kill, which also goes after attempts that were lost to silence.
     /// If their executor stays silent they end lost again, not killed.
-    pub fn kill_even_lost(&mut self, reason: &str, now: Millis) {
+    pub fn kill_even_lost(&mut self, reason: &Text, now: Millis) {
         if self.may_still_run() {
             let mut shards = Vec::new();
             for attempt in &mut self.attempts {
@@ -409,27 +426,27 @@ impl Run {
     }
 
     /// Ends what is unsent, and marks what is in flight to be stopped.
-    pub fn kill(&mut self, reason: &str, now: Millis) {
+    pub fn kill(&mut self, reason: &Text, now: Millis) {
         if self.state.has_ended() || self.details.kill.is_some() {
             return;
         }
-        self.details.kill = Some(reason.to_owned());
+        self.details.kill = Some(reason.clone());
         for attempt in &mut self.attempts {
             if attempt.is_unsent() {
-                attempt.end(State::Killed, reason.to_owned(), now);
+                attempt.end(State::Killed, reason.clone(), now);
             } else if attempt.is_in_flight() {
-                attempt.stop = Some(Stop { reason: reason.to_owned(), ..Stop::default() });
+                attempt.stop = Some(Stop { reason: reason.clone(), ..Stop::default() });
                 attempt.pending.wake_at = now;
             }
         }
     }
 
     /// Cancels pending and future retries. With `unsent_too`, also a first try that has not left.
-    pub fn wind_down(&mut self, reason: &str, unsent_too: bool, now: Millis) {
+    pub fn wind_down(&mut self, reason: &Text, unsent_too: bool, now: Millis) {
         if self.state.has_ended() {
             return;
         }
-        self.details.retries_stopped = Some(reason.to_owned());
+        self.details.retries_stopped = Some(reason.clone());
         let skip_first_try = unsent_too && !self.has_begun();
         let retried_shards: Vec<u32> =
             self.attempts.iter().filter(|a| a.state.is_failure()).map(|a| a.shard).collect();
@@ -437,7 +454,7 @@ impl Run {
             if retried_shards.contains(&attempt.shard) {
                 cancel(attempt, reason, now);
             } else if skip_first_try {
-                attempt.end(State::Skipped, reason.to_owned(), now);
+                attempt.end(State::Skipped, reason.clone(), now);
             }
         }
     }
@@ -450,7 +467,7 @@ impl Run {
         let deciding = self.deciding_attempts();
         for attempt in self.attempts.iter_mut().filter(|attempt| attempt.is_unsent()) {
             if deciding[attempt.shard as usize].0 == State::Succeeded {
-                cancel(attempt, "an earlier attempt succeeded after all", now);
+                cancel(attempt, &texts::earlier_attempt_succeeded(), now);
             }
         }
         let mut unsuccessful = Vec::new();
@@ -460,11 +477,7 @@ impl Run {
                 let at = now + retry.delay(attempt.number, attempt.id);
                 let mut next = Attempt::new(attempt.number + 1, attempt.shard, at);
                 let (tries, when) = (retry.count + 1, timestamp(at));
-                next.message = format!(
-                    "attempt {} of {tries} is due at {when:.0}, after: {}",
-                    next.number,
-                    summary(attempt)
-                );
+                next.message = texts::retry_due(&next.number, &tries, &when, summary(attempt));
                 self.attempts.push(next);
             } else if state.ended_without_success() {
                 unsuccessful.push(position);
@@ -501,16 +514,16 @@ impl Run {
             && !self.state.has_ended()
     }
 
-    fn live_reason(&self, attempt: &Attempt) -> Option<String> {
-        match (&self.details.kill, attempt.message.as_str()) {
-            (Some(kill), "") => Some(format!("stopping: {kill}")),
-            (Some(kill), _) => Some(format!("stopping: {kill}; {}", summary(attempt))),
-            (None, "") => None,
+    fn live_reason(&self, attempt: &Attempt) -> Option<Text> {
+        match (&self.details.kill, attempt.message.is_empty()) {
+            (Some(kill), true) => Some(texts::stopping(&kill)),
+            (Some(kill), _) => Some(texts::stopping_with_news(&kill, summary(attempt))),
+            (None, true) => None,
             (None, _) => Some(summary(attempt)),
         }
     }
 
-    fn outcome(&self, unsuccessful: &[usize], retry: &Retry) -> (State, Option<String>) {
+    fn outcome(&self, unsuccessful: &[usize], retry: &Retry) -> (State, Option<Text>) {
         // A failure outranks a kill or a skip, so that it is alarmed.
         let worst = unsuccessful
             .iter()
@@ -520,28 +533,30 @@ impl Run {
         let mut reason = summary(attempt);
         if self.shards() > 1 {
             let (count, shards, shard) = (unsuccessful.len(), self.shards(), attempt.shard);
-            reason = format!("{count} of {shards} shards did not succeed; shard {shard}: {reason}");
+            reason = texts::shards_failed(&count, &shards, &shard, &reason);
         }
         if let Some(why) = &self.details.retries_stopped
             && attempt.state.is_failure()
             && attempt.number <= retry.count
         {
-            reason = format!("{reason} (not retried: {why})");
+            reason = texts::not_retried(&reason, &why);
         }
         (attempt.state, Some(reason))
     }
 }
 
-fn cancel(attempt: &mut Attempt, why: &str, now: Millis) {
+fn cancel(attempt: &mut Attempt, why: &Text, now: Millis) {
     attempt.cancelled = true;
-    attempt.end(State::Skipped, format!("retry cancelled: {why}"), now);
+    attempt.end(State::Skipped, texts::retry_cancelled(&why), now);
 }
 
-fn summary(attempt: &Attempt) -> String {
-    match (attempt.message.as_str(), attempt.state) {
-        ("", State::TimedOut) => "it ran past the job's timeout".into(),
-        ("", state) => format!("the executor reported it {state} without a message; see the log"),
-        (message, _) => shorten(message, MAX_REASON_CHARS),
+fn summary(attempt: &Attempt) -> Text {
+    let short = |text: &str| shorten(text, MAX_REASON_CHARS);
+    match (attempt.message.as_plain(), attempt.state) {
+        (Some(""), State::TimedOut) => texts::timed_out(),
+        (Some(""), state) => texts::no_message(state),
+        (Some(said), _) => texts::executor_message(short(said)),
+        (None, _) => attempt.message.map_plain(&short),
     }
 }
 

@@ -6,6 +6,7 @@ use super::run::State;
 use super::time::{DAY, HOUR};
 use super::words::word_enum;
 use super::{Millis, input};
+use crate::texts::{self, Text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum States {
@@ -39,14 +40,19 @@ impl States {
 }
 
 impl FromStr for States {
-    type Err = String;
+    type Err = Text;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Text> {
         match input::name_key(text).as_str() {
             Self::LIVE => Ok(Self::Live),
             Self::FAILURE => Ok(Self::Failure),
-            _ => (text.parse().map(Self::One))
-                .map_err(|cause| format!("{cause}, {}, {}", Self::LIVE, Self::FAILURE)),
+            _ => (text.parse().map(Self::One)).map_err(|_| {
+                let words = State::ALL
+                    .iter()
+                    .map(|state| state.as_str())
+                    .chain([Self::LIVE, Self::FAILURE]);
+                texts::not_one_of(input::quote(input::trim(text)), Vec::from_iter(words).join(", "))
+            }),
         }
     }
 }

@@ -46,7 +46,7 @@ impl Subject {
     }
 
     fn kill(&mut self) {
-        self.run.kill("killed by ann", self.now);
+        self.run.kill(&texts::killed_by("ann"), self.now);
         self.settle();
     }
 
@@ -63,7 +63,7 @@ fn result(state: State) -> Event {
     let message = state.to_string();
     Event::Finished(Report {
         state,
-        message,
+        message: Text::plain(message),
         started_at: None,
         finished_at: None,
         may_hide_a_kill: false,
@@ -95,7 +95,7 @@ fn a_run_reads_killed_only_once_it_has_stopped() {
     assert_eq!(subject.run.state, State::Running);
     subject.tell(0, result(State::Killed));
     assert_eq!(subject.states(), [State::Killed]);
-    assert_eq!(subject.run.reason.as_deref(), Some("killed by ann"));
+    assert_eq!(subject.run.reason, Some(texts::killed_by("ann")));
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn a_run_that_finished_before_the_kill_arrived_succeeded() {
 fn a_late_result_corrects_lost_and_cancels_the_unsent_retry() {
     let mut subject = Subject::new(1, 1);
     subject.send(0, true);
-    subject.tell(0, Event::Forgotten("has no record of it".into()));
+    subject.tell(0, Event::Forgotten(texts::journal_lost()));
     assert_eq!(subject.states(), [State::Lost, State::Waiting]);
     subject.tell(0, result(State::Succeeded));
     assert_eq!(subject.states(), [State::Succeeded, State::Skipped]);
@@ -128,7 +128,7 @@ enum Step {
 }
 
 fn step() -> impl Strategy<Value = Step> {
-    let text = || "said".to_owned();
+    let text = || Text::plain("text");
     let hidden_kill = Report {
         state: State::Failed,
         message: text(),
@@ -138,8 +138,8 @@ fn step() -> impl Strategy<Value = Step> {
         disguise: None,
     };
     let events = vec![
-        Event::Chosen(text()),
-        Event::NoneAnswered { tried: vec![text()], cause: text() },
+        Event::Chosen("text".into()),
+        Event::NoneAnswered { tried: vec!["text".into()], cause: text() },
         Event::NoneIdle(text()),
         Event::Accepted,
         Event::NotDelivered(text()),
@@ -179,7 +179,7 @@ fn take(subject: &mut Subject, index: usize, step: Step) {
         Step::Tell(event) => subject.tell(index, event),
         Step::Kill => subject.kill(),
         Step::Pause => {
-            subject.run.wind_down("paused", true, subject.now);
+            subject.run.wind_down(&texts::paused_by("ann"), true, subject.now);
             subject.settle();
         }
     }

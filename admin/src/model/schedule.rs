@@ -5,12 +5,13 @@ use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::cron::Cron;
+use super::cron::{Cron, CronError};
 use super::job::limits;
 use super::moment::{Edge, Moment};
 use super::time::{self, SECOND, rfc3339, timestamp, zone_name};
 use super::words::word_enum;
 use super::{Invalid, Millis, input, zones};
+use crate::texts;
 
 /// A schedule as it is written.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
@@ -105,14 +106,14 @@ impl Schedule {
             Ok(Millis::from(seconds) * SECOND)
         };
         match self {
-            Self::Cron { expression, zone } => Ok(Timetable::Cron(
-                Box::new(
-                    expression
-                        .parse()
-                        .map_err(|error| Invalid::new("schedule.expression", error))?,
-                ),
-                time::zone(zone).map_err(|error| Invalid::new("schedule.zone", error))?,
-            )),
+            Self::Cron { expression, zone } => {
+                Ok(Timetable::Cron(
+                    Box::new(expression.parse().map_err(|error: CronError| {
+                        Invalid::new("schedule.expression", error.0)
+                    })?),
+                    time::zone(zone).map_err(|error| Invalid::new("schedule.zone", error))?,
+                ))
+            }
             Self::FixedRate { seconds } => period(*seconds).map(Timetable::Every),
             Self::FixedDelay { seconds } => period(*seconds).map(Timetable::Delay),
             Self::Once { at } => cleaned_time("schedule.at", at).map(Timetable::Once),
@@ -126,7 +127,7 @@ pub fn read_time(field: &str, text: &str, zone: &TimeZone, edge: Edge) -> Result
     let at = text.parse().and_then(|moment: Moment| moment.resolve(zone, edge));
     match at.map_err(|cause| Invalid::new(field, cause))? {
         at @ 0..YEAR_3000 => Ok(at - at % SECOND),
-        _ => Err(Invalid::new(field, "must be in the years 1970 to 2999")),
+        _ => Err(Invalid::new(field, texts::year_out_of_range())),
     }
 }
 
@@ -139,7 +140,9 @@ pub fn clean_time(field: &str, text: &str, zone: &TimeZone, edge: Edge) -> Resul
 
 /// Reads what [`clean_time`] wrote.
 pub fn cleaned_time(field: &str, text: &str) -> Result<Millis, Invalid> {
-    text.parse().map(Timestamp::as_millisecond).map_err(|error| Invalid::new(field, error))
+    text.parse()
+        .map(Timestamp::as_millisecond)
+        .map_err(|_| Invalid::new(field, texts::not_a_time(input::quote(text))))
 }
 
 /// A schedule in the form that computes times. [`Agenda`](super::agenda::Agenda) does that.

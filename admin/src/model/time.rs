@@ -5,6 +5,7 @@ use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 
 use super::{input, zones};
+use crate::texts::{self, Text};
 
 /// Milliseconds: since the Unix epoch for an instant, or a length of time.
 pub type Millis = i64;
@@ -28,11 +29,11 @@ pub fn rfc3339(at: Timestamp, zone: &TimeZone) -> String {
 }
 
 /// Looks up an IANA zone, in any letter case.
-pub fn zone(name: &str) -> Result<TimeZone, String> {
+pub fn zone(name: &str) -> Result<TimeZone, Text> {
     let name = input::trim(name);
     zones::find(name).ok_or_else(|| {
         let name = input::quote(name);
-        format!("{name} is not a time zone; use an IANA name such as Asia/Shanghai or UTC")
+        texts::unknown_zone(&name)
     })
 }
 

@@ -1,6 +1,7 @@
 //! Paging by position, for clients that cannot page by key.
 
 use super::Invalid;
+use crate::texts;
 
 /// The most rows in one reply.
 pub const MAX_ROWS: usize = 10_000;
@@ -26,10 +27,7 @@ impl Window {
     pub fn rows_of(self, total: usize) -> Result<usize, Invalid> {
         match total.saturating_sub(self.offset).min(self.length) {
             rows @ ..=MAX_ROWS => Ok(rows),
-            rows => Err(Invalid::new(
-                "length",
-                format!("{rows} rows are more than the {MAX_ROWS} of one reply; ask page by page"),
-            )),
+            rows => Err(Invalid::new("length", texts::too_many_rows(&rows, MAX_ROWS))),
         }
     }
 

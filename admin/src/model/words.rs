@@ -21,9 +21,9 @@ macro_rules! word_enum {
         }
 
         impl std::str::FromStr for $name {
-            type Err = String;
+            type Err = $crate::texts::Text;
 
-            fn from_str(text: &str) -> Result<Self, String> {
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
                 let text = $crate::model::input::trim(text);
                 Self::ALL
                     .iter()
@@ -31,7 +31,7 @@ macro_rules! word_enum {
                     .find(|known| known.as_str().eq_ignore_ascii_case(text))
                     .ok_or_else(|| {
                         let typed = $crate::model::input::quote(text);
-                        format!("{typed} is not one of {}", [$($word),+].join(", "))
+                        $crate::texts::not_one_of(typed, [$($word),+].join(", "))
                     })
             }
         }
@@ -44,7 +44,7 @@ macro_rules! word_enum {
 
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+                String::deserialize(deserializer)?.parse().map_err(|cause: $crate::texts::Text| serde::de::Error::custom(cause.english()))
             }
         }
     };

@@ -7,10 +7,7 @@ use std::sync::OnceLock;
 use jiff::tz::{TimeZone, TimeZoneDatabase};
 
 use super::Invalid;
-
-/// Ends a refusal of a time that has no zone.
-pub const NO_DEFAULT: &str =
-    "as this admin cannot tell its host's time zone; or start the admin with --default-zone";
+use crate::texts;
 
 /// A zone is looked up wherever a stored job is read, so its rules belong to the whole process.
 static SUPPLIED: OnceLock<Supplied> = OnceLock::new();
@@ -55,5 +52,5 @@ pub fn names() -> Vec<String> {
 pub fn require_default<'a>(field: &str, default: &'a TimeZone) -> Result<&'a TimeZone, Invalid> {
     Some(default)
         .filter(|zone| !zone.is_unknown())
-        .ok_or_else(|| Invalid::new(field, format!("is required, {NO_DEFAULT}")))
+        .ok_or_else(|| Invalid::new(field, texts::zone_required(texts::no_default_zone())))
 }

@@ -14,13 +14,12 @@ use crate::model::time::DAY;
 use crate::model::{Invalid, Millis};
 use crate::node::Node;
 use crate::store::{Counter, Store, Tx, User};
+use crate::texts;
 
 pub const FIRST_USER: &str = "admin";
 pub const SESSION_LIFETIME: Millis = 7 * DAY;
 pub(super) const COMMAND_LINE: &str = "(command line)";
 const SECRET_CHARS: usize = 40;
-pub const DISABLED: &str = "this user is disabled; an administrator can enable it";
-const WRONG: Error = Error::Unauthenticated("wrong user name or password");
 
 /// Where a session was opened. It is good nowhere else.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -89,7 +88,7 @@ pub async fn ensure_first_user(store: &Store, password: Option<&str>) -> Result<
 pub async fn reset_password(store: &Store, name: &str, now: Millis) -> Result<String> {
     let name = input::required_line("name", name, MAX_NAME_CHARS)?;
     let user = store.read().await?.user_named(&name).await?;
-    let user = user.ok_or_else(|| Error::NotFound(format!("there is no user {}", quote(&name))))?;
+    let user = user.ok_or_else(|| Error::NotFound(texts::no_such_user(quote(&name))))?;
     give_new_password(store, &Actor::local(COMMAND_LINE), &user, now).await
 }
 
@@ -116,11 +115,9 @@ pub async fn change_password(
     new: &str,
     client: IpAddr,
 ) -> Result<String> {
-    let name = actor
-        .user_name()
-        .ok_or_else(|| Error::Forbidden("this token belongs to no user".into()))?;
+    let name = actor.user_name().ok_or_else(|| Error::Forbidden(texts::token_without_user()))?;
     let (Some(user), true) = passwords::check(node, name, current, client).await? else {
-        return Err(Invalid::new("current_password", "is not your password").into());
+        return Err(Invalid::new("current_password", texts::not_your_password()).into());
     };
     let user = User { password_hash: passwords::hash("new_password", new).await?, ..user };
     let mut tx = node.store.begin().await?;
@@ -141,11 +138,12 @@ pub(super) async fn sign_in_at(
     password: &str,
     client: IpAddr,
 ) -> Result<String> {
-    let name = input::line("name", name, MAX_NAME_CHARS).map_err(|_| WRONG)?;
+    let name = input::line("name", name, MAX_NAME_CHARS)
+        .map_err(|_| Error::Unauthenticated(texts::wrong_password()))?;
     let (user, matches) = passwords::check(node, &name, password, client).await?;
     // A name that is nobody's is not recorded: it may be a password typed into the wrong field.
     let name = user.as_ref().map_or("(unknown user)", |user| &user.name);
-    let deed = |action| Deed::new(action, name).noting(format!("from {client}"));
+    let deed = |action| Deed::new(action, name).noting(texts::from_client(&client));
     let mut tx = node.store.begin().await?;
     if let Some(user) = user.as_ref().filter(|user| matches && !user.disabled) {
         return open_session(node, tx, door, user, deed(Action::SignIn)).await;
@@ -153,7 +151,11 @@ pub(super) async fn sign_in_at(
     tx.add_audit_entry(node.common_now(), name, name, &deed(Action::SignInRefused)).await?;
     tx.commit().await?;
     // Only one who knows the password learns this.
-    Err(if matches { Error::Forbidden(DISABLED.into()) } else { WRONG })
+    Err(if matches {
+        Error::Forbidden(texts::user_disabled().into())
+    } else {
+        Error::Unauthenticated(texts::wrong_password())
+    })
 }
 
 async fn open_session(
@@ -165,7 +167,7 @@ async fn open_session(
 ) -> Result<String> {
     let (secret, now) = (new_secret(), node.common_now());
     if !tx.add_session(&door.key(&secret), user, now, now + door.lifetime()).await? {
-        return Err(WRONG);
+        return Err(Error::Unauthenticated(texts::wrong_password()));
     }
     door.actor(user).record(&mut tx, now, deed).await?;
     tx.commit().await?;
@@ -196,6 +198,6 @@ pub async fn session_actor(node: &Node, secret: &str) -> Result<Actor> {
         .await?
         .session_user(&Door::Console.key(secret), node.common_now())
         .await?;
-    let user = user.ok_or(Error::Unauthenticated("the session has ended; sign in again"))?;
+    let user = user.ok_or(Error::Unauthenticated(texts::session_ended()))?;
     Ok(Actor::of_user(&user))
 }

@@ -12,6 +12,7 @@ use crate::model::run::Cause;
 use crate::model::version::Version;
 use crate::model::{GroupId, Invalid, Millis, UserId};
 use crate::store::{ApiToken, Tx, User};
+use crate::texts;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Actor {
@@ -153,7 +154,7 @@ impl Actor {
         if self.may(need, group) {
             return Ok(());
         }
-        Err(Error::Forbidden(format!("this needs {} in group {app}", need.words())))
+        Err(Error::Forbidden(texts::needs_role(need.words(), &app)))
     }
 
     pub fn require_on(&self, need: Need, job: &Job) -> Result<()> {
@@ -164,7 +165,7 @@ impl Actor {
         if self.is_administrator() {
             return Ok(());
         }
-        Err(Error::Forbidden("this needs an administrator".into()))
+        Err(Error::Forbidden(texts::needs_administrator()))
     }
 
     /// Writes to the audit log, in the transaction that does the deed.

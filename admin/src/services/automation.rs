@@ -7,15 +7,12 @@ use super::{Actor, Error, Result, tokens};
 use crate::model::Millis;
 use crate::model::time::DAY;
 use crate::node::Node;
+use crate::texts;
 
 /// Counted from a session's last use: such programs often log in once, and never again.
 pub const IDLE_LIFETIME: Millis = 90 * DAY;
 /// How exactly the last use is known. Noting each would make every call a write.
 const USE_PRECISION: Millis = DAY;
-
-pub const NO_SESSION: Error = Error::Unauthenticated(
-    "not logged in, or the session has ended; post userName and password to /login or /auth/doLogin",
-);
 
 /// Returns the secret of a new session, which does not open the console.
 pub async fn log_in(node: &Node, name: &str, password: &str, client: IpAddr) -> Result<String> {
@@ -34,8 +31,12 @@ pub async fn log_out(node: &Node, secret: &str) -> Result<()> {
 pub async fn session_actor(node: &Node, secret: &str) -> Result<Actor> {
     let (key, now) = (Door::Automation.key(secret), node.common_now());
     let mut conn = node.store.read().await?;
-    let user = conn.session_user(&key, now).await?.ok_or(NO_SESSION)?;
-    let end = conn.session_end(&key).await?.ok_or(NO_SESSION)?;
+    let user = conn
+        .session_user(&key, now)
+        .await?
+        .ok_or(Error::Unauthenticated(texts::not_logged_in()))?;
+    let end =
+        conn.session_end(&key).await?.ok_or(Error::Unauthenticated(texts::not_logged_in()))?;
     drop(conn);
     if now + IDLE_LIFETIME - end >= USE_PRECISION {
         let mut tx = node.store.begin().await?;
@@ -50,15 +51,10 @@ pub async fn token_actor(node: &Node, app: &str, token: &str) -> Result<Actor> {
     let directory = node.directory.current(&mut node.store.read().await?).await?;
     match directory.named(app) {
         Some(group) if group.number_of_token(token, node.common_now()).is_some() => {
-            let cause = format!(
-                "group {} does not let its token use the job API; use an API token, or turn on job_api for the group",
-                group.app
-            );
+            let cause = texts::job_api_is_off(&group.app);
             if group.job_api { Ok(Actor::of_group(group)) } else { Err(Error::Forbidden(cause)) }
         }
         _ if token.starts_with(tokens::PREFIX) => tokens::actor(node, token).await,
-        _ => Err(Error::Unauthenticated(
-            "XXL-JOB-ACCESS-TOKEN must be the token of the group in XXL-JOB-APPNAME, or an API token",
-        )),
+        _ => Err(Error::Unauthenticated(texts::bad_job_api_token())),
     }
 }

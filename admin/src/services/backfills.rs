@@ -16,6 +16,7 @@ use crate::model::time::timestamp;
 use crate::model::{BackfillId, Invalid, JobId, Millis, input};
 use crate::node::Node;
 use crate::store::{Conn, Counter, Page};
+use crate::texts;
 
 #[derive(Debug, Clone, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, default)]
@@ -71,8 +72,7 @@ pub async fn start(
     let Plan { job, from, to, slots, .. } = due_times::plan(node, actor, job_id, request).await?;
     job.require_turned_on().map_err(Error::Conflict)?;
     if request.concurrency > 1 && drops_overlaps(node, &job, request.with_followers).await? {
-        let cause =
-            "must be 1, as the job or one that follows it would discard or cover runs that overlap";
+        let cause = texts::backfill_must_be_serial();
         return Err(Invalid::new("concurrency", cause).into());
     }
     let times: Vec<_> =
@@ -82,19 +82,15 @@ pub async fn start(
     let unfinished = tx.unfinished_backfills().await?;
     let is_any_forgotten = slots.iter().any(|slot| slot.0.outcome == Some(Outcome::Forgotten));
     let obstacle = match unfinished.iter().find(|other| other.job_id == job_id) {
-        Some(other) => Some(format!("backfill {} of this job is still under way", other.id)),
+        Some(other) => Some(texts::backfill_under_way(&other.id)),
         None if unfinished.len() >= MAX_UNFINISHED => {
-            Some(format!("{MAX_UNFINISHED} backfills are under way, which is the limit"))
+            Some(texts::too_many_backfills(MAX_UNFINISHED))
         }
-        None if slots.is_empty() => Some("the range has no due time that has passed".to_owned()),
-        None if times.is_empty() && is_any_forgotten => Some(
-            "every due time in the range has succeeded, is running, or is forgotten; \
-             run_forgotten also runs those whose records are gone"
-                .to_owned(),
-        ),
-        None => times
-            .is_empty()
-            .then(|| "every due time in the range has succeeded or is running".to_owned()),
+        None if slots.is_empty() => Some(texts::no_past_due_time()),
+        None if times.is_empty() && is_any_forgotten => {
+            Some(texts::nothing_to_backfill_but_forgotten())
+        }
+        None => times.is_empty().then(|| texts::nothing_to_backfill()),
     };
     obstacle.map_or(Ok(()), |cause| Err(Error::Conflict(Invalid::new("from", cause))))?;
     let backfill = Backfill {
@@ -117,12 +113,7 @@ pub async fn start(
     };
     tx.save_backfill(&backfill).await?;
     tx.save_backfill_times(id, times.into_iter()).await?;
-    let note = format!(
-        "backfill {id}: {} due times from {} to {}",
-        backfill.total,
-        timestamp(from),
-        timestamp(to)
-    );
+    let note = texts::backfill_range(&id, &backfill.total, timestamp(from), timestamp(to));
     actor.record(&mut tx, now, Deed::on_job(Action::BackfillStart, &job).noting(note)).await?;
     tx.commit().await?;
     node.hints.backfill.notify_one();
@@ -201,18 +192,15 @@ pub async fn cancel(node: &Node, actor: &Actor, id: BackfillId) -> Result<Backfi
     let mut backfill = existing(&mut tx, actor, id).await?;
     if backfill.cancelled.is_none() {
         if backfill.finished_at.is_some() {
-            return Err(Error::Conflict(Invalid::new(
-                "state",
-                format!("backfill {id} has already finished"),
-            )));
+            return Err(Error::Conflict(Invalid::new("state", texts::backfill_finished(&id))));
         }
-        backfill.cancelled = Some(format!("cancelled by {}", actor.name()));
+        backfill.cancelled = Some(texts::cancelled_by(actor.name()));
         tx.save_backfill(&backfill).await?;
         actor
             .record(
                 &mut tx,
                 node.now(),
-                Deed::on_job(Action::BackfillCancel, &job).noting(format!("backfill {id}")),
+                Deed::on_job(Action::BackfillCancel, &job).noting(texts::backfill_number(&id)),
             )
             .await?;
     }
@@ -242,5 +230,5 @@ async fn existing(conn: &mut Conn, actor: &Actor, id: BackfillId) -> Result<Back
 }
 
 fn not_found(id: BackfillId) -> Error {
-    Error::NotFound(format!("there is no backfill {id}; old ones are pruned"))
+    Error::NotFound(texts::no_such_backfill(&id))
 }

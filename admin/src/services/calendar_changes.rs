@@ -11,6 +11,7 @@ use crate::model::schedule::Timetable;
 use crate::model::time::DAY;
 use crate::node::Node;
 use crate::store::JobEntry;
+use crate::texts;
 
 pub const DAYS_AHEAD: i64 = 400;
 /// Of each job.
@@ -68,7 +69,9 @@ pub async fn preview(
         found.sort_by_key(|one| (one.changes[0].scheduled_for, one.job.id));
         found
     };
-    tokio::task::spawn_blocking(work).await.map_err(|error| Error::Unavailable(error.to_string()))
+    tokio::task::spawn_blocking(work)
+        .await
+        .map_err(|error| Error::Unavailable(texts::internal_error(error.to_string())))
 }
 
 fn compare((old, new): (Agenda, Agenda), (first, end): Interval) -> Vec<Change> {

@@ -11,6 +11,7 @@ use crate::model::calendar::{Calendar, CalendarSpec, Calendars, MAX_CALENDARS};
 use crate::model::input::{name_key, quote};
 use crate::model::{Invalid, JobId};
 use crate::node::Node;
+use crate::texts::{self, Text};
 
 const AUDITED_LINES: usize = 20;
 
@@ -28,7 +29,7 @@ pub async fn get(node: &Node, name: &str) -> Result<Arc<Calendar>> {
 }
 
 /// Of the calendars that are running out of dates, and that a job of the actor's uses.
-pub async fn warnings(node: &Node, actor: &Actor) -> Result<Vec<String>> {
+pub async fn warnings(node: &Node, actor: &Actor) -> Result<Vec<Text>> {
     let mut warnings = Vec::new();
     for calendar in list(node).await? {
         if let Some(warning) = calendar.warning(node.now())
@@ -63,9 +64,9 @@ pub async fn create(node: &Node, actor: &Actor, spec: CalendarSpec) -> Result<Ar
     let known = node.calendars.current(&mut tx).await?;
     let refuse = |cause| Err(Error::Conflict(Invalid::new("name", cause)));
     if known.get(name).is_some() {
-        return refuse(format!("there is already a calendar {}", quote(name)));
+        return refuse(texts::calendar_exists(quote(name)));
     } else if known.all().len() >= MAX_CALENDARS {
-        return refuse(format!("there are already {MAX_CALENDARS} calendars, which is the limit"));
+        return refuse(texts::calendars_at_limit(MAX_CALENDARS));
     }
     tx.save_calendar(&calendar.spec).await?;
     actor.record(&mut tx, node.now(), Deed::new(Action::CalendarCreate, name)).await?;
@@ -81,7 +82,7 @@ pub async fn update(
     spec: CalendarSpec,
 ) -> Result<Arc<Calendar>> {
     if ![name_key(name), String::new()].contains(&name_key(&spec.name)) {
-        return Err(Invalid::new("name", "cannot be changed, as jobs refer to it").into());
+        return Err(Invalid::new("name", texts::calendar_name_is_fixed()).into());
     }
     let (calendar, ()) = change(node, actor, name, |_| Ok((spec, ()))).await?;
     Ok(calendar)
@@ -100,10 +101,7 @@ pub async fn import(
     let (spec, tally) = read_file(node, seen.clone(), file, reading).await?;
     change(node, actor, name, |old| match old.spec == seen.spec {
         true => Ok((spec, tally)),
-        false => Err(Error::Conflict(Invalid::new(
-            "name",
-            "the calendar was changed meanwhile; send the file again",
-        ))),
+        false => Err(Error::Conflict(Invalid::new("name", texts::calendar_changed_meanwhile()))),
     })
     .await
 }
@@ -118,7 +116,7 @@ pub async fn read_file(
     let now = node.now();
     let merged =
         tokio::task::spawn_blocking(move || ical::merge(&calendar, &file, reading, now)).await;
-    Ok(merged.map_err(|_| Invalid::new("file", "cannot be read as iCalendar"))??)
+    Ok(merged.map_err(|_| Invalid::new("file", texts::not_ical()))??)
 }
 
 /// Holds the calendar's jobs, so that each due time is judged by the calendar that it had.
@@ -177,10 +175,7 @@ pub async fn delete(node: &Node, actor: &Actor, name: &str) -> Result<()> {
     if !users.is_empty() {
         let directory = node.directory.current(&mut tx).await?;
         let names = family::listed(actor, &mut tx, &directory, &users).await?;
-        return Err(Error::Conflict(Invalid::new(
-            "name",
-            format!("the calendar is used by {names}"),
-        )));
+        return Err(Error::Conflict(Invalid::new("name", texts::calendar_in_use(&names))));
     }
     tx.delete_calendar(name).await?;
     actor
@@ -203,8 +198,8 @@ fn changes(old: &CalendarSpec, new: &CalendarSpec) -> Deed {
     ] {
         for (sign, lines, others) in [('-', old, new), ('+', new, old)] {
             let only_here = lines.iter().filter(|line| !others.contains(line)).take(AUDITED_LINES);
-            deed =
-                only_here.fold(deed, |deed, line| deed.noting(format!("{field}: {sign} {line}")));
+            deed = only_here
+                .fold(deed, |deed, line| deed.noting(texts::line_changed(&field, &sign, &line)));
         }
     }
     deed
@@ -214,5 +209,5 @@ fn existing(calendars: &Calendars, name: &str) -> Result<Arc<Calendar>> {
     calendars
         .get(name)
         .cloned()
-        .ok_or_else(|| Error::NotFound(format!("there is no calendar {}", quote(name))))
+        .ok_or_else(|| Error::NotFound(texts::no_such_calendar(quote(name))))
 }

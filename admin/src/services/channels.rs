@@ -7,7 +7,7 @@ use futures_util::future::join_all;
 use super::groups::{lock_directory, publish};
 use super::{Actor, Error, Result, check_page_size};
 use crate::channels::webhook;
-use crate::duties::alarms::send::{NO_MAIL_SERVER, transmit};
+use crate::duties::alarms::send::transmit;
 use crate::model::audit::{Action, Deed};
 use crate::model::channel::{Channel, ChannelKind, ChannelSpec, MAX_CHANNELS, Secret};
 use crate::model::incident::Event;
@@ -18,6 +18,7 @@ use crate::model::version::Version;
 use crate::model::{ChannelId, Invalid, Millis};
 use crate::node::Node;
 use crate::store::{Counter, DeliveriesOf, Page, Tx};
+use crate::texts::{self, Text};
 
 #[derive(Debug, Clone)]
 pub struct ChannelView {
@@ -31,7 +32,7 @@ pub struct ChannelView {
     pub groups: Vec<String>,
     pub waiting: i64,
     pub breaks: Vec<Break>,
-    pub warning: Option<&'static str>,
+    pub warning: Option<Text>,
 }
 
 impl ChannelView {
@@ -46,7 +47,7 @@ impl ChannelView {
 pub struct Break {
     pub recipient: Recipient,
     pub since: Millis,
-    pub problem: String,
+    pub problem: Text,
     pub waiting: i64,
     pub next_try_at: Option<Millis>,
 }
@@ -78,7 +79,7 @@ pub async fn list(node: &Node, actor: &Actor) -> Result<Vec<ChannelView>> {
             waiting: waiting.iter().filter(|(to, _)| is_own(to)).map(|(_, count)| count).sum(),
             breaks: breaks.iter().filter(|one| is_own(&one.recipient)).cloned().collect(),
             warning: (spec.kind == ChannelKind::Mail && node.settings.mailer.is_none())
-                .then_some(NO_MAIL_SERVER),
+                .then(texts::no_mail_server),
             spec: ChannelSpec { url: None, secret: None, ..spec },
         }
     };
@@ -135,13 +136,11 @@ pub async fn save(
         Some(other.id) != id && name_key(&other.spec.name) == name_key(&spec.name)
     };
     if let Some(other) = channels.iter().find(namesake) {
-        let cause = format!("a channel named {} already exists", quote(&other.spec.name));
+        let cause = texts::channel_exists(quote(&other.spec.name));
         return Err(Error::Conflict(Invalid::new("name", cause)));
     }
     if old.is_none() && channels.len() >= MAX_CHANNELS {
-        return Err(
-            Invalid::new("name", format!("there are already {MAX_CHANNELS} channels")).into()
-        );
+        return Err(Invalid::new("name", texts::channels_at_limit(MAX_CHANNELS)).into());
     }
     let mut generated = None;
     if spec.kind == ChannelKind::Webhook {
@@ -193,12 +192,13 @@ pub async fn test(node: &Node, actor: &Actor, id: ChannelId) -> Result<Vec<Deliv
     actor.require_administrator()?;
     let mut tx = node.store.begin().await?;
     let channel = find(&tx.channels().await?, id)?.clone();
-    let notice = Notice { event: Event::Test, incident: None, jobs: Vec::new(), log_lines: 0 };
+    let notice =
+        Notice { event: Event::Test, incident: None, reason: None, jobs: Vec::new(), log_lines: 0 };
     let mut tests = Vec::new();
     for recipient in Recipient::all_of(&channel) {
         // A service would answer more with a ban, which real alarms would then wait for.
         if tx.lock_recipient(&recipient).await?.is_spent(node.now()) {
-            let cause = "has had all the messages that a minute allows; wait a minute";
+            let cause = texts::channel_rate_spent();
             return Err(Error::Conflict(Invalid::new("channel", cause)));
         }
         tests.push(Delivery::new(recipient, notice.clone(), node.now()));
@@ -275,11 +275,8 @@ async fn review_recipients(tx: &mut Tx, old: &Channel, kept: &[Recipient]) -> Re
 fn deed(old: Option<&ChannelSpec>, new: &ChannelSpec) -> Deed {
     let place = |spec: &ChannelSpec| spec.host().unwrap_or_else(|| spec.emails.join(", "));
     let Some(old) = old else {
-        return Deed::new(Action::ChannelCreate, &new.name).noting(format!(
-            "{}: {}",
-            new.kind,
-            place(new)
-        ));
+        return Deed::new(Action::ChannelCreate, &new.name)
+            .noting(texts::about(new.kind.as_str(), place(new)));
     };
     let language =
         |spec: &ChannelSpec| spec.language.map_or("default", |language| language.as_str());
@@ -290,7 +287,7 @@ fn deed(old: Option<&ChannelSpec>, new: &ChannelSpec) -> Deed {
         .changing("all_groups", old.all_groups, new.all_groups);
     let hidden = [("url", old.url != new.url), ("secret", old.secret != new.secret)];
     let changed = hidden.into_iter().filter(|&(_, has_changed)| has_changed);
-    changed.fold(deed, |deed, (field, _)| deed.noting(format!("{field}: changed")))
+    changed.fold(deed, |deed, (field, _)| deed.noting(texts::secret_changed(&field)))
 }
 
 fn find(channels: &[Channel], id: ChannelId) -> Result<&Channel> {
@@ -298,5 +295,5 @@ fn find(channels: &[Channel], id: ChannelId) -> Result<&Channel> {
 }
 
 fn not_found(id: ChannelId) -> Error {
-    Error::NotFound(format!("there is no channel {id}"))
+    Error::NotFound(texts::no_such_channel(&id))
 }

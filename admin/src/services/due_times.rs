@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::backfills::Request;
 use super::{Actor, Error, MAX_PAGE_SIZE, Result, jobs};
-use crate::model::agenda::{Agenda, Interval, USUAL_MOVE};
+use crate::model::agenda::{Agenda, Interval, Timing, USUAL_MOVE};
 use crate::model::backfill::{self, MAX_TIMES, Remedy, Scope};
 use crate::model::calendar::Calendars;
 use crate::model::due_time::DueTime;
@@ -17,6 +17,7 @@ use crate::model::schedule::{Timetable, read_time};
 use crate::model::{Invalid, JobId, Millis};
 use crate::node::Node;
 use crate::store::{Conn, RunSearch};
+use crate::texts;
 
 const MAX_PAGES_SEARCHED: usize = 25;
 const REVISIONS_SEARCHED: usize = 200;
@@ -40,7 +41,7 @@ pub async fn plan(node: &Node, actor: &Actor, job_id: JobId, request: &Request) 
     let job = node.jobs.get(&mut conn, job_id, entry.revision).await?;
     let (calendars, now) = (node.calendars.current(&mut conn).await?, node.now());
     let Some(present) = job.agenda(&calendars).filter(|_| !job.has_fixed_delay()) else {
-        let cause = "the job has no fixed due times; if it follows another job, backfill that one";
+        let cause = texts::no_fixed_times();
         return Err(Error::Conflict(Invalid::new("schedule", cause)));
     };
     let zone = job.zone().unwrap_or(&node.settings.default_zone);
@@ -49,7 +50,7 @@ pub async fn plan(node: &Node, actor: &Actor, job_id: JobId, request: &Request) 
     // A time that a calendar has moved may have run before it has come.
     let passed = present.due_through(now).max(now);
     if to < from {
-        return Err(Invalid::new("to", "is before from").into());
+        return Err(Invalid::new("to", texts::before_from()).into());
     }
     // A job that has come from another group has no history there for this actor.
     let mut revisions = conn.revisions_during(job_id, (from, to)).await?;
@@ -63,7 +64,7 @@ pub async fn plan(node: &Node, actor: &Actor, job_id: JobId, request: &Request) 
     revisions.retain(|old| actor.sees(old.group_id));
     let records = records(&mut conn, &job, &revisions, (from, to), &calendars).await?;
     if from > passed && records.iter().all(|run| run.scheduled_for < from) {
-        return Err(Invalid::new("from", "is in the future").into());
+        return Err(Invalid::new("from", texts::in_the_future()).into());
     }
     let mut beats: Vec<_> = records.iter().filter_map(|run| Some(run.answers()?.0)).collect();
     let forgotten = conn.forgotten_spans(&[job_id], (from, to)).await?.into_iter();
@@ -96,10 +97,31 @@ pub async fn plan(node: &Node, actor: &Actor, job_id: JobId, request: &Request) 
     slots.retain(|&DueTime { outcome, timing, .. }| {
         outcome.is_some() || timing.due_at <= now && !is_coming(timing.scheduled_for)
     });
+    // Every time that was due has a record. So one without was not due by the zone's rules of the day,
+    // and the same reading of the clock has its record at another instant.
+    slots.retain(|slot| {
+        slot.outcome.is_some() || !was_to_be_recorded(earlier, slot.timing, &calendars)
+    });
     let slots = slots.into_iter().map(|slot| (slot, Remedy::of(&slot, scope) != Remedy::None));
     let forgotten_before =
         node.settings.retention.map(|kept| now - kept).filter(|&time| time > from);
     Ok(Plan { from, to, slots: slots.collect(), skipped_by_calendar, forgotten_before, job })
+}
+
+/// Whether one enabled revision, whose cron schedule has that time, was in force when it was to fire.
+fn was_to_be_recorded(revisions: &[Job], timing: Timing, calendars: &Calendars) -> bool {
+    let Timing { scheduled_for: time, due_at, .. } = timing;
+    let before = revisions.partition_point(|job| job.saved_at < time.min(due_at));
+    let (Some(then), later) = (revisions[..before].last(), &revisions[before..]) else {
+        return false;
+    };
+    let is_unchanged = |job: &Job| job.spec.enabled && job.spec.is_scheduled_like(&then.spec);
+    let has_time =
+        then.agenda(calendars).is_some_and(|agenda| agenda.any_after(time, time - 1) == Some(time));
+    then.zone().is_some()
+        && has_time
+        && !timing.is_moved()
+        && later.iter().take_while(|job| job.saved_at <= due_at).chain([then]).all(is_unchanged)
 }
 
 /// The records for the job's own due times in and around the range.

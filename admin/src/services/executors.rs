@@ -14,6 +14,7 @@ use crate::model::time::HOUR;
 use crate::model::{GroupId, Invalid, Millis};
 use crate::node::Node;
 use crate::store::Tx;
+use crate::texts;
 
 const MAX_OVERLAP_HOURS: u32 = 90 * 24;
 /// Counting more live runs than this would slow the page that shows the load.
@@ -70,14 +71,14 @@ pub async fn set_resting(
     let address = input::trim(address).to_owned();
     let was_resting = group.resting.contains(&address);
     if !was_resting && group.executor(&address).is_none() {
-        let cause = format!("{} is not an executor of group {}", quote(&address), group.app);
+        let cause = texts::not_in_group(quote(&address), &group.app);
         return Err(Invalid::new("address", cause).into());
     }
     if was_resting == resting {
         return Ok(());
     }
     if resting && group.resting.len() >= MAX_EXECUTORS {
-        let cause = format!("{MAX_EXECUTORS} addresses are already out of rotation");
+        let cause = texts::too_many_out_of_rotation(MAX_EXECUTORS);
         return Err(Invalid::new("address", cause).into());
     }
     let action = if resting { Action::ExecutorOut } else { Action::ExecutorIn };
@@ -101,21 +102,18 @@ pub async fn rotate_token(
     let (tx, mut group) = lock_group(node, actor, app).await?;
     let now = node.common_now();
     if token == group.token {
-        return Err(Invalid::new("token", "is the group's token already").into());
+        return Err(Invalid::new("token", texts::same_token()).into());
     }
     let behind = group.executors.iter().filter(|executor| group.has_old_token(executor)).count();
     let overlaps = group.former_token.as_ref().is_some_and(|former| now < former.until);
     if overlap_hours > 0 && overlaps && behind > 0 {
-        let cause = format!(
-            "only two tokens can overlap, and executors still use the older one ({behind}); \
-             give them the present token, or end that overlap first"
-        );
+        let cause = texts::token_overlap_under_way(&behind);
         return Err(Error::Conflict(Invalid::new("overlap_hours", cause)));
     }
     let until = (overlap_hours > 0).then(|| now + Millis::from(overlap_hours) * HOUR);
     group.replace_token(token, until);
     let deed = Deed::on_group(Action::GroupTokenChange, &group)
-        .noting(until.map_or("no overlap".into(), |_| format!("overlap of {overlap_hours} h")));
+        .noting(until.map_or(texts::no_overlap(), |_| texts::overlap(&overlap_hours)));
     save(node, actor, tx, &group, deed).await
 }
 
@@ -127,7 +125,7 @@ pub async fn end_overlap(node: &Node, actor: &Actor, app: &str) -> Result<()> {
         return Ok(());
     }
     group.end_overlap();
-    let deed = Deed::on_group(Action::GroupTokenChange, &group).noting("the overlap was ended");
+    let deed = Deed::on_group(Action::GroupTokenChange, &group).noting(texts::overlap_ended());
     save(node, actor, tx, &group, deed).await
 }
 

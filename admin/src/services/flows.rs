@@ -14,6 +14,7 @@ use crate::model::run::{Cause, Run};
 use crate::model::{Invalid, JobId, RunId};
 use crate::node::Node;
 use crate::store::Conn;
+use crate::texts;
 
 #[derive(Debug, Clone)]
 pub struct FlowView {
@@ -113,25 +114,17 @@ pub async fn resume(node: &Node, actor: &Actor, id: RunId) -> Result<FlowView> {
     let flow = tx.flows(&[id]).await?.remove(&id);
     let moves = flow.as_ref().map(|flow| flow.resumption().0).unwrap_or_default();
     let Some(flow) = flow.filter(|_| !moves.is_empty()) else {
-        return Err(Error::Conflict(Invalid::new(
-            "state",
-            format!("no run of flow {id} has ended without success"),
-        )));
+        return Err(Error::Conflict(Invalid::new("state", texts::nothing_to_resume(&id))));
     };
     if let Some(later) = successor(&mut tx, &flow).await? {
-        let cause = format!(
-            "its due time has been run again, by run {later}; resuming would repeat that work"
-        );
+        let cause = texts::flow_superseded(&later);
         return Err(Error::Conflict(Invalid::new("state", cause)));
     }
     let first_run = moves.iter().find(|one| one.job_id == flow.root_job_id);
     if let Some(run) = first_run.and_then(|one| one.repeats)
         && tx.run(run).await?.is_none()
     {
-        let cause = format!(
-            "run {run} has been pruned or cleared, so what it ran with is not known; backfill its \
-             due time, or run the job"
-        );
+        let cause = texts::flow_root_gone(&run);
         return Err(Error::Conflict(Invalid::new("state", cause)));
     }
     let cursors = tx.lock_jobs(&moves.iter().map(|one| one.job_id).collect::<Vec<_>>()).await?;
@@ -139,10 +132,7 @@ pub async fn resume(node: &Node, actor: &Actor, id: RunId) -> Result<FlowView> {
     let now = ledger.trusted_now()?;
     for job in ledger.books().map(|book| book.job.clone()).collect::<Vec<_>>() {
         if !actor.may(Need::Operate, job.group_id) {
-            let cause = format!(
-                "this needs {} in the group of each job that is started again",
-                Need::Operate.words()
-            );
+            let cause = texts::needs_role_for_each(Need::Operate.words());
             return Err(Error::Forbidden(cause));
         }
         let deed = Deed { run_id: Some(id), ..Deed::on_job(Action::FlowResume, &job) };
@@ -174,7 +164,5 @@ async fn find(node: &Node, conn: &mut Conn, id: RunId) -> Result<Option<Flow>> {
 }
 
 fn not_found(id: RunId) -> Error {
-    Error::NotFound(format!(
-        "there is no flow {id}; a flow has the id of its first run, a run's root_id"
-    ))
+    Error::NotFound(texts::no_such_flow(&id))
 }

@@ -12,6 +12,7 @@ use crate::model::track_record::{TrackRecord, duration};
 use crate::model::{Invalid, JobId, Millis};
 use crate::node::Node;
 use crate::store::{Conn, JobEntry, RunSearch};
+use crate::texts;
 
 pub const MAX_JOBS: usize = 20_000;
 /// A usual duration is the median of the successes among this many of a job's latest runs.
@@ -35,10 +36,7 @@ pub async fn of_group(node: &Node, actor: &Actor, app: &str) -> Result<ForecastV
     let group = actor.group(&directory, app).map_err(|invalid| Error::NotFound(invalid.cause))?;
     let ids = conn.enabled_jobs_of(group.id).await?;
     if ids.len() > MAX_JOBS {
-        return Err(Error::Conflict(Invalid::new(
-            "group",
-            format!("has more than the {MAX_JOBS} enabled jobs that a forecast covers"),
-        )));
+        return Err(Error::Conflict(Invalid::new("group", texts::too_many_to_forecast(MAX_JOBS))));
     }
     let mut jobs = node.jobs.current(&mut conn, &ids).await?;
     jobs.retain(|_, job| job.spec.schedule.is_some());
@@ -50,7 +48,9 @@ pub async fn of_group(node: &Node, actor: &Actor, app: &str) -> Result<ForecastV
         let forecast = forecast(&jobs, &entries, &durations, &calendars, now);
         ForecastView { forecast, unmeasured: jobs.len() - durations.len(), jobs }
     };
-    tokio::task::spawn_blocking(work).await.map_err(|error| Error::Unavailable(error.to_string()))
+    tokio::task::spawn_blocking(work)
+        .await
+        .map_err(|error| Error::Unavailable(texts::internal_error(error.to_string())))
 }
 
 fn forecast(

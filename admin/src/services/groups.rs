@@ -11,6 +11,7 @@ use crate::model::input::{self, name_key, quote};
 use crate::model::{ChannelId, Invalid};
 use crate::node::Node;
 use crate::store::{Counter, Tx};
+use crate::texts;
 
 pub const MAX_GROUPS: usize = 10_000;
 
@@ -57,7 +58,7 @@ pub async fn create(node: &Node, actor: &Actor, spec: GroupSpec) -> Result<Group
     let spec = spec.cleaned()?;
     let (mut tx, groups) = lock_directory(node).await?;
     if let Some(other) = groups.iter().find(|group| is_named(group, &spec.app)) {
-        let cause = format!("a group named {} already exists", quote(&other.app));
+        let cause = texts::group_exists(quote(&other.app));
         return Err(Error::Conflict(Invalid::new("app", cause)));
     }
     let channels = tx.channels().await?;
@@ -80,7 +81,7 @@ pub async fn update(
     let old = groups.iter().find(|group| is_named(group, app)).ok_or_else(|| not_found(app))?;
     actor.require_expected(old)?;
     if !name_key(&spec.app).is_empty() && !is_named(old, &spec.app) {
-        let cause = "cannot be changed, because executors register under it";
+        let cause = texts::app_name_is_fixed();
         return Err(Invalid::new("app", cause).into());
     }
     spec.app.clone_from(&old.app);
@@ -89,7 +90,7 @@ pub async fn update(
     let group = Group { channel_ids, ..changed(old, spec.cleaned()?) };
     save(node, actor, &mut tx, Some(old), &group, &channels).await?;
     if group.token != old.token {
-        let deed = Deed::on_group(Action::GroupTokenChange, &group).noting("no overlap");
+        let deed = Deed::on_group(Action::GroupTokenChange, &group).noting(texts::no_overlap());
         actor.record(&mut tx, node.common_now(), deed).await?;
     }
     publish(node, tx).await?;
@@ -106,7 +107,7 @@ pub async fn delete(node: &Node, actor: &Actor, app: &str) -> Result<()> {
     let group = groups.iter().find(|group| is_named(group, app)).ok_or_else(|| not_found(app))?;
     actor.require_expected(group)?;
     if let Some((_, count)) = tx.job_counts().await?.iter().find(|(id, _)| *id == group.id) {
-        let cause = format!("{} still has jobs ({count}); move or delete them first", group.app);
+        let cause = texts::group_has_jobs(&group.app, &count);
         return Err(Error::Conflict(Invalid::new("app", cause)));
     }
     tx.delete_group(group.id).await?;
@@ -139,7 +140,7 @@ pub(super) fn is_named(group: &Group, app: &str) -> bool {
 }
 
 pub(super) fn not_found(app: &str) -> Error {
-    Error::NotFound(format!("there is no group {}", quote(app)))
+    Error::NotFound(texts::no_such_group(quote(app)))
 }
 
 /// Begins the one transaction that may change groups and executors, and reads them.
@@ -160,7 +161,7 @@ pub(super) async fn publish(node: &Node, tx: Tx) -> Result<()> {
 
 pub(super) async fn new_group(tx: &mut Tx, spec: GroupSpec) -> Result<Group> {
     if tx.group_count().await? >= MAX_GROUPS {
-        return Err(Invalid::new("app", format!("there are already {MAX_GROUPS} groups")).into());
+        return Err(Invalid::new("app", texts::groups_at_limit(MAX_GROUPS)).into());
     }
     let blank = Group {
         id: tx.advance(Counter::GroupId).await?,
@@ -201,7 +202,7 @@ pub(super) fn channel_ids(
     let Some(typed) = &spec.channels else { return Ok(None) };
     let id = |name: &String| {
         let found = channels.iter().find(|channel| name_key(&channel.spec.name) == name_key(name));
-        let unknown = || Invalid::new("channels", format!("there is no channel {}", quote(name)));
+        let unknown = || Invalid::new("channels", texts::no_such_channel(quote(name)));
         found.map(|channel| channel.id).ok_or_else(unknown)
     };
     let names = input::list("channels", typed, MAX_CHANNELS, |name| Ok(name.to_owned()))?;

@@ -13,6 +13,7 @@ use crate::model::time::{DAY, timestamp};
 use crate::model::{IncidentId, Invalid, JobId, Millis};
 use crate::node::Node;
 use crate::store::{DeliveriesOf, IncidentFilter, Page};
+use crate::texts::{self, Text};
 
 const MAX_SILENCE_DAYS: Millis = 366;
 /// A run's incident is looked for among this many of its job's, and of its group's outages.
@@ -60,7 +61,7 @@ pub async fn count(node: &Node, actor: &Actor, query: Query) -> Result<i64> {
 
 pub async fn get(node: &Node, actor: &Actor, id: IncidentId) -> Result<Incident> {
     let found = node.store.read().await?.incidents(&[id]).await?.pop();
-    let gone = || Error::NotFound(format!("there is no incident {id}; old ones are pruned"));
+    let gone = || Error::NotFound(texts::no_such_incident(&id));
     found.filter(|incident| actor.sees(incident.group_id)).ok_or_else(gone)
 }
 
@@ -136,7 +137,7 @@ pub async fn acknowledge_all(
 ) -> Result<()> {
     let filter = Query { phase: Some(Phase::Open), ..query }.filter(node, actor).await?;
     if actor.groups_for(Need::Operate).is_some_and(|groups| groups.is_empty()) {
-        return Err(Error::Forbidden(format!("this needs {} in a group", Need::Operate.words())));
+        return Err(Error::Forbidden(texts::needs_role_somewhere(Need::Operate.words())));
     }
     let mut before = Some(newest.saturating_add(1));
     while before.is_some() {
@@ -162,7 +163,7 @@ pub async fn acknowledge_all(
 fn deed(action: Action, incident: &Incident) -> Deed {
     let (group_id, job_id) = (Some(incident.group_id), incident.subject.job_id());
     Deed { group_id, job_id, ..Deed::new(action, &incident.name) }
-        .noting(format!("incident {}", incident.id))
+        .noting(texts::incident_number(&incident.id))
 }
 
 /// Stops its bad news until then. Its recovery is still told.
@@ -176,10 +177,10 @@ pub async fn silence(
         .resolve(&node.settings.default_zone, Edge::Limit)
         .map_err(|cause| Invalid::new("until", cause))?;
     if !(1..=MAX_SILENCE_DAYS * DAY).contains(&(at - node.common_now())) {
-        let cause = format!("must be in the future, by at most {MAX_SILENCE_DAYS} days");
+        let cause = texts::bad_silence_end(MAX_SILENCE_DAYS);
         return Err(Invalid::new("until", cause).into());
     }
-    let note = Some(format!("until {:.0}", timestamp(at)));
+    let note = Some(texts::until(timestamp(at)));
     change(node, actor, id, Action::IncidentSilence, note, |incident, mark| {
         incident.silence(Mark { at, ..mark });
         None
@@ -188,12 +189,19 @@ pub async fn silence(
 }
 
 pub async fn end_silence(node: &Node, actor: &Actor, id: IncidentId) -> Result<Incident> {
-    change(node, actor, id, Action::IncidentSilence, Some("ended".into()), |incident, mark| {
-        if incident.is_silenced(mark.at) {
-            incident.silence(mark);
-        }
-        None
-    })
+    change(
+        node,
+        actor,
+        id,
+        Action::IncidentSilence,
+        Some(texts::silence_ended()),
+        |incident, mark| {
+            if incident.is_silenced(mark.at) {
+                incident.silence(mark);
+            }
+            None
+        },
+    )
     .await
 }
 
@@ -211,14 +219,13 @@ async fn change(
     actor: &Actor,
     id: IncidentId,
     action: Action,
-    note: Option<String>,
+    note: Option<Text>,
     edit: impl FnOnce(&mut Incident, Mark) -> Option<Event>,
 ) -> Result<Incident> {
     let subject = get(node, actor, id).await?.subject;
     let mut desk = Desk::open(node, &[subject]).await?;
     let now = desk.now;
-    let is_closed =
-        || Error::Conflict(Invalid::new("state", format!("incident {id} is already closed")));
+    let is_closed = || Error::Conflict(Invalid::new("state", texts::incident_closed(&id)));
     let incident = desk
         .incident(subject)
         .filter(|latest| latest.id == id && latest.is_open())

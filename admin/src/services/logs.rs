@@ -11,6 +11,7 @@ use crate::model::attempt::Attempt;
 use crate::model::run::Run;
 use crate::model::{AttemptId, Invalid, RunId};
 use crate::node::Node;
+use crate::texts;
 
 /// A whole log stops here, in case an executor never stops sending.
 const MAX_LOG_BYTES: usize = 1 << 30;
@@ -37,11 +38,11 @@ pub async fn page(
     from_line: i64,
 ) -> Result<LogPage> {
     if from_line < 1 {
-        return Err(Invalid::new("from_line", "must be 1 or more").into());
+        return Err(Invalid::new("from_line", texts::not_positive()).into());
     }
     let run = runs::get(node, actor, run_id).await?.run;
     let attempt = find_attempt(&run, attempt_id)?;
-    let LogText { text, next_line, lines } = read(node, &run, attempt, from_line).await?;
+    let LogText { text, next_line, lines, .. } = read(node, &run, attempt, from_line).await?;
     Ok(LogPage { is_last: text.is_empty() && attempt.state.has_ended(), text, next_line, lines })
 }
 
@@ -108,7 +109,7 @@ fn heading(run: &Run, attempt: &Attempt) -> String {
 
 fn find_attempt(run: &Run, id: AttemptId) -> Result<&Attempt> {
     let attempt = run.attempts.iter().find(|attempt| attempt.id == id);
-    attempt.ok_or_else(|| Error::NotFound(format!("run {} has no attempt {id}", run.id)))
+    attempt.ok_or_else(|| Error::NotFound(texts::no_such_attempt(&run.id, &id)))
 }
 
 /// Prefers the executor, which has all of the log, for as long as it is in its group.
@@ -127,6 +128,7 @@ async fn read(node: &Node, run: &Run, attempt: &Attempt, from_line: i64) -> Resu
     if is_there
         && let Ok(page) = original.await
         && !page.text.is_empty()
+        && !page.has_gaps
     {
         return Ok(page);
     }

@@ -34,6 +34,7 @@ pub use actor::Actor;
 
 use crate::model::Invalid;
 use crate::store::StoreError;
+use crate::texts::{self, Text, ToText};
 
 pub const DEFAULT_PAGE_SIZE: usize = 100;
 pub const MAX_PAGE_SIZE: usize = 1_000;
@@ -41,33 +42,34 @@ pub const MAX_PAGE_SIZE: usize = 1_000;
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.to_text().english())]
 pub enum Error {
-    #[error(transparent)]
     Invalid(#[from] Invalid),
     /// A value that is fine in itself, but clashes with what is stored.
-    #[error(transparent)]
     Conflict(Invalid),
     /// Never empty.
-    #[error("{}", .0.iter().map(Invalid::to_string).collect::<Vec<_>>().join("\n"))]
     Several(Vec<Invalid>),
-    #[error("it has been changed since you read it; read it again")]
     Stale,
-    #[error("{0}")]
-    NotFound(String),
-    #[error("{0}")]
-    Unauthenticated(&'static str),
+    NotFound(Text),
+    Unauthenticated(Text),
     /// The caller may see the object, but not do this. What it may not see is `NotFound`.
-    #[error("{0}")]
-    Forbidden(String),
-    #[error("too many attempts to sign in; wait a minute")]
+    Forbidden(Text),
     Throttled,
     /// An executor did not give what was asked of it.
-    #[error("{0}")]
-    Executor(String),
-    #[error("{0}")]
-    Unavailable(String),
-    #[error("the database failed: {0}")]
+    Executor(Text),
+    Unavailable(Text),
     Store(StoreError),
+}
+
+impl ToText for Error {
+    fn to_text(&self) -> Text {
+        match self {
+            Self::Invalid(invalid) | Self::Conflict(invalid) => invalid.to_text(),
+            Self::Several(all) => Text::lines(all.iter().map(Invalid::to_text)),
+            Self::Store(error) => texts::with_cause(texts::database_failed(), error.to_string()),
+            _ => self.cause(),
+        }
+    }
 }
 
 impl From<StoreError> for Error {
@@ -80,6 +82,22 @@ impl From<StoreError> for Error {
 }
 
 impl Error {
+    /// Without the field, and without a database's own words, which may name hosts and users.
+    pub fn cause(&self) -> Text {
+        match self {
+            Self::Invalid(invalid) | Self::Conflict(invalid) => invalid.cause.clone(),
+            Self::Several(all) => all.first().map(|first| first.cause.clone()).unwrap_or_default(),
+            Self::Stale => texts::stale(),
+            Self::Throttled => texts::throttled(),
+            Self::Store(_) => texts::database_failed(),
+            Self::NotFound(cause)
+            | Self::Unauthenticated(cause)
+            | Self::Forbidden(cause)
+            | Self::Executor(cause)
+            | Self::Unavailable(cause) => cause.clone(),
+        }
+    }
+
     /// The field at fault, as a path such as `schedule.zone`.
     pub fn field(&self) -> Option<&str> {
         match self {
@@ -108,5 +126,5 @@ fn check_page_size(limit: usize) -> Result<()> {
     if (1..=MAX_PAGE_SIZE).contains(&limit) {
         return Ok(());
     }
-    Err(Invalid::new("limit", format!("must be from 1 to {MAX_PAGE_SIZE}")).into())
+    Err(Invalid::new("limit", texts::bad_page_size(MAX_PAGE_SIZE)).into())
 }

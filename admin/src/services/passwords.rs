@@ -13,6 +13,7 @@ use crate::model::import::OldPassword;
 use crate::model::input::{self, name_key};
 use crate::node::Node;
 use crate::store::User;
+use crate::texts;
 
 const MIN_CHARS: usize = 8;
 const MAX_CHARS: usize = 1_000;
@@ -31,9 +32,7 @@ pub fn generate() -> String {
 pub fn clean(field: &str, password: &str) -> Result<String> {
     let password = input::line(field, password, MAX_CHARS)?;
     if password.chars().count() < MIN_CHARS {
-        return Err(
-            Invalid::new(field, format!("must have at least {MIN_CHARS} characters")).into()
-        );
+        return Err(Invalid::new(field, texts::password_too_short(MIN_CHARS)).into());
     }
     Ok(password)
 }
@@ -72,7 +71,7 @@ async fn hash_unchecked(password: String) -> Result<String> {
     let hash =
         off_the_runtime(move || Argon2::default().hash_password(password.as_bytes())).await?;
     let hash =
-        hash.map_err(|error| Error::Unavailable(format!("cannot hash a password: {error}")))?;
+        hash.map_err(|error| Error::Unavailable(texts::hashing_failed(error.to_string())))?;
     Ok(hash.to_string())
 }
 
@@ -118,5 +117,7 @@ pub async fn check(
 async fn off_the_runtime<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(|error| Error::Unavailable(error.to_string()))
+    tokio::task::spawn_blocking(work)
+        .await
+        .map_err(|error| Error::Unavailable(texts::internal_error(error.to_string())))
 }

@@ -19,15 +19,12 @@ use crate::model::time::SECOND;
 use crate::model::{GroupId, Invalid, Millis};
 use crate::node::Node;
 use crate::store::{Counter, Tx};
+use crate::texts;
 
 /// Java's executor gives up after 3 s and sends again; a repeat changes nothing.
 const PATIENCE: Duration = Duration::from_secs(5);
 /// A refused executor tries every second, and anyone can pose as one.
 const REFUSAL_LOG_INTERVAL: Millis = 10 * SECOND;
-/// Says the same of an unknown group, so that a stranger cannot list the groups.
-const WRONG_TOKEN: Error = Error::Unauthenticated(
-    "the access token is wrong, or its group does not exist: create the group and use its token",
-);
 
 /// An executor as it names itself.
 pub struct Member<'a> {
@@ -84,7 +81,7 @@ async fn admit(node: &Node, member: Member<'_>) -> Result<()> {
             let group = new_group(&mut tx, spec).await?;
             tx.save_group(&group).await?;
             let deed = Deed::on_group(Action::GroupCreate, &group)
-                .noting(format!("by the registration of {}", executor.address));
+                .noting(texts::created_by_registration(&executor.address));
             Actor::local("(shared token)").record(&mut tx, node.common_now(), deed).await?;
             group
         }
@@ -93,7 +90,7 @@ async fn admit(node: &Node, member: Member<'_>) -> Result<()> {
         return Ok(());
     }
     if group.executors.len() >= MAX_EXECUTORS && group.executor(&executor.address).is_none() {
-        let cause = format!("group {} already has {MAX_EXECUTORS} executors", group.app);
+        let cause = texts::executors_at_limit(&group.app, MAX_EXECUTORS);
         return Err(Invalid::new("registryValue", cause).into());
     }
     tx.save_executor(group.id, &executor, 0).await?;
@@ -155,7 +152,7 @@ pub async fn report(node: &Node, sender: Option<Sender>, notices: Vec<Notice>) -
     if notices.is_empty() || (!is_put_off && node.link.record(notices, sender, PATIENCE).await) {
         return Ok(());
     }
-    Err(Error::Unavailable("the results are not stored yet; send them again".into()))
+    Err(Error::Unavailable(texts::results_not_stored()))
 }
 
 /// For before a request's body is read. `None` for the shared token, which speaks for all groups.
@@ -176,7 +173,7 @@ async fn covered_groups(node: &Node, presented: &str) -> Result<Vec<GroupId>> {
     match covered(&node.directory.last_known()) {
         Some(groups) => Ok(groups),
         None => covered(&*node.directory.current(&mut node.live_store.read().await?).await?)
-            .ok_or(WRONG_TOKEN),
+            .ok_or(Error::Unauthenticated(texts::wrong_access_token())),
     }
 }
 
@@ -187,7 +184,9 @@ fn is_shared_token(node: &Node, presented: &str) -> bool {
 /// The number of the group's token that was presented, or `None` for the shared one.
 fn check_token(node: &Node, group: Option<&Group>, presented: &str) -> Result<Option<i64>> {
     match group.and_then(|group| group.number_of_token(presented, node.common_now())) {
-        None if !is_shared_token(node, presented) => Err(WRONG_TOKEN),
+        None if !is_shared_token(node, presented) => {
+            Err(Error::Unauthenticated(texts::wrong_access_token()))
+        }
         number => Ok(number),
     }
 }

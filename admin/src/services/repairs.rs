@@ -16,6 +16,7 @@ use crate::model::run::{Cause, Run, State};
 use crate::model::{Invalid, RunId};
 use crate::node::Node;
 use crate::store::Conn;
+use crate::texts::{self, Text};
 
 /// For a run that was tied to an executor which has left.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
@@ -54,10 +55,7 @@ pub async fn again(
     if job.spec.blocking != Blocking::Serial
         && let Some(live) = ledger.tx.live_run_ids(&[job_id]).await?.first()
     {
-        return Err(refusal(format!(
-            "run {live} of the job is under way, and its block strategy would end one of the two; \
-             try again when that has ended, or backfill the due time"
-        )));
+        return Err(refusal(texts::repair_would_collide(&live)));
     }
     let chosen = request.executor.as_deref().or(latest.details.executor.as_deref());
     let executor = runs::chosen_executor(node, &mut ledger.tx, &job, chosen).await?;
@@ -76,12 +74,11 @@ pub async fn again(
             ids
         }
     };
-    let &repair =
-        ids.first().ok_or_else(|| refusal(format!("flow {root_id} has no place for it")))?;
+    let &repair = ids.first().ok_or_else(|| refusal(texts::no_place_in_flow(&root_id)))?;
     if let Some(run) = jobs::book(&mut ledger, job_id)?.run(repair) {
         run.details.executor = executor;
     }
-    let deed = Deed::on_job(Action::Trigger, &job).noting(format!("run {id} again"));
+    let deed = Deed::on_job(Action::Trigger, &job).noting(texts::ran_again(&id));
     actor.record(&mut ledger.tx, now, Deed { run_id: Some(repair), ..deed }).await?;
     key.keep(&mut ledger.tx, job_id, repair, now).await?;
     ledger.commit().await?;
@@ -92,9 +89,9 @@ pub async fn again(
 async fn latest_try(node: &Node, ledger: &mut Ledger<'_>, run: Run) -> Result<(Option<Flow>, Run)> {
     let id = run.id;
     if run.is_stretch() {
-        return Err(refusal(format!("run {id} stands for a range of due times; backfill that")));
+        return Err(refusal(texts::run_is_a_range(&id)));
     } else if !run.state.has_ended() {
-        return Err(refusal(format!("run {id} has not ended")));
+        return Err(refusal(texts::run_has_not_ended(&id)));
     }
     let own_flow = flow_of(node, ledger, &run).await?;
     let mut tries = match &own_flow {
@@ -105,14 +102,12 @@ async fn latest_try(node: &Node, ledger: &mut Ledger<'_>, run: Run) -> Result<(O
     tries.retain(|later| own_flow.is_some() || run.is_tried_again_by(later));
     tries.retain(|later| paths[&later.id] == paths[&id]);
     if let Some(live) = tries.iter().find(|later| !later.state.has_ended()) {
-        return Err(refusal(format!("run {} is already under way for its due time", live.id)));
+        return Err(refusal(texts::repair_under_way(&live.id)));
     }
     let success = tries.iter().find(|later| later.state == State::Succeeded);
     if let Some(success) = success.filter(|_| run.state != State::Succeeded) {
         let later = success.id;
-        return Err(refusal(format!(
-            "its due time has since succeeded in run {later}; to repeat the work, run that again"
-        )));
+        return Err(refusal(texts::already_repaired(&later)));
     }
     let is_in_place = |later: &Run| own_flow.is_none() || later.root_id == run.root_id;
     let latest = tries.into_iter().rfind(is_in_place).unwrap_or(run);
@@ -122,13 +117,10 @@ async fn latest_try(node: &Node, ledger: &mut Ledger<'_>, run: Run) -> Result<(O
     };
     let place = flow.as_ref().and_then(|flow| flow.in_place_of(latest.id));
     match place {
-        Some(member) if member.is_stale => {
-            Err(refusal("its flow will run it again, once its parents have ended".into()))
+        Some(member) if member.is_stale => Err(refusal(texts::flow_will_repeat())),
+        Some(member) if member.run_id != latest.id => {
+            Err(refusal(texts::replacement_gone(&member.run_id)))
         }
-        Some(member) if member.run_id != latest.id => Err(refusal(format!(
-            "run {} has taken its place, and has been pruned or cleared",
-            member.run_id
-        ))),
         _ => Ok((flow, latest)),
     }
 }
@@ -149,11 +141,11 @@ async fn tries_in_flow(conn: &mut Conn, flow: &Flow, run: &Run) -> Result<Vec<Ru
     if let Some(root) = later_flow.filter(|_| tries.iter().all(|one| one.root_id == flow.root_id))
         && !conn.unfinished_roots(&[root]).await?.is_empty()
     {
-        return Err(refusal(format!("flow {root} is already under way for its due time")));
+        return Err(refusal(texts::flow_under_way(&root)));
     }
     Ok(tries)
 }
 
-fn refusal(cause: String) -> Error {
+fn refusal(cause: Text) -> Error {
     Error::Conflict(Invalid::new("state", cause))
 }

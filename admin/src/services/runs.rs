@@ -17,6 +17,7 @@ use crate::model::version::digest;
 use crate::model::{AttemptId, Invalid, JobId, Millis, RunId};
 use crate::node::Node;
 use crate::store::{Conn, RunFilter, Tx};
+use crate::texts;
 
 const AUDITED_CHARS: usize = 1_000;
 const KEY_FIELD: &str = "Idempotency-Key";
@@ -61,7 +62,7 @@ impl Keyed {
         let Some([key, request]) = &self.0 else { return Ok(None) };
         match tx.keyed_trigger(job, key).await? {
             Some((first_request, run_id)) if first_request != *request => {
-                let cause = format!("has started run {run_id} with another body; use a new key");
+                let cause = texts::key_reused(&run_id);
                 Err(Invalid::new(KEY_FIELD, cause).into())
             }
             found => Ok(found.map(|(_, run_id)| run_id)),
@@ -115,7 +116,7 @@ pub async fn trigger_once(
     let mut deed = Deed::on_job(Action::Trigger, &job);
     for (field, value) in [("params", &run.details.params), ("executor", &run.details.executor)] {
         if let Some(value) = value {
-            deed = deed.noting(format!("{field}: {}", input::shorten(value, AUDITED_CHARS)));
+            deed = deed.noting(texts::about(&field, input::shorten(value, AUDITED_CHARS)));
         }
     }
     let ids = ledger.add(vec![run]).await?;
@@ -139,7 +140,7 @@ pub(super) async fn chosen_executor(
     let group = directory.require(&job.spec.group)?;
     let same = |listed: &&String| listed.trim_end_matches('/') == address.trim_end_matches('/');
     let listed = group.executors.iter().map(|executor| &executor.address).find(same);
-    let cause = || format!("{} is not an executor of group {}", quote(address), group.app);
+    let cause = || texts::not_in_group(quote(address), &group.app);
     Ok(Some(listed.ok_or_else(|| Invalid::new("executor", cause()))?.clone()))
 }
 
@@ -179,10 +180,10 @@ pub async fn kill(node: &Node, actor: &Actor, id: RunId) -> Result<RunView> {
     let now = ledger.now;
     let run = jobs::book(&mut ledger, job_id)?.run(id).ok_or_else(|| not_found(id))?;
     if run.state.has_ended() && run.details.kill.is_none() && !run.may_still_run() {
-        let cause = format!("run {id} has already ended as {}", run.state);
+        let cause = texts::run_already_ended(&id, &run.state);
         return Err(Error::Conflict(Invalid::new("state", cause)));
     }
-    run.kill_even_lost(&format!("killed by {}", actor.name()), now);
+    run.kill_even_lost(&texts::killed_by(actor.name()), now);
     let deed = Deed { run_id: Some(id), ..Deed::on_job(Action::Kill, &job) };
     actor.record(&mut ledger.tx, now, deed).await?;
     ledger.commit().await?;
@@ -209,15 +210,14 @@ pub async fn kill_all(node: &Node, actor: &Actor, job_id: JobId) -> Result<usize
     actor.require_on(Need::Operate, &job)?;
     ledger.load_live(&[job_id]).await?;
     ledger.load(&lost).await?;
-    let (now, reason) =
-        (ledger.now, format!("killed by {}, with all the job's runs", actor.name()));
+    let (now, reason) = (ledger.now, texts::killed_with_all(actor.name()));
     // A job that was moved may still have runs in its former group.
     let runs = jobs::book(&mut ledger, job_id)?
         .runs()
         .filter(|run| !run.state.has_ended() || run.may_still_run())
         .filter(|run| actor.may(Need::Operate, run.group_id));
     let count = runs.map(|run| run.kill_even_lost(&reason, now)).count();
-    let deed = Deed::on_job(Action::Kill, &job).noting(format!("all its live runs: {count}"));
+    let deed = Deed::on_job(Action::Kill, &job).noting(texts::all_live_runs(&count));
     actor.record(&mut ledger.tx, now, deed).await?;
     ledger.commit().await?;
     Ok(count)
@@ -269,5 +269,5 @@ pub(super) async fn views(
 }
 
 pub(super) fn not_found(id: RunId) -> Error {
-    Error::NotFound(format!("there is no run {id}; old runs are pruned"))
+    Error::NotFound(texts::no_such_run(&id))
 }

@@ -5,6 +5,7 @@ use crate::model::agenda::{Agenda, Timing};
 use crate::model::job::JobSpec;
 use crate::model::{JobId, Millis};
 use crate::node::Node;
+use crate::texts::Text;
 
 /// One time that runs, or a stretch that is skipped.
 #[derive(Debug, Clone)]
@@ -13,7 +14,7 @@ pub struct Coming {
     pub last: Timing,
     pub count: u64,
     /// Why it is skipped.
-    pub reason: Option<String>,
+    pub reason: Option<Text>,
 }
 
 /// From the own time `first` on.

@@ -8,6 +8,7 @@ use crate::model::time::{DAY, MINUTE};
 use crate::model::{Invalid, Millis};
 use crate::node::Node;
 use crate::store::{ApiToken, Store};
+use crate::texts;
 
 pub const MAX_PER_USER: usize = 100;
 const MAX_DAYS: u32 = 3_650;
@@ -42,14 +43,14 @@ pub async fn create(
     let (secret, user_id) = (format!("{PREFIX}{}", new_secret()), actor.user_id());
     let mut tx = store.begin().await?;
     if user_id.is_some() && tx.api_tokens(user_id).await?.len() >= MAX_PER_USER {
-        let cause = format!("you already have {MAX_PER_USER} tokens; revoke one first");
+        let cause = texts::tokens_at_limit(MAX_PER_USER);
         return Err(Error::Conflict(Invalid::new("name", cause)));
     }
     let deed = Deed::new(Action::TokenCreate, &name)
-        .noting(days.map_or("does not expire".into(), |days| format!("expires in {days} d")));
+        .noting(days.map_or(texts::never_expires(), |days| texts::expires_in(&days)));
     let expires_at = days.map(|days| now + Millis::from(days) * DAY);
     if actor.expires_at.is_some_and(|own_end| expires_at.is_none_or(|end| end > own_end)) {
-        return Err(Invalid::new("days", "a token cannot make one that outlasts itself").into());
+        return Err(Invalid::new("days", texts::token_outlasts_maker()).into());
     }
     let token = ApiToken { user_id, name, created_at: now, expires_at, ..ApiToken::default() };
     tx.add_api_token(&secret_hash(&secret), &token).await?;
@@ -61,7 +62,7 @@ pub async fn create(
 /// What is stored of the token that [`create`] has returned.
 pub async fn describe(node: &Node, actor: &Actor, secret: &str) -> Result<TokenView> {
     let token = node.store.read().await?.api_token(&secret_hash(secret)).await?;
-    let token = token.ok_or_else(|| Error::NotFound("the token has been revoked".into()))?;
+    let token = token.ok_or_else(|| Error::NotFound(texts::token_revoked()))?;
     Ok(TokenView { token, owner: actor.user_name().map(str::to_owned) })
 }
 
@@ -83,9 +84,9 @@ pub async fn list(node: &Node, actor: &Actor) -> Result<Vec<TokenView>> {
 pub async fn revoke(node: &Node, actor: &Actor, id: i64) -> Result<()> {
     let found = list(node, actor).await?.into_iter().find(|view| view.token.id == id);
     let TokenView { token, owner } =
-        found.ok_or_else(|| Error::NotFound(format!("there is no token {id}")))?;
+        found.ok_or_else(|| Error::NotFound(texts::no_such_token(&id)))?;
     let deed = Deed::new(Action::TokenRevoke, token.name)
-        .noting(format!("of {}", owner.as_deref().unwrap_or(COMMAND_LINE)));
+        .noting(texts::of_user(owner.as_deref().unwrap_or(COMMAND_LINE)));
     let mut tx = node.store.begin().await?;
     tx.delete_api_token(id).await?;
     actor.record(&mut tx, node.common_now(), deed).await?;
@@ -93,19 +94,23 @@ pub async fn revoke(node: &Node, actor: &Actor, id: i64) -> Result<()> {
 }
 
 pub async fn actor(node: &Node, secret: &str) -> Result<Actor> {
-    const INVALID: Error = Error::Unauthenticated("the API token is not valid");
     let (mut conn, now) = (node.store.read().await?, node.common_now());
-    let token = conn.api_token(&secret_hash(input::trim(secret))).await?.ok_or(INVALID)?;
+    let token = conn
+        .api_token(&secret_hash(input::trim(secret)))
+        .await?
+        .ok_or(Error::Unauthenticated(texts::token_invalid()))?;
     if token.expires_at.is_some_and(|end| end <= now) {
-        return Err(Error::Unauthenticated("the API token has expired"));
+        return Err(Error::Unauthenticated(texts::token_expired()));
     }
     let owner = match token.user_id {
-        Some(id) => Some(conn.user(id).await?.ok_or(INVALID)?),
+        Some(id) => {
+            Some(conn.user(id).await?.ok_or(Error::Unauthenticated(texts::token_invalid()))?)
+        }
         None => None,
     };
     drop(conn);
     if owner.as_ref().is_some_and(|user| user.disabled) {
-        return Err(Error::Unauthenticated("the API token's user is disabled"));
+        return Err(Error::Unauthenticated(texts::token_user_disabled()));
     }
     if token.used_at.is_none_or(|at| now - at >= USE_PRECISION) {
         // In the background, so that a read never waits for a busy writer.

@@ -11,6 +11,7 @@ use crate::model::input::{self, name_key, quote};
 use crate::model::{Invalid, Millis, UserId};
 use crate::node::Node;
 use crate::store::{Counter, Store, Tx, User};
+use crate::texts::{self, Text};
 
 pub const MAX_USERS: usize = 10_000;
 pub(super) const MAX_NAME_CHARS: usize = 200;
@@ -41,11 +42,11 @@ pub async fn create(
         passwords::hash("password", password.or(generated.as_deref()).unwrap_or_default()).await?;
     let (mut tx, id, users) = lock_users(&node.store).await?;
     if let Some(other) = users.iter().find(|user| name_key(&user.name) == name_key(&name)) {
-        let cause = format!("a user named {} already exists", quote(&other.name));
+        let cause = texts::user_exists(quote(&other.name));
         return Err(Error::Conflict(Invalid::new("name", cause)));
     }
     if users.len() >= MAX_USERS {
-        return Err(Invalid::new("name", format!("there are already {MAX_USERS} users")).into());
+        return Err(Invalid::new("name", texts::users_at_limit(MAX_USERS)).into());
     }
     let user = User {
         id,
@@ -118,7 +119,7 @@ pub async fn set_disabled_by_name(
     now: Millis,
 ) -> Result<()> {
     let user = store.read().await?.user_named(name).await?;
-    let user = user.ok_or_else(|| Error::NotFound(format!("there is no user {}", quote(name))))?;
+    let user = user.ok_or_else(|| Error::NotFound(texts::no_such_user(quote(name))))?;
     set_disabled(store, &Actor::local(COMMAND_LINE), user.id, disabled, now).await
 }
 
@@ -146,7 +147,7 @@ pub(super) fn clean_name(text: &str) -> Result<String> {
     if name.chars().all(|c| c.is_alphanumeric() || "-_.@+".contains(c)) {
         return Ok(name);
     }
-    Err(Invalid::new("name", "may hold only letters, digits and - _ . @ +").into())
+    Err(Invalid::new("name", texts::bad_user_name()).into())
 }
 
 /// Begins the one transaction that may change users. Gives an unused id, and all users.
@@ -161,7 +162,7 @@ fn keep_an_administrator(users: &[User], leaving: UserId) -> Result<()> {
     if users.iter().any(|user| user.id != leaving && user.rights.administrator && !user.disabled) {
         return Ok(());
     }
-    let cause = "this is the last administrator; make another user one first";
+    let cause = texts::last_administrator();
     Err(Error::Conflict(Invalid::new("administrator", cause)))
 }
 
@@ -199,28 +200,26 @@ fn clean_rights(directory: &Directory, rights: Rights) -> Result<Rights> {
     }
     let mut grants = BTreeMap::new();
     for grant in rights.grants {
-        let unknown = || Invalid::new("grants", format!("there is no group {}", grant.group_id));
+        let unknown = || Invalid::new("grants", texts::no_such_group(&grant.group_id));
         let app = &directory.get(grant.group_id).ok_or_else(unknown)?.app;
         if grant.scripts && grant.role != Role::Editor {
-            return Err(Invalid::new(
-                "grants",
-                format!("only an editor can edit scripts in {app}"),
-            )
-            .into());
+            return Err(Invalid::new("grants", texts::scripts_need_editor(&app)).into());
         }
         grants.insert(grant.group_id, grant);
     }
     Ok(Rights { administrator: false, grants: grants.into_values().collect() })
 }
 
-fn spell(grant: Option<Grant>) -> &'static str {
+fn spell(grant: Option<Grant>) -> Text {
     match grant {
-        Some(Grant { scripts: true, .. }) => "editor with scripts",
-        Some(Grant { role, .. }) => role.as_str(),
-        None => "none",
+        Some(Grant { scripts: true, .. }) => texts::editor_with_scripts(),
+        Some(Grant { role: Role::Editor, .. }) => texts::role_editor(),
+        Some(Grant { role: Role::Operator, .. }) => texts::role_operator(),
+        Some(Grant { role: Role::Viewer, .. }) => texts::role_viewer(),
+        None => texts::role_none(),
     }
 }
 
 fn not_found(id: UserId) -> Error {
-    Error::NotFound(format!("there is no user {id}"))
+    Error::NotFound(texts::no_such_user(&id))
 }

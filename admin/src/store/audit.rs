@@ -29,7 +29,7 @@ fn read(row: &Row) -> Result<Entry> {
             job_id: row.optional_int(6)?,
             revision: row.optional_int(7)?,
             run_id: row.optional_int(8)?,
-            detail: row.text(9)?.to_owned(),
+            detail: row.wording(9)?.unwrap_or_default(),
         },
     })
 }

@@ -19,13 +19,16 @@ pub async fn back_up(url: &str, to: &Path) -> anyhow::Result<u64> {
     let source = source(url)?;
     let name = to.display();
     if to.exists() {
-        return Err(Invalid::new("FILE", format!("{name} exists; name a new file")).into());
+        return Err(Invalid::untranslated("FILE", format!("{name} exists; name a new file")).into());
     }
     let folder = to.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
     // For its owner alone, and under its name only once it is whole.
     let draft = tempfile::Builder::new().prefix(".belfry-backup-").tempfile_in(folder).map_err(
         |error| {
-            Invalid::new("FILE", format!("cannot write in {}: {}", folder.display(), error.kind()))
+            Invalid::untranslated(
+                "FILE",
+                format!("cannot write in {}: {}", folder.display(), error.kind()),
+            )
         },
     )?;
     let draft_path = std::path::absolute(draft.path())?;
@@ -54,7 +57,7 @@ pub async fn back_up(url: &str, to: &Path) -> anyhow::Result<u64> {
 }
 
 fn source(url: &str) -> Result<SqliteConnectOptions, Invalid> {
-    let refuse = |cause: String| Invalid::new("--database-url", cause);
+    let refuse = |cause: String| Invalid::untranslated("--database-url", cause);
     let (scheme, rest) = input::trim(url).split_once(':').unwrap_or_default();
     if !scheme.eq_ignore_ascii_case("sqlite") {
         return Err(refuse(

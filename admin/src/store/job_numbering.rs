@@ -99,7 +99,7 @@ impl Conn {
                    WHERE job_id IN ({ids}) GROUP BY job_id, task_changed_at) t \
                    ON t.job_id = r.job_id AND t.revision = r.revision ORDER BY r.revision";
         let read = |row: &Row| {
-            Ok((row.int(0)?, row.int(1)?, row.optional_text(2)?.unwrap_or_default().to_owned()))
+            Ok((row.int(0)?, row.int(1)?, row.wording(2)?.unwrap_or_default().english()))
         };
         let mut pasts = HashMap::new();
         for (id, created_at, remark) in self.all_in(sql, &[], ids, read).await? {

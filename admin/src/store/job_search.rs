@@ -7,6 +7,7 @@ use crate::model::input::name_key;
 use crate::model::job::Standing;
 use crate::model::run::{Run, State};
 use crate::model::{GroupId, JobId, Millis, RunId};
+use crate::texts::Text;
 
 /// Texts match in any letter case.
 #[derive(Debug, Clone, Default)]
@@ -40,7 +41,7 @@ pub struct RunMark {
     pub job_id: JobId,
     pub group_id: GroupId,
     pub state: State,
-    pub reason: Option<String>,
+    pub reason: Option<Text>,
     pub due_at: Millis,
 }
 
@@ -150,7 +151,7 @@ impl Conn {
                 job_id: row.int(1)?,
                 group_id: row.int(2)?,
                 state: row.word(3)?,
-                reason: row.optional_text(4)?.map(str::to_owned),
+                reason: row.wording(4)?,
                 due_at: row.int(5)?,
             })
         })

@@ -11,6 +11,7 @@ use crate::model::input::name_key;
 use crate::model::job::{Job, JobSpec, Task, When};
 use crate::model::schedule::Schedule;
 use crate::model::{GroupId, Invalid, JobId, Millis, RunId};
+use crate::texts::Text;
 
 const NAMES_AT_ONCE: usize = 64;
 
@@ -74,7 +75,7 @@ fn read_revision(row: &Row) -> Result<Job> {
             let (app, name) = (row.optional_text(9)?, row.optional_text(10)?);
             let task = Task::Handler { name: String::new() };
             let stand_in = JobSpec::new(app.unwrap_or_default(), name.unwrap_or_default(), task);
-            (stand_in, Some(Invalid::new("the job's stored definition", error)))
+            (stand_in, Some(Invalid::untranslated("the job's stored definition", error)))
         }
     };
     Ok(Job {
@@ -186,12 +187,12 @@ fn read_link(row: &Row) -> Result<Link> {
 
 impl Tx {
     /// Stores a new revision. The caller moves the job's cursor to it.
-    pub async fn save_job(&mut self, job: &Job, remark: &str) -> Result<()> {
+    pub async fn save_job(&mut self, job: &Job, remark: &Text) -> Result<()> {
         self.save_revisions(&[(job, remark)]).await
     }
 
     /// As [`Self::save_job`] for many, each with its remark. Those of one job are in their order.
-    pub async fn save_revisions(&mut self, revisions: &[(&Job, &str)]) -> Result<()> {
+    pub async fn save_revisions(&mut self, revisions: &[(&Job, &Text)]) -> Result<()> {
         let table = "job_revisions (job_id, revision, group_id, spec, child_ids, task_changed_at, \
                      author, remark, saved_at, parent_ids)";
         let rows = revisions.iter().map(|&(job, remark)| {

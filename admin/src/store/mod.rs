@@ -3,6 +3,8 @@
 //! Reads are methods of [`Conn`], and writes of [`Tx`]. A statement is written
 //! once with `?` placeholders, and differs by dialect only where it must.
 
+use crate::texts::Text;
+
 mod accounts;
 mod audit;
 mod backfills;
@@ -79,8 +81,8 @@ pub enum StoreError {
     #[error("the database holds a value that Belfry cannot read: {0}")]
     Corrupt(String),
     /// This admin must not act: its clock disagrees with the database's, or the schema is newer.
-    #[error("{0}")]
-    Unfit(String),
+    #[error("{}", .0.english())]
+    Unfit(Text),
 }
 
 impl From<sqlx::Error> for StoreError {

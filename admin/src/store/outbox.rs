@@ -4,6 +4,7 @@ use super::sql::{Arg, Row, args};
 use super::{Conn, Page, Result, StoreError, Tx};
 use crate::model::outbox::{Delivery, DeliveryState, Pace, Recipient};
 use crate::model::{ChannelId, IncidentId, Millis};
+use crate::texts::Text;
 
 #[derive(Debug, Clone, Copy)]
 pub enum DeliveriesOf {
@@ -34,7 +35,7 @@ fn read(row: &Row) -> Result<Delivery> {
         state: row.word(4)?,
         tries: row.int(5)?,
         tried_at: row.optional_int(6)?,
-        problem: row.optional_text(7)?.map(str::to_owned),
+        problem: row.wording(7)?,
         id: row.int(8)?,
     })
 }
@@ -106,7 +107,7 @@ impl Tx {
                 delivery.state.as_str(),
                 delivery.tries,
                 delivery.tried_at,
-                delivery.problem.as_deref(),
+                delivery.problem.as_ref(),
                 delivery.notice.incident_id().unwrap_or(0),
             ]);
         }
@@ -118,7 +119,7 @@ impl Tx {
         &mut self,
         ids: &[i64],
         state: DeliveryState,
-        problem: Option<&str>,
+        problem: Option<&Text>,
         now: Millis,
     ) -> Result<()> {
         let sql = "UPDATE deliveries SET state = ?, problem = ?, tried_at = ?, tries = tries + 1 \

@@ -3,13 +3,14 @@
 use super::sql::{Row, among, args};
 use super::{Conn, Page, Result};
 use crate::model::{GroupId, JobId, Millis};
+use crate::texts::Text;
 
 /// Who saved a revision, when and why.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RevisionNote {
     pub revision: i64,
     pub author: String,
-    pub remark: String,
+    pub remark: Text,
     pub saved_at: Millis,
 }
 
@@ -27,7 +28,7 @@ fn read(row: &Row) -> Result<RevisionNote> {
     Ok(RevisionNote {
         revision: row.int(0)?,
         author: row.text(1)?.to_owned(),
-        remark: row.optional_text(2)?.unwrap_or_default().to_owned(),
+        remark: row.wording(2)?.unwrap_or_default(),
         saved_at: row.int(3)?,
     })
 }

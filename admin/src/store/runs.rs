@@ -11,6 +11,7 @@ use crate::model::attempt::Attempt;
 use crate::model::run::{Details, Run};
 use crate::model::time::MINUTE;
 use crate::model::{AttemptId, JobId, Millis, RunId, failure, is_default};
+use crate::texts;
 
 /// The `details` column.
 #[derive(Default, Serialize, Deserialize)]
@@ -51,7 +52,7 @@ fn read(row: &Row) -> Result<(Run, bool)> {
         previous_id: row.optional_int(8)?,
         state: row.word(9)?,
         details: Details { is_unreadable: fault.is_some(), ..stored.run.into_owned() },
-        reason: fault.or(row.optional_text(10)?.map(str::to_owned)),
+        reason: fault.map(texts::internal_error).or(row.wording(10)?),
         attempts: stored
             .attempt
             .map(|first| vec![Attempt { id, ..first.into_owned() }])
@@ -78,7 +79,7 @@ fn row(run: &Run) -> [Arg<'_>; 16] {
         run.root_id,
         run.previous_id,
         run.state.as_str(),
-        run.reason.as_deref(),
+        run.reason.as_ref(),
         run.wake_at(),
         run.finished_at(),
         Arg::json(&stored),

@@ -11,6 +11,8 @@ use sqlx::postgres::PgRow;
 
 use super::{Result, StoreError, sqlite};
 
+use crate::texts::Text;
+
 /// A bound value. NULLs keep their type, which PostgreSQL insists on.
 #[derive(Debug, Clone)]
 pub(super) enum Arg<'a> {
@@ -57,6 +59,8 @@ arg_from! {
     &'a str => |value| Self::Text(Some(value.into())),
     &'a String => |value| Self::Text(Some(value.into())),
     String => |value| Self::Text(Some(value.into())),
+    &'a Text => |value| Self::Text(Some(value.to_column())),
+    Option<&'a Text> => |value| Self::Text(value.map(Text::to_column)),
     Option<&'a str> => |value| Self::Text(value.map(Cow::from)),
 }
 
@@ -139,8 +143,8 @@ impl Row<'_> {
         column!(self, text, index)
     }
 
-    pub fn word<T: FromStr<Err = String>>(&self, index: usize) -> Result<T> {
-        self.text(index)?.parse().map_err(StoreError::Corrupt)
+    pub fn word<T: FromStr<Err = Text>>(&self, index: usize) -> Result<T> {
+        self.text(index)?.parse().map_err(unknown_word)
     }
 
     pub fn json<T: DeserializeOwned>(&self, index: usize) -> Result<T> {
@@ -151,9 +155,17 @@ impl Row<'_> {
         Ok(self.optional_text(index)?.map(serde_json::from_str).transpose()?.unwrap_or_default())
     }
 
-    pub fn optional_word<T: FromStr<Err = String>>(&self, index: usize) -> Result<Option<T>> {
-        self.optional_text(index)?.map(str::parse).transpose().map_err(StoreError::Corrupt)
+    pub fn optional_word<T: FromStr<Err = Text>>(&self, index: usize) -> Result<Option<T>> {
+        self.optional_text(index)?.map(str::parse).transpose().map_err(unknown_word)
     }
+
+    pub fn wording(&self, index: usize) -> Result<Option<Text>> {
+        Ok(self.optional_text(index)?.map(Text::from_column))
+    }
+}
+
+fn unknown_word(cause: Text) -> StoreError {
+    StoreError::Corrupt(cause.english())
 }
 
 fn null_in(column: usize) -> StoreError {

@@ -3,17 +3,18 @@
 use super::sql::{Row, args};
 use super::{Conn, Result, Tx};
 use crate::model::Millis;
+use crate::texts::Text;
 
 impl Conn {
     /// Each in words, with the time when an admin last had it.
-    pub async fn zone_settings(&mut self) -> Result<Vec<(String, Millis)>> {
-        let read = |row: &Row| Ok((row.text(0)?.to_owned(), row.int(1)?));
+    pub async fn zone_settings(&mut self) -> Result<Vec<(Text, Millis)>> {
+        let read = |row: &Row| Ok((row.wording(0)?.unwrap_or_default(), row.int(1)?));
         self.all("SELECT settings, seen_at FROM zone_settings ORDER BY settings", &[], read).await
     }
 }
 
 impl Tx {
-    pub async fn note_zone_settings(&mut self, settings: &str, now: Millis) -> Result<()> {
+    pub async fn note_zone_settings(&mut self, settings: &Text, now: Millis) -> Result<()> {
         let table = "zone_settings (settings, seen_at)";
         self.upsert(table, "settings", &["seen_at"], vec![args![settings, now]]).await
     }

@@ -21,6 +21,7 @@ use crate::model::{Invalid, input};
 use crate::node::Node;
 use crate::services::Result;
 use crate::services::registry::{self, Member};
+use crate::texts;
 
 /// Java's executor sends all its pending results at once, each with up to 50,000 characters,
 /// and repeats a refused batch for ever.
@@ -121,7 +122,7 @@ async fn reply(outcome: impl Future<Output = Result<()>>) -> Json<Reply> {
 
 fn member(headers: &HeaderMap, registration: Registration) -> Result<Member<'_>> {
     if registration.kind != Registration::EXECUTOR {
-        return Err(Invalid::new("registryGroup", "must be EXECUTOR").into());
+        return Err(Invalid::new("registryGroup", texts::not_an_executor()).into());
     }
     Ok(Member {
         token: text(headers, wire::TOKEN_HEADER),
@@ -148,7 +149,8 @@ impl Call {
         let headers = request.headers().clone();
         let sender = registry::authenticate(node, text(&headers, wire::TOKEN_HEADER)).await?;
         let body = Bytes::from_request(request, &()).await;
-        let body = body.map_err(|rejection| Invalid::new("body", rejection.body_text()))?;
+        let body = body
+            .map_err(|rejection| Invalid::new("body", texts::malformed(rejection.body_text())))?;
         Ok(Self { sender, headers, body })
     }
 
@@ -168,5 +170,5 @@ fn checked(body: &[u8], max_values: usize) -> Result<Cow<'_, str>> {
 }
 
 fn unreadable(error: impl ToString) -> Invalid {
-    Invalid::new("body", input::shorten(&error.to_string(), MAX_FAULT_CHARS))
+    Invalid::new("body", texts::malformed(input::shorten(&error.to_string(), MAX_FAULT_CHARS)))
 }

@@ -6,6 +6,7 @@ use belfry_common::wire::{self, Callback};
 use crate::model::attempt::{Disguise, Event, Notice, Report};
 use crate::model::run::State;
 use crate::model::{Millis, input};
+use crate::texts::Text;
 
 /// How the Rust SDK and Node's executor begin the result of a trigger that found its job busy.
 const BUSY_PHRASES: [&str; 2] = ["Discard the job;", "There is already have a same job"];
@@ -17,7 +18,7 @@ pub fn notice(result: Callback, is_go: bool, now: Millis) -> Result<Notice, Stri
     let sent_at = result.date.get().filter(|_| ending.is_some());
     let message = input::message(&result.into_message());
     let event = match ending {
-        Some(ending) => native_event(ending, message),
+        Some(ending) => native_event(ending, Text::plain(message)),
         None => {
             let code =
                 code.ok_or_else(|| format!("logId {attempt_id}: handleCode is missing or 0"))?;
@@ -27,7 +28,7 @@ pub fn notice(result: Callback, is_go: bool, now: Millis) -> Result<Notice, Stri
     Ok(Notice { attempt_id, sent_at, event, left_at: None })
 }
 
-fn native_event(ending: Ending, message: String) -> Event {
+fn native_event(ending: Ending, message: Text) -> Event {
     let state = match ending.outcome {
         Outcome::Succeeded => State::Succeeded,
         Outcome::Failed => State::Failed,
@@ -66,7 +67,7 @@ fn stock_event(code: i32, message: String, is_go: bool, now: Millis) -> Event {
     };
     Event::Finished(Report {
         state,
-        message: without_reflection(&message).replace("<br>", "\n"),
+        message: Text::plain(without_reflection(&message).replace("<br>", "\n")),
         started_at: None,
         finished_at: Some(now),
         may_hide_a_kill: is_go || state == State::Failed,

@@ -25,7 +25,10 @@ pub trait Spelled: Copy + PartialEq + 'static {
         Self::WORDS.iter().find(is_it).map(|(value, _)| *value).ok_or_else(|| {
             let mut words: Vec<_> = Self::WORDS.iter().map(|(_, word)| *word).collect();
             words.dedup();
-            Invalid::new(field, format!("{} is not one of {}", quote(text), words.join(", ")))
+            Invalid::untranslated(
+                field,
+                format!("{} is not one of {}", quote(text), words.join(", ")),
+            )
         })
     }
 }
@@ -99,12 +102,12 @@ pub fn schedule(kind: &str, conf: &str, zone: &str) -> Result<Option<Schedule>, 
         "CRON" => Ok(Some(Schedule::Cron { expression: conf.to_owned(), zone: zone.to_owned() })),
         "FIX_RATE" => match input::trim(conf).parse() {
             Ok(seconds) => Ok(Some(Schedule::FixedRate { seconds })),
-            Err(_) => Err(Invalid::new(
+            Err(_) => Err(Invalid::untranslated(
                 "scheduleConf",
                 format!("{} is not a number of seconds", quote(conf)),
             )),
         },
-        _ => Err(Invalid::new(
+        _ => Err(Invalid::untranslated(
             "scheduleType",
             format!("{} is not one of NONE, CRON, FIX_RATE", quote(kind)),
         )),

@@ -20,7 +20,9 @@ pub fn zone() -> Result<TimeZone, String> {
     let name = input::trim(&setting).trim_start_matches(':');
     if name.starts_with('/') && Path::new(name).exists() {
         of_file(Path::new(name))
-    } else if let Some(zone) = zones::find(name.rsplit("zoneinfo/").next().unwrap_or(name)) {
+    } else if let Some(zone) =
+        zones::find(name.rsplit("zoneinfo/").next().unwrap_or(name).trim_start_matches("posix/"))
+    {
         // Without a file for it, the clock cannot follow the name, but the intent is clear.
         zone_file(&zone).map_or(Ok(()), |clock| check(&zone, &clock)).map(|()| zone)
     } else if name.is_empty()

@@ -11,6 +11,7 @@ use crate::model::{JobId, Millis, zones};
 use crate::node::Node;
 use crate::set_aside::{self, Work};
 use crate::store::Result;
+use crate::texts::{self, Text};
 
 const INTERVAL: Millis = 20 * SECOND;
 /// An admin that has been silent for this long has stopped.
@@ -19,42 +20,43 @@ const BATCH: usize = 256;
 
 /// What is amiss with this admin's zones. None of it stops its work.
 #[derive(Default)]
-pub struct Warnings(Mutex<Vec<String>>);
+pub struct Warnings(Mutex<Vec<Text>>);
 
 impl Warnings {
-    pub fn all(&self) -> Vec<String> {
+    pub fn all(&self) -> Vec<Text> {
         self.0.lock().clone()
     }
 
-    fn set(&self, warnings: Vec<String>) {
+    fn set(&self, warnings: Vec<Text>) {
         let before = std::mem::replace(&mut *self.0.lock(), warnings.clone());
-        warnings.iter().filter(|new| !before.contains(new)).for_each(|new| tracing::warn!("{new}"));
+        warnings
+            .iter()
+            .filter(|new| !before.contains(new))
+            .for_each(|new| tracing::warn!("{}", new.english()));
     }
 }
 
 #[derive(Default)]
 pub struct Watcher {
     has_started: bool,
-    /// About the host, which does not change.
-    host_warning: Option<String>,
+    /// It is looked at again until the jobs are mended.
+    host_warning: Option<Text>,
 }
 
 impl Watcher {
     /// Returns how long to sleep.
     pub async fn pass(&mut self, node: &Node) -> Result<Millis> {
         let default = &node.settings.default_zone;
-        let default = if default.is_unknown() {
-            "no default zone".into()
-        } else {
-            format!("the default zone {}", zone_name(default))
+        let own = match default.is_unknown() {
+            true => texts::zone_rules_alone(zones::version()),
+            false => texts::zone_settings(zones::version(), zone_name(default)),
         };
-        let own = format!("the zone rules {} and {default}", zones::version());
         let seen = node.live_store.read().await?.zone_settings().await?;
         let (own_rows, others): (Vec<_>, Vec<_>) =
             seen.into_iter().partition(|(settings, _)| *settings == own);
         let is_shared = node.live_store.file().is_none();
         let is_at_work =
-            |(_, seen_at): &&(String, Millis)| is_shared && node.now() - seen_at < GONE_AFTER;
+            |(_, seen_at): &&(Text, Millis)| is_shared && node.now() - seen_at < GONE_AFTER;
         let at_work: Vec<_> =
             others.iter().filter(is_at_work).map(|(settings, _)| settings.clone()).collect();
 
@@ -63,8 +65,8 @@ impl Watcher {
         if has_gone || is_first && (own_rows.is_empty() || !others.is_empty()) {
             follow_rules(node).await?;
         }
-        if is_first {
-            self.host_warning = name_misread_jobs(node).await?;
+        if is_first || self.host_warning.is_some() {
+            self.host_warning = name_misread_jobs(node, is_first).await?;
         }
         if is_first || is_shared {
             let mut tx = node.live_store.begin().await?;
@@ -75,13 +77,15 @@ impl Watcher {
             tx.note_zone_settings(&own, node.now()).await?;
             tx.commit().await?;
         }
-        let differs = |other| {
-            format!(
-                "this admin has {own}, and another has {other}; give all admins the same release, --zone-rules and --default-zone"
-            )
-        };
-        node.zone_warnings
-            .set(at_work.iter().map(differs).chain(self.host_warning.clone()).collect());
+        let differs = |other| texts::zones_differ(&own, other);
+        node.zone_warnings.set(
+            at_work
+                .iter()
+                .map(differs)
+                .chain(self.host_warning.clone())
+                .chain(default.is_unknown().then(texts::default_zone_unknown))
+                .collect(),
+        );
         self.has_started = true;
         Ok(INTERVAL)
     }
@@ -107,7 +111,7 @@ async fn follow_rules(node: &Node) -> Result<()> {
 
 /// Format 1 took a zone's rules from the host's files. Where those are another zone's, as under a
 /// mount on /etc/localtime, the jobs in that zone now run at other times than they did.
-async fn name_misread_jobs(node: &Node) -> Result<Option<String>> {
+async fn name_misread_jobs(node: &Node, is_news: bool) -> Result<Option<Text>> {
     let is_misread = |zone: &_| host::zone_file(zone).is_some_and(|file| !host::agree(zone, &file));
     if !zones::find("Etc/UTC").is_some_and(|zone| is_misread(&zone)) && host::zone().is_ok() {
         return Ok(None);
@@ -127,17 +131,14 @@ async fn name_misread_jobs(node: &Node) -> Result<Option<String>> {
         }
         after = last;
     }
-    for some in paths.chunks(50) {
+    let calendars = node.calendars.current(&mut node.live_store.read().await?).await?;
+    let misread = calendars.all().filter(|one| one.spec.zone != "UTC" && is_misread(&one.zone));
+    paths.extend(misread.map(|one| format!("the calendar {} ({})", one.spec.name, one.spec.zone)));
+    for some in paths.chunks(50).filter(|_| is_news) {
         tracing::warn!(
             "these jobs go by their zone's true rules, and not by this host's file of that name: {}",
             some.join(", ")
         );
     }
-    Ok((!paths.is_empty()).then(|| {
-        format!(
-            "this host's files give wrong rules to the zone of {} jobs, which the admin's log names. \
-             If they are meant to follow the host's clock, give them that zone's name; for true UTC, write UTC",
-            paths.len()
-        )
-    }))
+    Ok((!paths.is_empty()).then(|| texts::host_zone_files_wrong(paths.len())))
 }

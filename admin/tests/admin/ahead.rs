@@ -8,6 +8,7 @@ use belfry_admin::model::Millis;
 use belfry_admin::model::attempt::{Event, Notice, Report};
 use belfry_admin::model::run::State;
 use belfry_admin::model::time::MINUTE;
+use belfry_admin::texts::Text;
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::{on_each_database, wait};
 use serde_json::json;
@@ -83,7 +84,7 @@ async fn a_run_that_ends_just_before_the_due_time_is_not_in_the_way(engine: Engi
     obstacle.lock_jobs(&jobs).await?;
     let report = Report {
         state: State::Failed,
-        message: "it broke".into(),
+        message: Text::plain("it broke"),
         started_at: None,
         finished_at: None,
         may_hide_a_kill: true,

@@ -227,7 +227,7 @@ async fn only_the_services_own_success_counts_and_a_failure_says_what_to_do() ->
         service.receiver.reply_with(status, body);
         let failure = service.failure("/").await?;
         assert_eq!((failure.is_lasting, failure.retry_after), (is_lasting, wait), "{failure}");
-        assert!(failure.cause.contains(cause), "{failure}");
+        assert!(failure.cause.english().contains(cause), "{failure}");
     }
     Ok(())
 }
@@ -301,7 +301,7 @@ async fn a_cause_is_one_short_line_without_the_url_or_the_secret() -> Result<()>
         let service = Service::start(kind).await?;
         for body in [&echo, &coded] {
             service.receiver.reply_with(500, body);
-            let cause = service.failure(path).await?.cause;
+            let cause = service.failure(path).await?.cause.english();
             assert!(cause.chars().count() <= 300 && !cause.contains(char::is_control), "{cause}");
             assert!(cause.contains("很长"), "the harmless rest is kept: {cause}");
             for secret in ["tq81", "k9z", "query", "token", "mfkq"] {
@@ -312,7 +312,7 @@ async fn a_cause_is_one_short_line_without_the_url_or_the_secret() -> Result<()>
     // The library fails by itself, as the receiver speaks no TLS.
     let (poster, sink) = (Poster::new(&Default::default())?, MailSink::start().await?);
     for url in [format!("https://{}{path}", sink.address()), format!("ftp:{path}")] {
-        let cause = poster.ping(&url).await.unwrap_err().cause;
+        let cause = poster.ping(&url).await.unwrap_err().cause.english();
         assert!(!cause.contains("Token") && !cause.contains("127.0.0.1"), "{cause}");
     }
     Ok(())
@@ -324,7 +324,7 @@ async fn redirects_are_not_followed() -> Result<()> {
     for status in [302, 307] {
         service.receiver.reply_with_headers(status, &[("location", &elsewhere.url())], "");
         let failure = service.failure("/").await?;
-        assert!(failure.is_lasting && failure.cause.contains("redirect"), "{failure}");
+        assert!(failure.is_lasting && failure.cause.english().contains("redirect"), "{failure}");
         assert!(service.poster.ping(&service.receiver.url()).await.is_err());
     }
     assert!(elsewhere.requests().is_empty());
@@ -392,7 +392,7 @@ async fn a_mail_servers_code_says_whether_a_refusal_lasts() -> Result<()> {
         sink.refuse(&[(TO, code)]);
         let failure = mailer.send(TO, &message()).await.unwrap_err();
         assert_eq!(failure.is_lasting, is_lasting);
-        assert!(failure.cause.contains(&code.to_string()), "{failure}");
+        assert!(failure.cause.english().contains(&code.to_string()), "{failure}");
     }
     Ok(())
 }
@@ -421,7 +421,7 @@ async fn a_password_goes_in_the_clear_only_when_the_url_says_so() -> Result<()> 
             .send(TO, &message())
             .await
             .unwrap_err();
-        assert!(failure.is_lasting && failure.cause.contains("STARTTLS"), "{failure}");
+        assert!(failure.is_lasting && failure.cause.english().contains("STARTTLS"), "{failure}");
     }
     let unescaped = format!("smtp://localhost:25/hunter2pass@{}", sink.address());
     let no_password = format!("smtp://hunter2pass@{}", sink.address());
@@ -436,7 +436,7 @@ async fn a_password_goes_in_the_clear_only_when_the_url_says_so() -> Result<()> 
         .send(TO, &message())
         .await
         .unwrap_err();
-    assert!(failure.is_lasting && failure.cause.contains("(535): not ***"), "{failure}");
+    assert!(failure.is_lasting && failure.cause.english().contains("(535): not ***"), "{failure}");
     assert_eq!(sink.logins().len(), 1);
     Ok(())
 }
@@ -481,7 +481,10 @@ mod environment {
                 .send(TO, &message())
                 .await
                 .unwrap_err();
-            assert!(failure.is_lasting && failure.cause.contains("not trusted"), "{failure}");
+            assert!(
+                failure.is_lasting && failure.cause.english().contains("not trusted"),
+                "{failure}"
+            );
 
             let file = tempfile::NamedTempFile::new()?;
             std::fs::write(&file, sink.certificate())?;
@@ -503,7 +506,7 @@ mod environment {
         let server = MailSink::start_with_tls(Tls::Implicit).await?;
         let url = format!("https://{}/", server.address());
         let failure = Poster::new(&Default::default())?.ping(&url).await.unwrap_err();
-        assert!(failure.is_lasting && failure.cause.contains("not trusted"), "{failure}");
+        assert!(failure.is_lasting && failure.cause.english().contains("not trusted"), "{failure}");
         Ok(())
     }
 

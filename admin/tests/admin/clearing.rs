@@ -12,6 +12,7 @@ use belfry_admin::services::audit;
 use belfry_admin::services::history::clearing::{self, Target};
 use belfry_admin::services::history::trends;
 use belfry_admin::store::AuditFilter;
+use belfry_admin::texts::Text;
 use belfry_trials::database::Engine;
 use belfry_trials::on_each_database;
 use serde_json::{Value, json};
@@ -65,7 +66,8 @@ async fn a_long_history_is_cleared_by_age_in_batches_that_any_admin_continues(
 ) -> Result<()> {
     let rig = Rig::start(engine).await?;
     let job = stored_job(&rig, "job").await?;
-    let ended = |at| Run::new(&job, Cause::Manual, at, at).never_tried(State::Failed, "no".into());
+    let ended =
+        |at| Run::new(&job, Cause::Manual, at, at).never_tried(State::Failed, Text::plain("no"));
     let times = [START - 3 * DAY; 600].into_iter().chain([START - DAY; 300]);
     append(&rig.node().store, times.map(ended).collect()).await?;
     let admin = administrator();

@@ -73,7 +73,9 @@ async fn each_job_gets_its_own_latest_runs_and_is_failing_until_it_succeeds(
     let views = jobs::list(rig.node(), &actor, JobQuery::default(), None, 10).await?.items;
     let marks = jobs::latest_marks(rig.node(), &actor, &views, 3).await?;
     assert_eq!(marks[&bad].iter().map(|mark| mark.id).collect::<Vec<_>>(), bad_runs[..3]);
-    assert!(marks[&bad][2].reason.as_ref().is_some_and(|reason| reason.contains("disk full")));
+    assert!(
+        marks[&bad][2].reason.as_ref().is_some_and(|reason| reason.english().contains("disk full"))
+    );
     assert_eq!(
         marks[&good].iter().map(|mark| mark.state).collect::<Vec<_>>(),
         [State::Succeeded; 3]

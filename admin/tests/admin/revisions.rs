@@ -5,6 +5,7 @@ use belfry_admin::model::job::{Language, Task};
 use belfry_admin::services::jobs::{self, revisions};
 use belfry_admin::services::{Actor, Error};
 use belfry_admin::store::RevisionKind;
+use belfry_admin::texts::{self, Text};
 use belfry_trials::database::Engine;
 use belfry_trials::on_each_database;
 use reqwest::Method;
@@ -24,9 +25,17 @@ async fn a_scripts_versions_keep_their_remarks_and_are_not_crowded_out_by_pauses
     let (node, ann) = (rig.node(), &Actor::local("ann"));
     let id = rig.job("job", json!({"task": shell("echo 1")})).await?;
     jobs::set_enabled(node, ann, id, false).await?;
-    let saved = revisions::save_script(node, ann, id, shell("echo 2\r\n"), 1, " 修复 ").await?;
+    let saved = revisions::save_script(
+        node,
+        ann,
+        id,
+        shell("echo 2\r\n"),
+        1,
+        jobs::clean_remark(" 修复 ")?,
+    )
+    .await?;
     assert_eq!((saved.spec.task, saved.spec.enabled), (shell("echo 2\n"), false));
-    let crossed = revisions::save_script(node, ann, id, shell("echo 3"), 2, "").await;
+    let crossed = revisions::save_script(node, ann, id, shell("echo 3"), 2, Text::default()).await;
     assert!(matches!(crossed, Err(Error::Conflict(_))));
 
     rig.edit(id, json!({"params": "kept"})).await?;
@@ -34,8 +43,9 @@ async fn a_scripts_versions_keep_their_remarks_and_are_not_crowded_out_by_pauses
     assert_eq!((rolled_back.spec.task, &*rolled_back.spec.params), (shell("echo 1"), "kept"));
 
     let newest = revisions::list(node, ann, id, RevisionKind::NewTask, None, 2).await?;
-    let seen: Vec<_> = newest.items.iter().map(|note| (note.revision, &*note.remark)).collect();
-    assert_eq!(seen, [(5, "Rolled the script back to revision 1"), (3, "修复")]);
+    let seen: Vec<_> =
+        newest.items.iter().map(|note| (note.revision, note.remark.clone())).collect();
+    assert_eq!(seen, [(5, texts::script_rolled_back(1)), (3, Text::plain("修复"))]);
     let rest = revisions::list(node, ann, id, RevisionKind::NewTask, newest.next, 2).await?;
     assert_eq!((rest.items[0].revision, rest.items.len(), rest.next), (1, 1, None));
     assert_eq!(revisions::list(node, ann, id, RevisionKind::Any, None, 9).await?.items.len(), 5);

@@ -8,6 +8,7 @@ use belfry_admin::model::run_query::States;
 use belfry_admin::model::time::{MINUTE, SECOND};
 use belfry_admin::services::history::{self, RunQuery};
 use belfry_admin::store::RunSearch;
+use belfry_admin::texts::Text;
 use belfry_trials::database::Engine;
 use belfry_trials::on_each_database;
 use reqwest::Method;
@@ -25,7 +26,7 @@ async fn job_in_new_group(rig: &Rig, app: &str) -> Result<Job> {
 
 fn run_at(job: &Job, cause: Cause, state: State, at: i64) -> Run {
     let run = Run::new(job, cause, at, at);
-    if state.has_ended() { run.never_tried(state, "why".into()) } else { run }
+    if state.has_ended() { run.never_tried(state, Text::plain("why")) } else { run }
 }
 
 /// Every page's runs, and the number of pages.

@@ -5,6 +5,7 @@ use belfry_admin::model::attempt::Attempt;
 use belfry_admin::model::job::Job;
 use belfry_admin::model::run::{Cause, Run, State};
 use belfry_admin::store::{OpenError, RunFilter, Store};
+use belfry_admin::texts::Text;
 use belfry_trials::database::{Database, Engine};
 use belfry_trials::{on_each_database, on_each_server};
 use futures_util::future::try_join_all;
@@ -89,7 +90,8 @@ async fn a_wide_run_reads_back_whole(engine: Engine) -> Result<()> {
     let mut run = Run::new(&job, Cause::Manual, START, START);
     run.fan_out(700, START);
     run.details.params = Some("参".repeat(21_000));
-    run.attempts[699] = Attempt { message: "🧾".repeat(20_000), ..Attempt::new(1, 699, START) };
+    run.attempts[699] =
+        Attempt { message: Text::plain("🧾".repeat(20_000)), ..Attempt::new(1, 699, START) };
     let run = append(store, vec![run]).await?.remove(0);
     let mut conn = store.read().await?;
     assert_eq!(conn.run(run.id).await?.as_ref(), Some(&run));
@@ -108,8 +110,8 @@ async fn every_filter_pages_through_history_without_gap_or_repeat(engine: Engine
     for job in jobs.iter().cycle().take(4) {
         let runs = (0..600).map(|n| match (Run::new(job, Cause::Manual, n, n), n % 7) {
             (run, 0) => run,
-            (run, 1 | 2) => run.never_tried(State::Failed, "no".into()),
-            (run, _) => run.never_tried(State::Succeeded, String::new()),
+            (run, 1 | 2) => run.never_tried(State::Failed, Text::plain("no")),
+            (run, _) => run.never_tried(State::Succeeded, Text::default()),
         });
         all.extend(append(store, runs.collect()).await?);
     }

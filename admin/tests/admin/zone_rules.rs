@@ -79,6 +79,13 @@ async fn a_time_that_another_admins_rules_planned_is_answered_once(engine: Engin
         rig.jump(HOUR).await?;
     }
     assert_eq!([hours(&rig, early).await?, hours(&rig, late).await?], [[10, 34], [5, 27]]);
+    // 03:00 of the first day ran at 05:00 by this admin's rules, and is not offered to a backfill.
+    let plan = rig.get(&format!("/jobs/{late}/due-times?from=2027-01-01&to=2027-01-02")).await?;
+    assert_eq!(
+        (plan["to_run"].as_i64(), plan["items"].as_array().map(Vec::len)),
+        (Some(0), Some(2)),
+        "{plan}"
+    );
     Ok(())
 }
 

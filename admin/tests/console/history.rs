@@ -3,6 +3,7 @@
 use anyhow::Result;
 use belfry_admin::model::run::{Cause, Run, State};
 use belfry_admin::model::time::{HOUR, SECOND};
+use belfry_admin::texts::Text;
 use reqwest::Method;
 use serde_json::json;
 
@@ -139,8 +140,8 @@ async fn a_search_that_stops_early_says_so_and_offers_to_go_on() -> Result<()> {
     let success = rig.complete(job_id, "").await?;
     let mut tx = rig.node().store.begin().await?;
     let job = rig.node().jobs.get(&mut tx, job_id, 1).await?;
-    let skipped =
-        Run::new(&job, Cause::Manual, START, START).never_tried(State::Skipped, "busy".into());
+    let skipped = Run::new(&job, Cause::Manual, START, START)
+        .never_tried(State::Skipped, Text::plain("busy"));
     let ids = tx.next_run_ids(7_000).await?;
     let runs: Vec<_> = ids.into_iter().map(|id| Run { id, ..skipped.clone() }).collect();
     tx.save_runs(&runs.iter().map(|run| (None, run)).collect::<Vec<_>>()).await?;

@@ -1,6 +1,7 @@
 //! What the pages show.
 
 use anyhow::Result;
+use belfry_admin::texts;
 use reqwest::Method;
 use serde_json::json;
 
@@ -127,7 +128,9 @@ async fn a_bad_address_gets_a_page_and_assets_are_kept_by_checksum() -> Result<(
 #[tokio::test]
 async fn a_stalled_duty_shows_a_banner() -> Result<()> {
     let (rig, mut user) = signed_in().await?;
-    rig.node().vitals.begin(belfry_admin::vitals::Duty::urgent("scheduling"), rig.node().now());
+    rig.node()
+        .vitals
+        .begin(belfry_admin::vitals::Duty::urgent(texts::duty_scheduling), rig.node().now());
     assert!(!user.get("/jobs").await?.html.contains("stalled"));
     rig.clock.advance(10_000);
     user.get("/jobs").await?.shows(200, &["scheduling has been stalled for 10 s"]);

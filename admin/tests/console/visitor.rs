@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 use belfry_admin::model::access::{Grant, Rights, Role};
 use belfry_admin::services::{Actor, accounts, groups, users};
+use belfry_admin::texts::Text;
 use belfry_trials::database::Engine;
 use reqwest::header::HeaderMap;
 use reqwest::{Client, Method};
@@ -99,8 +100,11 @@ impl Visitor {
         for &(app, role) in roles {
             let group_id = groups::get(rig.node(), &local, app).await?.group.id;
             let scripts = role == "scripter";
-            let role =
-                if scripts { Role::Editor } else { role.parse().map_err(anyhow::Error::msg)? };
+            let role = if scripts {
+                Role::Editor
+            } else {
+                role.parse().map_err(|cause: Text| anyhow::anyhow!(cause.english()))?
+            };
             grants.push(Grant { group_id, role, scripts });
         }
         let rights = Rights { administrator: false, grants };

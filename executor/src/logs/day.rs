@@ -111,13 +111,18 @@ impl Day {
         let wanted = from_line..from_line.saturating_add(PAGE_LINES);
         let mut text = String::new();
         let mut next_line = from_line;
+        // Its first line, and where the text tells of it.
+        let (mut gap, mut has_gaps) = (None, false);
         'page: for entry in self.index.covering(newest, wanted.clone())? {
             let Some(block) = read_block(file.as_ref(), &entry.block)? else {
                 let last = entry.next_line().min(wanted.end) - 1;
-                text += &format!("(lines {next_line} to {last} are no longer on the disk)\n");
-                next_line = last + 1;
+                let (first, place) = *gap.get_or_insert((next_line, text.len()));
+                text.truncate(place);
+                text += &format!("(lines {first} to {last} are no longer on the disk)\n");
+                (next_line, has_gaps) = (last + 1, true);
                 continue;
             };
+            gap = None;
             for stored in line::each(&block).skip((next_line - entry.first_line) as usize) {
                 let line =
                     line::decode(Tag::strip(stored).map_or(stored, |(_, line)| line), encoding);
@@ -134,6 +139,7 @@ impl Day {
             next_line,
             more: next_line < newest.next_line(),
             lines: newest.next_line() - 1,
+            has_gaps,
         })
     }
 

@@ -82,6 +82,8 @@ pub struct Page {
     pub more: bool,
     /// How many lines the attempt has so far.
     pub lines: u32,
+    /// Some of this page's lines are no longer on the disk.
+    pub has_gaps: bool,
 }
 
 pub struct LogStore {

@@ -181,6 +181,8 @@ async fn run(shared: &Shared, mut command: Command, context: &Context) -> Handle
     let kill = Signal::KILL.as_raw();
     if has_lacked_memory && (status.signal() == Some(kill) || status.code() == Some(128 + kill)) {
         error = OOM_KILL.into();
+    } else if has_lacked_memory {
+        error = format!("{error} ({OOM_KILL})").trim_start().to_owned();
     }
     // What a program printed before a signal ended it is no cause.
     if error.is_empty() && status.code().is_some() {

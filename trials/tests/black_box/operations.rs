@@ -56,6 +56,10 @@ async fn all_talk_https_with_secrets_from_files_and_log_none_of_them() -> Result
     let flags = ["--admin", admin.url(), "--app", GROUP, "--allow-scripts"];
     let mut executor = Server::start(serving(Program::executor()?.args(flags))?).await?;
     assert!(admin.url().starts_with("https://") && executor.url().starts_with("https://"));
+    for (program, server) in [(Program::belfry()?, &admin), (Program::executor()?, &executor)] {
+        let address = server.url().trim_start_matches("https://").trim_end_matches('/');
+        program.args(["health", "--listen", address]).run().await?.success()?;
+    }
 
     let client =
         from_file(Program::belfry()?.env("BELFRY_URL", admin.url()), "API_TOKEN", api_token)?;

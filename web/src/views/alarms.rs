@@ -46,7 +46,7 @@ pub struct Channel {
     pub all_groups: bool,
     pub groups: Vec<String>,
     pub breaks: Vec<Break>,
-    pub warning: Option<&'static str>,
+    pub warning: Option<String>,
 }
 
 #[derive(Template)]

@@ -7,6 +7,7 @@ use lettre::message::{Mailbox, MultiPart};
 use crate::channels::message::Message;
 use crate::channels::{Failure, layout};
 use crate::model::input;
+use crate::texts;
 
 /// Far below any server's limit, even with the HTML twin and its escapes.
 const MAX_TEXT_BYTES: usize = 64 << 10;
@@ -14,7 +15,7 @@ const MAX_TEXT_BYTES: usize = 64 << 10;
 pub fn compose(from: &Mailbox, to: &str, message: &Message) -> Result<lettre::Message, Failure> {
     let to: Address = input::trim(to)
         .parse()
-        .map_err(|_| Failure::lasting(format!("{} is not a mail address", input::quote(to))))?;
+        .map_err(|_| Failure::lasting(texts::bad_recipient(input::quote(to))))?;
     let shown = layout::fit(layout::tidy(message), |m| layout::plain(m).len() <= MAX_TEXT_BYTES);
     let domain =
         Some(from.email.domain()).filter(|name| name.is_ascii()).unwrap_or("belfry.invalid");
@@ -34,7 +35,7 @@ pub fn compose(from: &Mailbox, to: &str, message: &Message) -> Result<lettre::Me
     }
     builder
         .multipart(MultiPart::alternative_plain_html(layout::plain(&shown), html(&shown)))
-        .map_err(|error| Failure::lasting(format!("the mail could not be written: {error}")))
+        .map_err(|error| Failure::lasting(texts::mail_not_written(error.to_string())))
 }
 
 /// Styles are inline, because mail readers drop style sheets.

@@ -15,12 +15,10 @@ use url::Url;
 
 use crate::channels::Failure;
 use crate::channels::secrets::Secrets;
+use crate::texts::{self, Text};
 
 /// For each of the host's addresses, so that a dead one leaves time for the next.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-const FORMS: &str = "must look like smtp://host:25, smtp://user:password@host:587?tls=required \
-                     or smtps://user:password@host, with any / ? # or % in the login \
-                     percent-encoded";
 
 enum Encryption {
     None,
@@ -40,17 +38,17 @@ pub struct Server {
 
 impl Server {
     /// No refusal quotes the URL, which may hold the password.
-    pub fn parse(url: &str, authorities: &Authorities) -> Result<Self, String> {
-        let url = Url::parse(url).map_err(|_| FORMS)?;
-        let host = url.host_str().ok_or(FORMS)?.trim_matches(['[', ']']).to_owned();
+    pub fn parse(url: &str, authorities: &Authorities) -> Result<Self, Text> {
+        let url = Url::parse(url).map_err(|_| texts::bad_smtp_url())?;
+        let host = url.host_str().ok_or(texts::bad_smtp_url())?.trim_matches(['[', ']']).to_owned();
         // The signs of a password whose own punctuation ended the URL's login early.
         if url.fragment().is_some() || url.path().contains('@') {
-            return Err(FORMS.into());
+            return Err(texts::bad_smtp_url());
         }
         let mut secrets = Secrets::default();
         let login = match (url.username(), url.password()) {
             ("", None) => None,
-            ("", Some(_)) | (_, None) => return Err("needs both a user name and a password".into()),
+            ("", Some(_)) | (_, None) => return Err(texts::smtp_login_incomplete()),
             (user, Some(password)) => {
                 let (user, password) = (decode(user)?, decode(password)?);
                 secrets.add_login(&user, &password);
@@ -58,7 +56,7 @@ impl Server {
             }
         };
         let tls =
-            || trusting(&host, authorities).map_err(|error| format!("cannot use TLS: {error}"));
+            || trusting(&host, authorities).map_err(|error| texts::tls_unusable(error.to_string()));
         let query = url.query().filter(|query| !query.is_empty());
         let (encryption, usual_port) = match (url.scheme(), query, &login) {
             ("smtps", None | Some("tls=required"), _) => (Encryption::Implicit(tls()?), 465),
@@ -67,7 +65,7 @@ impl Server {
             ("smtp", None | Some("tls=required" | "tls=opportunistic"), _) => {
                 (Encryption::StartTls(tls()?), 587)
             }
-            _ => return Err(FORMS.into()),
+            _ => return Err(texts::bad_smtp_url()),
         };
         let hello = match url.path().trim_matches('/') {
             "" => ClientId::default(),
@@ -80,12 +78,13 @@ impl Server {
     pub async fn deliver(&self, letter: &lettre::Message) -> Result<AsyncSmtpConnection, Failure> {
         let mut connection = self.connect().await?;
         if let Some(login) = &self.login {
-            connection.auth(DEFAULT_MECHANISMS, login).await.map_err(|error| {
-                self.failure("could not log in to the mail server: check the login", &error)
-            })?;
+            connection
+                .auth(DEFAULT_MECHANISMS, login)
+                .await
+                .map_err(|error| self.failure(texts::smtp_login_failed(), &error))?;
         }
         let sent = connection.send(letter.envelope(), &letter.formatted()).await;
-        sent.map_err(|error| self.failure("the mail server did not take the mail", &error))?;
+        sent.map_err(|error| self.failure(texts::mail_refused(), &error))?;
         Ok(connection)
     }
 
@@ -99,36 +98,31 @@ impl Server {
             AsyncSmtpConnection::connect_tokio1(address, limit, &self.hello, implicit, None)
                 .await
                 .map_err(|error| {
-                    let what = "could not connect to the mail server: check its host, port and TLS";
+                    let what = texts::mail_server_unreachable();
                     self.failure(what, &error)
                 })?;
         match (&self.encryption, connection.can_starttls()) {
             (Encryption::StartTls(tls) | Encryption::IfOffered(tls), true) => connection
                 .starttls(tls.clone(), &self.hello)
                 .await
-                .map_err(|error| self.failure("STARTTLS with the mail server failed", &error))?,
+                .map_err(|error| self.failure(texts::starttls_failed(), &error))?,
             (Encryption::StartTls(_), false) => {
-                return Err(Failure::lasting(
-                    "the mail server does not offer STARTTLS, so nothing was sent: use a port \
-                     that does, or smtps://, or allow plain text with ?tls=none",
-                ));
+                return Err(Failure::lasting(texts::starttls_not_offered()));
             }
             _ => {}
         }
         Ok(connection)
     }
 
-    fn failure(&self, what: &str, error: &Error) -> Failure {
+    fn failure(&self, what: Text, error: &Error) -> Failure {
         let text = error.to_string();
         let said = self.secrets.mask(&text);
         // lettre reports a failed handshake as a connection error like any other.
         if text.contains("invalid peer certificate") {
-            return Failure::lasting(format!(
-                "the mail server's certificate is not trusted: renew it, or name its CA in --tls-ca ({said})"
-            ));
+            return Failure::lasting(texts::mail_server_not_trusted(&said));
         }
         let is_lasting = error.is_permanent() || error.is_client();
-        Failure { is_lasting, ..Failure::passing(format!("{what} ({said})")) }
+        Failure { is_lasting, ..Failure::passing(texts::with_detail(what, said)) }
     }
 }
 
@@ -140,6 +134,6 @@ fn trusting(host: &str, authorities: &Authorities) -> Result<TlsParameters, Erro
     builder.build()
 }
 
-fn decode(text: &str) -> Result<String, &'static str> {
-    percent_decode_str(text).decode_utf8().map(String::from).map_err(|_| FORMS)
+fn decode(text: &str) -> Result<String, Text> {
+    percent_decode_str(text).decode_utf8().map(String::from).map_err(|_| texts::bad_smtp_url())
 }

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use self::outline::Outline;
 pub use self::write::{calendar_text, comments, group_text, job_text, jobs_text, print, text};
-use crate::model::Invalid;
+use crate::api::FieldProblem;
 use crate::model::document::{Document, MAX_BYTES};
 
 /// What is wrong in files, each as `file:line: field: cause`.
@@ -67,8 +67,8 @@ impl Files {
     }
 
     /// Turns the admin's `jobs[12].schedule.zone` into a file and a line.
-    pub fn locate(&self, problems: &[Invalid]) -> Faults {
-        let located = |problem: &Invalid| {
+    pub fn locate(&self, problems: &[FieldProblem]) -> Faults {
+        let located = |problem: &FieldProblem| {
             let (list, rest) = problem.field.split_once('[')?;
             let (index, field) = rest.split_once(']')?;
             let field = field.trim_start_matches('.');
@@ -84,7 +84,10 @@ impl Files {
         Faults(
             problems
                 .iter()
-                .map(|problem| located(problem).unwrap_or_else(|| problem.to_string()))
+                .map(|problem| {
+                    located(problem)
+                        .unwrap_or_else(|| format!("{}: {}", problem.field, problem.cause))
+                })
                 .collect(),
         )
     }

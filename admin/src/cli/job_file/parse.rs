@@ -66,7 +66,7 @@ fn typed<T: DeserializeOwned>(name: &str, text: &str, outline: &Outline) -> Resu
         let Invalid { field, cause } = Invalid::from_serde(&path, &explain(&error));
         // The line says which entry it is.
         let field = field.split_once("].").map_or(field.as_str(), |(_, within)| within);
-        Faults::one(name, outline.line_of(&path), format_args!("{field}: {cause}"))
+        Faults::one(name, outline.line_of(&path), format_args!("{field}: {}", cause.english()))
     })
 }
 

@@ -74,8 +74,9 @@ fn the_admins_complaints_are_traced_to_their_lines() {
     );
     let problems =
         ["jobs[1].schedule.zone", "jobs[1].schedule.expression", "jobs[0].owner", "jobs"];
-    let faults =
-        read(&[JOB, &second]).unwrap().locate(&problems.map(|field| Invalid::new(field, "no")));
+    let faults = read(&[JOB, &second])
+        .unwrap()
+        .locate(&problems.map(|field| crate::model::Invalid::untranslated(field, "no").into()));
     let expected = [
         "b.yaml:8: schedule.zone: no",
         "b.yaml:6: schedule.expression: no",

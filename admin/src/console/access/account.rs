@@ -13,6 +13,7 @@ use crate::console::problem::Reply;
 use crate::console::visit::{User, show_as};
 use crate::model::{Invalid, input};
 use crate::services::{accounts, groups, passwords};
+use crate::texts::Text;
 
 pub async fn page(user: User, Typed(query): Typed) -> Reply {
     show_page(&user, StatusCode::OK, query).await
@@ -27,15 +28,15 @@ pub async fn change_password(
     let changed = if input::trim(new) == input::trim(form.value("repeated_password")) {
         accounts::change_password(user.node(), &user.actor, current, new, client.ip()).await
     } else {
-        Err(Invalid::new("repeated_password", user.f.t.passwords_differ()).into())
+        Err(Invalid::new("repeated_password", Text::plain(user.f.t.passwords_differ())).into())
     };
     match changed {
         Ok(secret) => Ok(session::begin(&user, &secret, "/account?changed=true")),
         Err(error) => {
-            let status = forms::refuse(&mut form, error)?;
+            let status = forms::refuse(&mut form, user.f.t, error)?;
             let weak = passwords::clean("new_password", form.value("new_password")).err();
             if let Some(error) = weak.filter(|_| form.error_of("new_password").is_none()) {
-                forms::refuse(&mut form, error)?;
+                forms::refuse(&mut form, user.f.t, error)?;
             }
             show_page(&user, status, form).await
         }

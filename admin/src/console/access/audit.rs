@@ -53,7 +53,7 @@ fn row(user: &User, Entry { id, at, actor, deed }: Entry) -> AuditRow {
         is_alarming: deed.action == Action::SignInRefused,
         subject: deed.subject,
         subject_path: job.map(|job| format!("/jobs/{job}")),
-        detail: deed.detail,
+        detail: user.say(deed.detail),
         outcome: run.or(revision),
     }
 }

@@ -37,7 +37,7 @@ pub async fn create(user: User, Typed(mut form): Typed) -> Reply {
             next_path: "/tokens",
         }),
         Err(error) => {
-            let status = forms::refuse(&mut form, error)?;
+            let status = forms::refuse(&mut form, user.f.t, error)?;
             show_list(&user, status, form).await
         }
     }

@@ -18,6 +18,7 @@ use crate::model::input::name_key;
 use crate::model::{GroupId, Invalid, UserId};
 use crate::services::{self, groups, tokens, users};
 use crate::store;
+use crate::texts::{self, Text};
 
 pub async fn list(user: User, Typed(form): Typed) -> Reply {
     let all = users::list(user.node(), &user.actor).await?;
@@ -75,7 +76,7 @@ fn check_for_clash(
     }
     merged.set("seen", json!(stored));
     *form = merged;
-    Err(services::Error::Conflict(Invalid::new("seen", user.f.t.changed_meanwhile())))
+    Err(services::Error::Conflict(Invalid::new("seen", Text::plain(user.f.t.changed_meanwhile()))))
 }
 
 pub async fn create(user: User, Typed(mut form): Typed) -> Reply {
@@ -93,9 +94,14 @@ pub async fn create(user: User, Typed(mut form): Typed) -> Reply {
             let check = |form: Form| {
                 ready(users::check(form.value("name"), forms::text(&form, "password").as_deref()))
             };
-            let status =
-                forms::refuse_all(&mut form, error, &forms::sound([("name", "any")]), check)
-                    .await?;
+            let status = forms::refuse_all(
+                &mut form,
+                user.f.t,
+                error,
+                &forms::sound([("name", "any")]),
+                check,
+            )
+            .await?;
             show_editor(&user, status, None, form).await
         }
     }
@@ -106,7 +112,8 @@ pub async fn update(user: User, Path(id): Path<UserId>, Typed(mut form): Typed) 
     let saved = async {
         let seen = match form.value("seen") {
             "" => edited.rights.clone(),
-            seen => serde_json::from_str(seen).map_err(|cause| Invalid::new("seen", cause))?,
+            seen => serde_json::from_str(seen)
+                .map_err(|cause| Invalid::new("seen", texts::malformed(cause.to_string())))?,
         };
         check_for_clash(&user, &mut form, &seen, &edited.rights)?;
         let wanted = typed_rights(&user, &form).await?;
@@ -117,7 +124,7 @@ pub async fn update(user: User, Path(id): Path<UserId>, Typed(mut form): Typed) 
         Ok(()) if user.actor.user_id() == Some(id) => Ok(user.redirect("/account")),
         Ok(()) => Ok(user.redirect("/users")),
         Err(error) => {
-            let status = forms::refuse(&mut form, error)?;
+            let status = forms::refuse(&mut form, user.f.t, error)?;
             show_editor(&user, status, Some(edited), form).await
         }
     }

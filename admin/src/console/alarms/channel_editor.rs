@@ -90,7 +90,7 @@ async fn submit(user: &User, stored: Option<ChannelView>, mut form: Form) -> Rep
                         .map_err(Into::into),
                 )
             };
-            let status = forms::refuse_all(&mut form, error, &sound, check).await?;
+            let status = forms::refuse_all(&mut form, user.f.t, error, &sound, check).await?;
             show_editor(user, stored, status, form)
         }
     }

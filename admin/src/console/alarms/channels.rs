@@ -70,7 +70,7 @@ fn shown(user: &User, view: ChannelView) -> Channel {
         all_groups: view.spec.all_groups,
         groups: view.groups,
         breaks: shown_breaks(user, view.breaks),
-        warning: view.warning,
+        warning: view.warning.map(|warning| user.say(warning)),
     }
 }
 
@@ -78,7 +78,7 @@ fn shown_breaks(user: &User, breaks: Vec<channels::Break>) -> Vec<Break> {
     let shown = |one: channels::Break| Break {
         address: one.recipient.address,
         since: user.time(one.since),
-        problem: one.problem,
+        problem: user.say(one.problem),
         waiting: one.waiting,
         next_try: one.next_try_at.map(|at| user.time(at)),
     };

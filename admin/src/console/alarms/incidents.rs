@@ -24,6 +24,7 @@ use crate::model::time::{HOUR, timestamp};
 use crate::model::{IncidentId, Invalid, Millis};
 use crate::services::incidents::{self, Query};
 use crate::services::{self, channels};
+use crate::texts;
 
 const SILENCE_HOURS: [u16; 4] = [1, 8, 24, 7 * 24];
 const JOBS_NAMED: usize = 100;
@@ -127,14 +128,14 @@ pub async fn silence(user: User, Path(id): Path<IncidentId>, Typed(mut form): Ty
         let until = match forms::number::<u16>(&form, "hours", user.f.t)? {
             Some(hours) => user.node().common_now() + Millis::from(hours) * HOUR,
             None => forms::moment(&form, "until", &user.zone)?
-                .ok_or_else(|| Invalid::new("until", "is required"))?,
+                .ok_or_else(|| Invalid::new("until", texts::required()))?,
         };
         incidents::silence(user.node(), &user.actor, id, Moment::from(timestamp(until))).await
     };
     match silenced.await {
         Ok(_) => Ok(to_incident(&user, id)),
         Err(error) => {
-            let status = forms::refuse(&mut form, error)?;
+            let status = forms::refuse(&mut form, user.f.t, error)?;
             show_page(&user, id, status, form).await
         }
     }
@@ -166,7 +167,7 @@ pub fn row(user: &User, incident: &Incident) -> IncidentRow {
         id: incident.id,
         headline: headline(&summary, t),
         state: Badge { word: tone, label: summary.state.label(t) },
-        reason: summary.reason,
+        reason: user.say(&incident.trouble.reason),
         owner: summary.owner,
         failures: thousands(summary.failures),
         opened: user.time(incident.opened_at),

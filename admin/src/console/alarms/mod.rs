@@ -55,7 +55,7 @@ fn delivery_rows(user: &User, views: Vec<DeliveryView>) -> Vec<DeliveryRow> {
             to: to.join(" · "),
             state: Badge { word: tone, label: delivery.state.label(t) },
             tries: delivery.tries,
-            problem: delivery.problem.unwrap_or_default(),
+            problem: user.say(delivery.problem.unwrap_or_default()),
         }
     };
     views.into_iter().map(row).collect()

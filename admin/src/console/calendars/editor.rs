@@ -21,6 +21,7 @@ use crate::model::input::shorten;
 use crate::model::version::{Version, digest};
 use crate::services::calendar_changes::{self, Change, JobChanges};
 use crate::services::{self, calendars};
+use crate::texts;
 
 const JOBS_SHOWN: usize = 2_000;
 const LEFT_OUT_CHARS: usize = 1_000;
@@ -86,9 +87,14 @@ async fn submit(user: &User, name: Option<String>, mut form: Form) -> Reply {
             let zone = &node.settings.default_zone;
             let check =
                 |form| ready(Calendar::new(read(&form), zone).map(drop).map_err(Into::into));
-            let status =
-                forms::refuse_all(&mut form, error, &forms::sound([("name", "any")]), check)
-                    .await?;
+            let status = forms::refuse_all(
+                &mut form,
+                user.f.t,
+                error,
+                &forms::sound([("name", "any")]),
+                check,
+            )
+            .await?;
             editor(user, name, form, Vec::new(), status)
         }
     }
@@ -151,8 +157,10 @@ async fn with_file(
         report.push(t.calendar_left_out(shorten(&tally.left_out.join(", "), LEFT_OUT_CHARS)));
     }
     if !tally.unreadable.is_empty() {
-        let each =
-            tally.unreadable.iter().map(|event| format!("{} ({})", event.title, event.cause));
+        let each = tally
+            .unreadable
+            .iter()
+            .map(|event| user.say(texts::with_detail(&event.title, &event.cause)));
         report
             .push(t.calendar_unreadable(shorten(&Vec::from_iter(each).join("; "), LEFT_OUT_CHARS)));
     }

@@ -75,7 +75,7 @@ fn row(user: &User, calendar: &Calendar) -> CalendarRow {
         zone: spec.zone.clone(),
         week: spec.working_week.iter().map(|day| day.label(user.f.t)).collect::<Vec<_>>().join(" "),
         known_until: calendar.known_until().map(|date| date.to_string()),
-        warning: calendar.warning(user.node().now()),
+        warning: calendar.warning(user.node().now()).map(|warning| user.say(warning)),
     }
 }
 

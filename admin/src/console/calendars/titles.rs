@@ -53,10 +53,26 @@ pub fn apply(form: &mut Form) {
             lines.retain(|line| !removed.contains(input::trim(line)));
             form.set(old.as_str(), lines.join("\n"));
         }
+        // A date cannot be in both lists, and this choice is the later one.
+        if let Some(other) = opposite(new) {
+            let dates = |line: &str| input::trim(line).split(' ').next().map(str::to_owned);
+            let taken = HashSet::<_>::from_iter(added.iter().map(|line| dates(line)));
+            let mut lines = forms::lines(form, other.as_str());
+            lines.retain(|line| !taken.contains(&dates(line)));
+            form.set(other.as_str(), lines.join("\n"));
+        }
         if new != Kind::Nothing {
             form.set(new.as_str(), [forms::lines(form, new.as_str()), added].concat().join("\n"));
         }
         form.set(&field(number, "was"), new);
+    }
+}
+
+fn opposite(kind: Kind) -> Option<Kind> {
+    match kind {
+        Kind::Holiday => Some(Kind::WorkingDay),
+        Kind::WorkingDay => Some(Kind::Holiday),
+        Kind::Blackout | Kind::Nothing => None,
     }
 }
 

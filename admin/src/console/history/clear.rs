@@ -19,6 +19,7 @@ use crate::model::run_query::States;
 use crate::model::{Invalid, Millis};
 use crate::services::history::clearing::{self, Estimate, Target};
 use crate::services::{Error, Result};
+use crate::texts::{self, Text};
 
 const BY_AGE: &str = "age";
 const BY_COUNT: &str = "newest";
@@ -45,7 +46,7 @@ pub async fn order(user: User, Typed(mut form): Typed) -> Reply {
         }
         let estimate = clearing::estimate(node, actor, target, rule, filter).await?;
         if estimate.runs == 0 && !estimate.is_partial {
-            return Err(Error::Conflict(Invalid::new("rule", t.clear_nothing())));
+            return Err(Error::Conflict(Invalid::new("rule", Text::plain(t.clear_nothing()))));
         }
         Ok(Some((estimate, rule)))
     };
@@ -55,7 +56,7 @@ pub async fn order(user: User, Typed(mut form): Typed) -> Reply {
         }
         Ok(Some((estimate, rule))) => ask(&user, &form, estimate, rule).await,
         Err(error) => {
-            let status = forms::refuse(&mut form, error)?;
+            let status = forms::refuse(&mut form, user.f.t, error)?;
             render(&user, status, form).await
         }
     }
@@ -142,13 +143,14 @@ fn target(user: &User, form: &Form) -> Result<Target> {
 }
 
 fn rule(form: &Form, t: &Messages) -> Result<Rule> {
-    let required =
-        |field| forms::number(form, field, t)?.ok_or_else(|| Invalid::new(field, "is required"));
+    let required = |field| {
+        forms::number(form, field, t)?.ok_or_else(|| Invalid::new(field, texts::required()))
+    };
     Ok(match name_key(form.value("rule")).as_str() {
         BY_AGE => Rule::OlderThanDays(required("days")?),
         BY_COUNT => Rule::KeepNewest(required("keep")?),
         other => {
-            let cause = format!("{} is not one of {BY_AGE}, {BY_COUNT}", quote(other));
+            let cause = texts::not_one_of(quote(other), [BY_AGE, BY_COUNT].join(", "));
             return Err(Invalid::new("rule", cause).into());
         }
     })

@@ -36,7 +36,7 @@ pub async fn page(user: User, Typed(mut form): Typed) -> Reply {
             fingerprint: error.fingerprint,
             path: path(period, &error.fingerprint.to_string()),
             state: present::badge(error.jobs.first()?.0.run.state, t),
-            pattern: error.pattern.clone(),
+            pattern: user.say(&error.pattern),
             count: thousands(error.count),
             first: user.time(error.first_at),
             last: user.time(error.last_at),

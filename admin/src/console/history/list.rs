@@ -33,7 +33,7 @@ pub async fn page(user: User, Typed(mut form): Typed) -> Reply {
         Ok(found) => (StatusCode::OK, found),
         Err(error) => {
             let page = Page { items: Vec::new(), next: None };
-            (forms::refuse(&mut form, error)?, FoundRuns { page, searched_to: None })
+            (forms::refuse(&mut form, user.f.t, error)?, FoundRuns { page, searched_to: None })
         }
     };
     let pager = forms::pager("/runs", &form, &FILTERS, "before", page.next);

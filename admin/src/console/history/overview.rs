@@ -79,7 +79,7 @@ pub async fn page(user: User, Typed(mut form): Typed) -> Reply {
         open_incidents: incidents::count(node, actor, Query { group: app, ..Query::open() })
             .await?,
         has_breaks: alarms::incidents::has_breaks(&user).await?,
-        calendar_warnings: calendars::warnings(node, actor).await?,
+        calendar_warnings: user.say_all(calendars::warnings(node, actor).await?),
         incidents_path: in_group(&form, "/incidents", &[]),
         errors_path: in_group(&form, "/errors", &[]),
         live: now.live.iter().map(live).collect(),

@@ -45,7 +45,7 @@ pub async fn trigger(user: User, Path(id): Path<JobId>, Typed(mut form): Typed) 
     match runs::trigger(user.node(), &user.actor, id, overrides).await {
         Ok(view) => Ok(user.redirect(&format!("/runs/{}", view.run.id))),
         Err(error) => {
-            let status = forms::refuse(&mut form, error)?;
+            let status = forms::refuse(&mut form, user.f.t, error)?;
             trigger_form(&user, id, None, form, status).await
         }
     }

@@ -21,6 +21,7 @@ use crate::model::{Invalid, JobId};
 use crate::services::jobs::{self, JobView};
 use crate::services::runs::{self, Overrides};
 use crate::services::{self, Error};
+use crate::texts::{self, Text};
 
 const MAX_JOBS: usize = 10_000;
 const USUAL_SPREAD_SECONDS: u32 = 600;
@@ -102,12 +103,12 @@ pub async fn act(action: Action, user: User, Typed(mut form): Typed) -> Reply {
     let mut must_ask = form.holds("all", "true") || is_weighty && !form.holds("confirmed", "true");
     if let Some(invalid) = Edit::read(&form, t).err().filter(|_| action == Action::Edit) {
         let check = |form| ready(Edit::read(&form, t).map(drop).map_err(Error::from));
-        forms::refuse_all(&mut form, invalid.into(), &Form::default(), check).await?;
+        forms::refuse_all(&mut form, user.f.t, invalid.into(), &Form::default(), check).await?;
         must_ask = true;
     }
     if must_ask && !allowed.is_empty() {
         let left_out =
-            results.iter().map(|(&id, result)| outcome(link(id), result, false)).collect();
+            results.iter().map(|(&id, result)| outcome(&user, link(id), result, false)).collect();
         return ask(action, &user, form, &allowed, left_out).await;
     }
     let mut pending: Vec<_> = allowed.iter().map(|view| view.job.id).collect();
@@ -126,7 +127,7 @@ pub async fn act(action: Action, user: User, Typed(mut form): Typed) -> Reply {
     let refusal = results.values().find_map(|result| result.as_ref().err()).filter(|_| done == 0);
     let row = |(&id, result): (&JobId, &services::Result<Done>)| {
         let is_gone = action == Action::Delete && result.is_ok() || !names.contains_key(&id);
-        outcome(link(id), result, !is_gone)
+        outcome(&user, link(id), result, !is_gone)
     };
     let report = BulkReport {
         f: &user.f,
@@ -142,7 +143,7 @@ async fn chosen(user: &User, form: &Form) -> services::Result<Vec<JobId>> {
     let t = user.f.t;
     let ids = form.values.keys().filter_map(|field| field.strip_prefix("job."));
     let ids: Result<Vec<JobId>, _> = ids.map(str::parse).collect();
-    let mut ids = ids.map_err(|_| Invalid::new("job", t.not_a_number()))?;
+    let mut ids = ids.map_err(|_| Invalid::new("job", texts::not_a_number()))?;
     if form.holds("all", "true") {
         let back = way_back(user, form);
         let filters = form_urlencoded::parse(back.split_once('?').unwrap_or_default().1.as_bytes());
@@ -152,7 +153,7 @@ async fn chosen(user: &User, form: &Form) -> services::Result<Vec<JobId>> {
     ids.sort_unstable();
     ids.dedup();
     if !(1..=MAX_JOBS).contains(&ids.len()) {
-        return Err(Invalid::new("job", t.bulk_choose(MAX_JOBS)).into());
+        return Err(Invalid::new("job", Text::plain(t.bulk_choose(MAX_JOBS))).into());
     }
     Ok(ids)
 }
@@ -229,16 +230,15 @@ async fn apply(action: Action, user: &User, id: JobId, form: &Form) -> services:
     })
 }
 
-fn outcome(job: JobLink, result: &services::Result<Done>, is_linked: bool) -> BulkOutcome {
+fn outcome(
+    user: &User,
+    job: JobLink,
+    result: &services::Result<Done>,
+    is_linked: bool,
+) -> BulkOutcome {
     let (text, path) = match result {
         Ok(done) => done.clone(),
-        Err(Error::Conflict(invalid)) => (invalid.cause.clone(), None),
-        Err(error @ Error::Store(_)) => {
-            // The details may name hosts and users.
-            tracing::error!("an action on job {} failed: {error}", job.id);
-            ("the database failed".to_owned(), None)
-        }
-        Err(error) => (error.to_string(), None),
+        Err(error) => (user.say(crate::console::problem::shown(error)), None),
     };
     BulkOutcome { job, is_linked, is_done: result.is_ok(), text, path }
 }

@@ -8,6 +8,7 @@ use crate::model::Invalid;
 use crate::model::alarm::clean_emails;
 use crate::model::input::{self, name_key};
 use crate::model::job::{JobSpec, Task, limits};
+use crate::texts::Text;
 
 pub struct Edit {
     spread_seconds: Option<u32>,
@@ -40,7 +41,7 @@ impl Edit {
         };
         let emails = |field| clean_emails(field, &forms::items(form, field));
         if form.holds("clear_owner", "true") && forms::text(form, "owner").is_some() {
-            return Err(Invalid::new("owner", t.bulk_owner_twice()));
+            return Err(Invalid::new("owner", Text::plain(t.bulk_owner_twice())));
         }
         let edit = Self {
             spread_seconds: forms::number(form, "spread_seconds", t)?,

@@ -21,6 +21,7 @@ use crate::model::job::{Blocking, CopyLogs, JobSpec, Language, Misfire, Task, Wh
 use crate::model::routing::Routing;
 use crate::services::jobs::{self, JobView, revisions};
 use crate::services::{self, Error, calendars, groups};
+use crate::texts;
 
 pub async fn blank(user: User, Typed(query): Typed) -> Reply {
     let spec = JobSpec::new(query.value("group"), "", Task::Handler { name: String::new() });
@@ -62,7 +63,7 @@ async fn submit(user: &User, stored: Option<&JobView>, mut form: Form) -> Reply 
         Ok(saved) => Ok(user.redirect(&format!("/jobs/{}", saved.job.id))),
         Err(error) => {
             let status = match error.field() {
-                None | Some("revision") => refuse(&mut form, error, "group")?,
+                None | Some("revision") => refuse(&mut form, user.f.t, error, "group")?,
                 Some(_) => refuse_all(user, stored, &mut form, error).await?,
             };
             editor(user, stored, form, status).await
@@ -89,13 +90,18 @@ async fn refuse_all(
         let spec = job_form::read(&form, stored.map(|view| &view.spec), user.f.t)?;
         jobs::check(user.node(), &user.actor, stored.map(|view| &*view.job), spec).await
     };
-    forms::refuse_all(form, first, &sound, check).await
+    forms::refuse_all(form, user.f.t, first, &sound, check).await
 }
 
 /// Also keeps the input when a right is lacking, which may be so for only one of its fields.
-pub fn refuse(form: &mut Form, error: Error, field: &str) -> Result<StatusCode, Problem> {
-    let Error::Forbidden(cause) = error else { return forms::refuse(form, error) };
-    form.refuse(field, cause);
+pub fn refuse(
+    form: &mut Form,
+    t: &belfry_web::Messages,
+    error: Error,
+    field: &str,
+) -> Result<StatusCode, Problem> {
+    let Error::Forbidden(cause) = error else { return forms::refuse(form, t, error) };
+    form.refuse(field, cause.render(t.locale));
     Ok(StatusCode::FORBIDDEN)
 }
 
@@ -119,9 +125,7 @@ async fn editor(
     let mut groups = groups::list(node, &user.actor).await?;
     groups.retain(|view| user.may(view.group.id).edit);
     if groups.is_empty() && !user.actor.is_administrator() {
-        return Err(
-            Error::Forbidden(format!("this needs {} in a group", Need::Edit.words())).into()
-        );
+        return Err(Error::Forbidden(texts::needs_role_somewhere(Need::Edit.words())).into());
     }
     let may_script = match stored {
         Some(view) => user.may(view.job.group_id).script,

@@ -9,6 +9,7 @@ use crate::model::calendar::CalendarUse;
 use crate::model::input::quote;
 use crate::model::job::{After, Alarm, JobSpec, Language, Retry, Task};
 use crate::model::schedule::Schedule;
+use crate::texts;
 
 pub fn write(spec: &JobSpec) -> Form {
     let optional =
@@ -195,5 +196,5 @@ fn unit(field: &str) -> &str {
 }
 
 fn unknown(field: &str, value: &str) -> Invalid {
-    Invalid::new(field, format!("{} is not one of the choices", quote(value)))
+    Invalid::new(field, texts::not_a_choice(quote(value)))
 }

@@ -107,8 +107,8 @@ pub fn shown(user: &User, view: &JobView, marks: &[RunMark], failure: Option<&Ru
         },
         next_fire: view.next_due_at.map(|at| user.job_time(&view.job, at)),
         marks: marks.iter().rev().map(mark).collect(),
-        failure: failure.and_then(|run| Some((run.id, run.reason.clone()?))),
-        warnings: view.warnings.clone(),
+        failure: failure.and_then(|run| Some((run.id, user.say(run.reason.as_ref()?)))),
+        warnings: user.say_all(&view.warnings),
         may: user.may(view.job.group_id),
     }
 }

@@ -37,7 +37,7 @@ pub async fn show_preview(user: User, Typed(mut form): Typed) -> Reply {
     };
     let calendars = calendars::all(user.node()).await?;
     if let Err(invalid) = fill(&mut preview, &user, &form, &calendars) {
-        preview.problem = forms::text(&form, &invalid.field).map(|_| invalid.cause);
+        preview.problem = forms::text(&form, &invalid.field).map(|_| user.say(invalid.cause));
     }
     show(preview)
 }
@@ -57,9 +57,11 @@ fn fill(
     preview.words = words::describe(&timetable, t);
     preview.fires = next_fires(user, agenda, count);
     preview.notes.extend(spec.spread_seconds.map(|_| t.spread_offset(t.duration(agenda.offset))));
-    preview
-        .notes
-        .extend(spec.calendar.as_ref().and_then(|used| calendars.get(&used.name)?.warning(now)));
+    preview.notes.extend(
+        user.say_all(
+            spec.calendar.as_ref().and_then(|used| calendars.get(&used.name)?.warning(now)),
+        ),
+    );
     preview.clock_note = clock_note(&timetable, now, t);
     preview.problem = preview.fires.is_empty().then(|| t.no_next_fire().to_owned());
     Ok(())
@@ -75,7 +77,7 @@ fn next_fires(user: &User, agenda: Agenda, count: usize) -> Vec<Fire> {
         time: user.time_in(first.due_at, zone),
         clock_change: shift(zone, std::mem::replace(&mut before, first.due_at), first.due_at, t),
         is_moved: first.is_moved(),
-        skipped: reason,
+        skipped: reason.map(|reason| user.say(reason)),
         stretch: (count > 1).then(|| (count, user.time_in(last.due_at, zone))),
     };
     schedules::coming(agenda, agenda.first_after(now)).take(count).map(fire).collect()

@@ -47,7 +47,7 @@ pub async fn save(user: User, Path(id): Path<JobId>, Typed(mut form): Typed) -> 
         Ok(view) if view.job.revision == before.job.revision => 0,
         Ok(view) => view.job.revision,
         Err(error) => {
-            let status = refuse(&mut form, error, "task.source")?;
+            let status = refuse(&mut form, user.f.t, error, "task.source")?;
             return editor(&user, &before, form, None, status).await;
         }
     };
@@ -65,7 +65,15 @@ pub async fn save(user: User, Path(id): Path<JobId>, Typed(mut form): Typed) -> 
 
 async fn store(user: &User, id: JobId, form: &Form) -> services::Result<JobView> {
     let (script, base) = (job_form::script(form)?, based_on(user, form)?);
-    revisions::save_script(user.node(), &user.actor, id, script, base, form.value("remark")).await
+    revisions::save_script(
+        user.node(),
+        &user.actor,
+        id,
+        script,
+        base,
+        jobs::clean_remark(form.value("remark"))?,
+    )
+    .await
 }
 
 async fn editor(
@@ -92,7 +100,7 @@ async fn editor(
         languages: present::choices(Language::ALL, t),
         conflict,
         versions: versions(user, stored, RevisionKind::NewTask, None, PAGE_SIZE).await?,
-        warnings: stored.warnings.clone(),
+        warnings: user.say_all(&stored.warnings),
         run,
     };
     show_as(status, page)

@@ -22,7 +22,7 @@ pub async fn page(user: User, Path(id): Path<JobId>, Typed(mut form): Typed) -> 
     if let Some(time) = forms::text(&form, "at") {
         match answers::answer(node, actor, id, &time).await {
             Ok(found) => answer = Some(found),
-            Err(error) => status = forms::refuse(&mut form, error)?,
+            Err(error) => status = forms::refuse(&mut form, user.f.t, error)?,
         }
     }
     let shown = |found: answers::Answer| Answer {
@@ -32,7 +32,7 @@ pub async fn page(user: User, Path(id): Path<JobId>, Typed(mut form): Typed) -> 
             .filter(|_| !found.runs.is_empty())
             .map(|one| outcome_badge(one, user.f.t)),
         verdict: Badge { word: tone(found.verdict), label: found.verdict.label(user.f.t) },
-        explanation: found.explanation,
+        explanation: user.say(found.explanation),
         runs: found.runs.iter().map(|run| user.run_row(run)).collect(),
     };
     show_as(
@@ -41,7 +41,7 @@ pub async fn page(user: User, Path(id): Path<JobId>, Typed(mut form): Typed) -> 
             f: &user.f,
             job: job_link(&job),
             form,
-            zone: zone_name(zone),
+            zone: if zone.is_unknown() { "±hh:mm".into() } else { zone_name(zone) },
             answer: answer.map(shown),
         },
     )

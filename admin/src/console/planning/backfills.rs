@@ -53,7 +53,7 @@ pub async fn plan(user: User, Path(id): Path<JobId>, Typed(mut form): Typed) -> 
                     .unwrap_or(&now),
             );
             let check = |form| async move { shown_plan(user, id, &form).await.map(drop) };
-            let status = forms::refuse_all(&mut form, error, &sound, check).await?;
+            let status = forms::refuse_all(&mut form, user.f.t, error, &sound, check).await?;
             show_form(user, id, status, form, None).await
         }
     }
@@ -64,7 +64,9 @@ pub async fn start(user: User, Path(id): Path<JobId>, Typed(mut form): Typed) ->
         async { backfills::start(user.node(), &user.actor, id, &request(&user, &form)?).await };
     match started.await {
         Ok(view) => Ok(user.redirect(&format!("/backfills/{}", view.backfill.id))),
-        Err(error) => show_form(&user, id, forms::refuse(&mut form, error)?, form, None).await,
+        Err(error) => {
+            show_form(&user, id, forms::refuse(&mut form, user.f.t, error)?, form, None).await
+        }
     }
 }
 
@@ -82,7 +84,7 @@ pub async fn page(user: User, Path(id): Path<BackfillId>, Typed(form): Typed) ->
         is_live: backfill.finished_at.is_none(),
         may_cancel: backfill.phase() == Phase::Running && user.may(backfill.group_id).operate,
         facts: present::facts([
-            (t.reason(), backfill.cancelled.clone()),
+            (t.reason(), backfill.cancelled.as_ref().map(|reason| user.say(reason))),
             (t.succeeded(), Some(view.succeeded.to_string())),
             (
                 t.verdict_forgotten(),

@@ -27,7 +27,7 @@ pub async fn page(user: User, Path(id): Path<RunId>) -> Reply {
         run_id: run.as_ref().map(|run| run.id),
         run_ids,
         duration: run.as_ref().and_then(|run| user.duration(run.started_at(), run.finished_at())),
-        reason: run.and_then(|run| run.reason).unwrap_or_default(),
+        reason: user.say(run.and_then(|run| run.reason).unwrap_or_default()),
     };
     show(FlowPage {
         f: &user.f,

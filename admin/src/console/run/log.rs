@@ -141,7 +141,7 @@ impl Reading {
         while began.elapsed() < READING_TIME {
             let Place { attempt, line, .. } = self.place;
             let page = match logs::page(user.node(), &user.actor, run_id, attempt, line).await {
-                Err(Error::Executor(cause)) => return Ok(LogStatus::Unreadable(cause)),
+                Err(Error::Executor(cause)) => return Ok(LogStatus::Unreadable(user.say(cause))),
                 page => page?,
             };
             if page.text.is_empty() {

@@ -105,7 +105,7 @@ pub async fn again(user: User, Path(id): Path<RunId>, Typed(mut form): Typed) ->
     match repairs::again(user.node(), &user.actor, id, request, None).await {
         Ok((repair, _)) => Ok(user.redirect(&format!("/runs/{}", repair.run.id))),
         Err(error @ Error::Invalid(_)) => {
-            let status = forms::refuse(&mut form, error)?;
+            let status = forms::refuse(&mut form, user.f.t, error)?;
             let job_id = runs::get(user.node(), &user.actor, id).await?.run.job_id;
             jobs::trigger_form(&user, job_id, Some(id), form, status).await
         }
@@ -156,7 +156,7 @@ fn facts(user: &User, view: &RunView) -> Vec<Fact> {
         (t.shards(), details.shards.map(|shards| shards.to_string())),
         (t.shards_done_before(), done_shards.map(|count| count.to_string())),
         (t.chosen_executor(), details.executor.clone()),
-        (t.retries_stopped(), details.retries_stopped.clone()),
+        (t.retries_stopped(), details.retries_stopped.as_ref().map(|why| user.say(why))),
         (t.params(), Some(shorten(view.params(), SHOWN_PARAMS_CHARS))),
     ])
 }
@@ -171,7 +171,7 @@ fn shown_attempt(user: &User, view: &RunView, attempt: &attempt::Attempt) -> Att
         placement: attempt.delivery.as_ref().map(|sent| explain::placement(view, sent, user.f.t)),
         started: attempt.started_at.map(|at| user.time(at)),
         duration: user.duration(attempt.started_at, attempt.finished_at),
-        message: ansi::plain(&attempt.message),
+        message: ansi::plain(&user.say(&attempt.message)),
         was_lost: attempt.lost_at.is_some() && attempt.state != State::Lost,
         progress: progress.map(|told| Progress {
             done: told.done,

@@ -56,7 +56,7 @@ impl Bookmark {
         run: RunId,
     ) -> services::Result<Result<logs::LogPage, LogStatus>> {
         Ok(match logs::page(user.node(), &user.actor, run, self.attempt, self.line).await {
-            Err(Error::Executor(cause)) => Err(LogStatus::Unreadable(cause)),
+            Err(Error::Executor(cause)) => Err(LogStatus::Unreadable(user.say(cause))),
             Err(error) => return Err(error),
             Ok(page) if page.is_last => Err(LogStatus::Ended),
             Ok(page) if page.text.is_empty() => Err(LogStatus::Following),

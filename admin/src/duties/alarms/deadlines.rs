@@ -7,6 +7,7 @@ use crate::model::run::{Run, State};
 use crate::model::time::SECOND;
 use crate::node::{Node, POLL};
 use crate::store::Result;
+use crate::texts;
 
 const BATCH: usize = 256;
 /// Results that found no admin arrive within this time: a stock executor repeats them every 30 s.
@@ -70,6 +71,6 @@ fn overrun(deadline: &Deadline, run: &mut Run, now: Millis) -> Option<Trouble> {
     running.flat_map(|attempt| &attempt.delivery).find(|sent| sent.sent_at <= deadline.since)?;
     run.details.overran = true;
     let seconds = (deadline.check_at - deadline.since) / SECOND;
-    let reason = format!("it is still running after the expected {seconds} s");
+    let reason = texts::running_too_long(&seconds);
     Some(Trouble { reason, ..Trouble::of_run(Kind::Slow, run, now) })
 }

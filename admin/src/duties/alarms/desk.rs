@@ -254,7 +254,13 @@ impl<'a> Desk<'a> {
             incident = self.incidents.get(&subject).cloned().unwrap_or(incident);
         }
         let summary = incident.summary(self.now);
-        let mut notice = Notice { event, incident: Some(summary), jobs: Vec::new(), log_lines: 0 };
+        let mut notice = Notice {
+            event,
+            incident: Some(summary),
+            reason: Some(incident.trouble.reason.clone()),
+            jobs: Vec::new(),
+            log_lines: 0,
+        };
         let emails = match subject {
             Subject::Job(id) => {
                 // Also of a job that is deleted or moved, whose people are told that it is over.

@@ -23,7 +23,10 @@ impl Heartbeat {
         let failure = node.poster.ping(&url.0).await.err();
         let was_failing = std::mem::replace(&mut self.is_failing, failure.is_some());
         if let Some(failure) = failure.filter(|_| !was_failing) {
-            tracing::warn!(cause = failure.cause, "the heartbeat does not reach its monitor");
+            tracing::warn!(
+                cause = failure.cause.english(),
+                "the heartbeat does not reach its monitor"
+            );
         }
         Ok(if self.is_failing { RETRY.min(*interval) } else { *interval })
     }

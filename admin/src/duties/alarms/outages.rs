@@ -12,6 +12,7 @@ use crate::model::time::{MINUTE, SECOND};
 use crate::model::{GroupId, Millis, input};
 use crate::node::Node;
 use crate::store::Result;
+use crate::texts::{self, Text, ToText};
 
 const INTERVAL: Millis = 5 * SECOND;
 /// An executor that has missed a heartbeat is asked.
@@ -21,7 +22,7 @@ pub const PATIENCE: Millis = MINUTE;
 const PROBES_AT_ONCE: usize = 256;
 
 /// Why none of the group's executors can be used, or `None` if one answers.
-pub async fn probe(node: &Node, group: &Group) -> Option<String> {
+pub async fn probe(node: &Node, group: &Group) -> Option<Text> {
     let mut executors: Vec<_> = group.in_rotation().collect();
     executors.sort_by_key(|executor| node.link.is_unresponsive(&executor.address));
     let Some((likeliest, others)) = executors.split_first() else { return Some(group.why_empty()) };
@@ -30,21 +31,21 @@ pub async fn probe(node: &Node, group: &Group) -> Option<String> {
     let answers = stream::iter(questions).buffer_unordered(PROBES_AT_ONCE);
     let (app, count, address) = (&group.app, executors.len(), &likeliest.address);
     (answers.all(|cause| future::ready(cause.is_some())).await)
-        .then(|| format!("no executor in group {app} answers ({count} tried); {address}: {cause}"))
+        .then(|| texts::no_executor_answers(&app, &count, &address, &cause))
 }
 
 /// Why it cannot be used, if it cannot.
-async fn ask(node: &Node, group: &Group, executor: &Executor) -> Option<String> {
+async fn ask(node: &Node, group: &Group, executor: &Executor) -> Option<Text> {
     let target = Target::of_executor(group, executor, node.settings.shared_token.as_deref());
     let cause = match node.link.beat(&target).await {
         // Some third parties' executors do not have the route.
         Ok(Ok(())) | Err(CallError::Status(404) | CallError::Unreadable(_)) => return None,
         // The admin could not ask, which says nothing about the executor.
         Err(CallError::Shortage(_)) => return None,
-        Ok(Err(refusal)) => refusal,
-        Err(error) => error.to_string(),
+        Ok(Err(refusal)) => Text::plain(refusal),
+        Err(error) => error.to_text(),
     };
-    Some(input::shorten(&input::message(&cause), 300))
+    Some(cause.map_plain(&|said| input::shorten(&input::message(said), 300)))
 }
 
 #[derive(Default)]

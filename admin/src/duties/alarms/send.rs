@@ -15,6 +15,7 @@ use crate::model::channel::{Channel, ChannelKind};
 use crate::model::outbox::{Delivery, DeliveryState, LEASE, Recipient, SHELF_LIFE};
 use crate::node::{Node, POLL};
 use crate::store::{Result, Tx};
+use crate::texts::{self, Text};
 
 /// What a mail server is asked to take together.
 const MAILS_AT_ONCE: usize = 8;
@@ -23,13 +24,11 @@ const HANGING_AFTER: Duration = Duration::from_secs(2);
 /// Of posts, and as many of mails with those that hang.
 const MAX_UNDER_WAY: usize = 256;
 const MAX_DIGESTED: usize = 10_000;
-pub const NO_MAIL_SERVER: &str =
-    "no mail server is configured; set BELFRY_SMTP_URL and BELFRY_MAIL_FROM";
 
 /// Each with when its message left.
 type UnderWay = Arc<Mutex<HashMap<Recipient, Instant>>>;
 /// For a message that arrived only in part, what was left out and why.
-type Outcome = std::result::Result<Option<String>, Failure>;
+type Outcome = std::result::Result<Option<Text>, Failure>;
 
 pub struct Sender {
     tasks: TaskTracker,
@@ -155,14 +154,14 @@ pub async fn transmit(node: &Node, channel: Option<&Channel>, batch: &[Delivery]
             match post(message.clone()).await {
                 // Every later digest would hold the same words, and be refused for them.
                 Err(refusal) if refusal.is_about_text => {
-                    let remark = format!("only a link was sent, as {}", refusal.cause);
+                    let remark = texts::only_link_sent(&refusal.cause);
                     post(wording.bare(message)).await.map(|()| Some(remark)).map_err(|_| refusal)
                 }
                 outcome => outcome.map(|()| None),
             }
         }
         (None, Some(address), Some(mailer)) => mailer.send(address, &message).await.map(|()| None),
-        _ => Err(Failure::passing(NO_MAIL_SERVER)),
+        _ => Err(Failure::passing(texts::no_mail_server())),
     };
     node.metrics.alarm_tried(
         channel.map_or(ChannelKind::Mail, |channel| channel.spec.kind),
@@ -170,7 +169,12 @@ pub async fn transmit(node: &Node, channel: Option<&Channel>, batch: &[Delivery]
     );
     if let Err(Failure { cause, .. }) = &outcome {
         let channel = channel.map(|channel| channel.spec.name.as_str());
-        tracing::warn!(channel, address = recipient.address, cause, "an alarm could not be sent");
+        tracing::warn!(
+            channel,
+            address = recipient.address,
+            cause = cause.english(),
+            "an alarm could not be sent"
+        );
     }
     outcome
 }
@@ -205,7 +209,7 @@ async fn settle(
         };
         fates.entry(fate).or_default().push(delivery.id);
     }
-    let problem = outcome.as_ref().map_or(pace.problem.as_deref(), Option::as_deref);
+    let problem = outcome.as_ref().map_or(pace.problem.as_ref(), Option::as_ref);
     for (fate, ids) in fates {
         tx.note_try(&ids, fate, problem, now).await?;
     }

@@ -7,6 +7,7 @@ use super::Agenda;
 use crate::model::Millis;
 use crate::model::schedule::Timetable;
 use crate::model::time::{DAY, rfc3339, timestamp};
+use crate::texts::{self, Text, ToText};
 
 /// A closed stretch is followed this far when it is only looked at.
 const LONGEST_LOOK: Millis = 400 * DAY;
@@ -107,44 +108,41 @@ impl<'a> Agenda<'a> {
     }
 
     /// The reason that is recorded for a closed stretch.
-    pub fn why_closed(&self, stretch: Stretch) -> String {
+    pub fn why_closed(&self, stretch: Stretch) -> Text {
         let (Some(calendar), Some(zone)) = (self.calendar, self.zone()) else {
-            return String::new();
+            return Text::default();
         };
         let Stretch { first, last, count, .. } = stretch;
         let mut names = Vec::new();
         if stretch.closure == Some(Closure::Blackout) {
-            let name = |time| Some(calendar.blackout(self.due_at(time)).0?.to_owned());
+            let name = |time| calendar.blackout(self.due_at(time)).0.map(Text::plain);
             names.extend([first, last].into_iter().filter_map(name));
         } else {
             let days = self.day(first).series(1.day()).take_while(|&day| day <= self.day(last));
             let days_off = days.filter(|&day| !calendar.is_working(day));
             names.extend(days_off.map(|day| match calendar.listing(day) {
-                Some("") => "a holiday".to_owned(),
-                Some(name) => name.to_owned(),
-                None => day.strftime("%A").to_string(),
+                Some("") => texts::unnamed_holiday(),
+                Some(name) => Text::plain(name),
+                None => day.weekday().to_text(),
             }));
         }
         names.retain(|name| !name.is_empty());
         names.dedup();
         names.truncate(NAMES_GIVEN);
         let names =
-            if names.is_empty() { String::new() } else { format!(" ({})", names.join(", ")) };
+            names.into_iter().reduce(texts::list).map(texts::in_brackets).unwrap_or_default();
         let is_blackout = stretch.closure == Some(Closure::Blackout);
         let time = |own| rfc3339(timestamp(if is_blackout { self.due_at(own) } else { own }), zone);
         let (what, days) = match count {
-            1 => (format!("{} is", time(first)), "a day off"),
-            _ => (
-                format!("{count} due times from {} to {} are", time(first), time(last)),
-                "days off",
-            ),
+            1 => (texts::one_closed_time(time(first)), texts::day_off()),
+            _ => (texts::several_closed_times(&count, time(first), time(last)), texts::days_off()),
         };
         let name = &calendar.spec.name;
-        let on_days_off = format!("{what} on {days} in calendar {name}{names}");
+        let on_days_off = texts::skipped_for_day_off(&what, &days, &name, &names);
         match (self.substitute_day(first), self.moved(first)) {
-            _ if is_blackout => format!("{what} in a blackout of calendar {name}{names}"),
-            (Some(day), Some(_)) => format!("{on_days_off}; the job's dates rule out {day} too"),
-            (Some(day), None) => format!("{on_days_off}, and merged into the job's times on {day}"),
+            _ if is_blackout => texts::skipped_for_blackout(&what, &name, &names),
+            (Some(day), Some(_)) => texts::substitute_day_ruled_out(&on_days_off, &day),
+            (Some(day), None) => texts::merged_into_working_day(&on_days_off, &day),
             (None, _) => on_days_off,
         }
     }

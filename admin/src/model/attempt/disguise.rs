@@ -5,6 +5,7 @@ use crate::model::Millis;
 use crate::model::job::{Blocking, JobSpec};
 use crate::model::run::State;
 use crate::model::time::SECOND;
+use crate::texts::{self, Text};
 
 /// What a result may really be. Only the job's settings can tell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,15 +25,14 @@ impl Attempt {
                 if heard_at - delivery.sent_at >= Millis::from(seconds) * SECOND =>
             {
                 report.state = State::TimedOut;
-                report.message = match report.message.as_str() {
-                    "" => String::new(),
-                    said => format!("it ran past the job's timeout; the executor said: {said}"),
+                report.message = match &report.message {
+                    said if said.is_empty() => Text::default(),
+                    said => texts::timed_out_saying(&said),
                 };
             }
             (Some(Disguise::Discard), _) if job.blocking == Blocking::DiscardLater => {
                 report.state = State::Skipped;
-                report.message =
-                    format!("discarded by {}: the job is still busy there", delivery.executor);
+                report.message = texts::discarded_late(&delivery.executor);
             }
             _ => {}
         }

@@ -9,6 +9,7 @@ use super::{Attempt, Delivery, Disguise, INFER_AFTER, NATIVE_WATCH, Stop};
 use crate::model::run::State;
 use crate::model::time::{DAY, SECOND};
 use crate::model::{AttemptId, Millis};
+use crate::texts::{self, Text};
 
 /// Ten minutes, for a stock executor that sends heartbeats but answers no probe.
 const UNANSWERED_TO_LOSE: u32 = 40;
@@ -27,35 +28,35 @@ pub enum Event {
     /// No executor answered the probe.
     NoneAnswered {
         tried: Vec<String>,
-        cause: String,
+        cause: Text,
     },
     /// Every executor that answered the probe is busy with the job.
-    NoneIdle(String),
+    NoneIdle(Text),
     /// The executor holds it.
     Accepted,
     /// This copy of the trigger certainly did not start anything.
-    NotDelivered(String),
+    NotDelivered(Text),
     /// The admin did not send it after all, through no fault of the executor.
     Withdrawn,
     /// The executor took it, never started it, and gave it back.
-    Returned(String),
+    Returned(Text),
     /// The trigger may or may not have arrived.
-    InDoubt(String),
-    Refused(String),
-    Discarded(String),
+    InDoubt(Text),
+    Refused(Text),
+    Discarded(Text),
     Running {
         started_at: Option<Millis>,
         progress: Option<Progress>,
     },
     StopDelivered,
     /// The executor answered the kill with a no, and may still be at work.
-    StopRefused(String),
+    StopRefused(Text),
     /// A native executor answered a probe, but said nothing of this attempt.
     NoStatus,
     /// A probe got no answer.
-    Silent(String),
+    Silent(Text),
     /// The same, from a stock executor that still sends heartbeats.
-    Unanswered(String),
+    Unanswered(Text),
     /// A stock executor has nothing queued or running for the job. It may tell whether it
     /// has a log of this attempt, which shows whether it started.
     Idle {
@@ -64,7 +65,7 @@ pub enum Event {
     /// A stock executor has something queued or running for the job.
     Busy,
     /// A native executor cannot tell what became of it.
-    Forgotten(String),
+    Forgotten(Text),
     Finished(Report),
 }
 
@@ -83,7 +84,7 @@ pub struct Notice {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Report {
     pub state: State,
-    pub message: String,
+    pub message: Text,
     pub started_at: Option<Millis>,
     pub finished_at: Option<Millis>,
     /// Stock executors report the victims of a kill as plain failures, and Go's as successes.
@@ -123,8 +124,8 @@ impl Attempt {
             Event::Returned(cause) if self.state == State::Lost => match &self.stop {
                 Some(stop) => self.end(State::Killed, stop.reason.clone(), now),
                 None => {
-                    let finding = format!("it never started, as {} was away", delivery.executor);
-                    self.end(State::Failed, format!("{finding}: {cause}"), now);
+                    let finding = texts::never_started(&delivery.executor);
+                    self.end(State::Failed, texts::with_cause(&finding, &cause), now);
                 }
             },
             _ if self.state.has_ended() => {}
@@ -144,9 +145,7 @@ impl Attempt {
                 self.pending.wake_at = now;
             }
             Event::Withdrawn => self.pending.wake_at = now + SECOND,
-            Event::NoneIdle(said) => {
-                self.end(State::Failed, format!("no executor is free for this job; {said}"), now)
-            }
+            Event::NoneIdle(said) => self.end(State::Failed, texts::none_idle(&said), now),
             _ => {}
         }
     }
@@ -181,14 +180,14 @@ impl Attempt {
             Event::Refused(cause) if unconfirmed => {
                 self.refused = true;
                 self.bounced_from = Some(executor.clone());
-                self.end(State::Failed, format!("{executor} refused it: {cause}"), now);
+                self.end(State::Failed, texts::refused(&executor, &cause), now);
             }
             Event::Discarded(cause) if unconfirmed => {
-                self.end(State::Skipped, format!("discarded by {executor}: {cause}"), now);
+                self.end(State::Skipped, texts::discarded(&executor, &cause), now);
             }
             Event::InDoubt(cause) if unconfirmed => {
                 self.pending.strikes = self.pending.strikes.max(delivery.is_native().into());
-                self.message = format!("it may or may not have reached {executor}: {cause}");
+                self.message = texts::in_doubt(&executor, &cause);
                 self.pending.wake_at = self.pending.wake_at.min(now + SECOND);
             }
             Event::StopDelivered => {
@@ -210,7 +209,7 @@ impl Attempt {
             Event::StopRefused(said) => {
                 let Some(stop) = self.stop.as_mut().filter(|stop| !stop.delivered) else { return };
                 (stop.refusals, stop.sent_at) = (stop.refusals + 1, None);
-                let finding = format!("{executor} refused the kill: {said}");
+                let finding = texts::kill_refused(&executor, &said);
                 if stop.refusals < REFUSED_KILLS_TO_LOSE {
                     self.message = finding;
                 } else {
@@ -219,7 +218,7 @@ impl Attempt {
                 }
             }
             Event::NoStatus => {
-                self.strike(delivery, format!("{executor} answers, but says nothing of it"), now);
+                self.strike(delivery, texts::no_status(&executor), now);
                 self.may_still_run = self.state == State::Lost;
             }
             // Some stock executors drop a killed job's queue without a word. Being idle does not
@@ -238,42 +237,34 @@ impl Attempt {
                 self.confirm(self.state);
             }
             Event::Busy => {
-                self.strike(
-                    delivery,
-                    format!("{executor} has gone on to other runs, and sent no result"),
-                    now,
-                );
+                self.strike(delivery, texts::overtaken(&executor), now);
             }
             Event::Idle { has_log } => {
                 (self.pending.seen_idle, self.pending.unanswered) = (true, 0);
                 let evidence = match has_log {
-                    Some(true) => "; it has a log of this attempt, so it started",
-                    Some(false) => "; it has no log of this attempt, so it probably never started",
-                    None => "",
+                    Some(true) => texts::has_log(),
+                    Some(false) => texts::has_no_log(),
+                    None => Text::default(),
                 };
-                self.strike(
-                    delivery,
-                    format!("{executor} is idle, and sent no result{evidence}"),
-                    now,
-                );
+                self.strike(delivery, texts::idle_without_result(&executor, &evidence), now);
             }
             Event::Unanswered(cause) if self.stop.is_none() => {
                 self.pending.unanswered += 1;
-                self.message = format!("{executor} sends heartbeats, but does not answer: {cause}");
+                self.message = texts::only_heartbeats(&executor, &cause);
                 if self.pending.unanswered >= UNANSWERED_TO_LOSE {
                     self.lose(self.message.clone(), now);
                     self.may_still_run = true;
                 }
             }
             Event::Silent(cause) | Event::Unanswered(cause) => {
-                self.strike(delivery, format!("{executor} stopped answering: {cause}"), now);
+                self.strike(delivery, texts::executor_silent(&executor, &cause), now);
                 self.may_still_run = self.state == State::Lost;
             }
             // The probe may have overtaken both the trigger and the kill that answers for it.
             Event::Forgotten(cause) if unconfirmed && self.stop.is_some() => {
-                self.strike(delivery, format!("{executor} {cause}"), now);
+                self.strike(delivery, texts::joined(executor, &cause), now);
             }
-            Event::Forgotten(cause) => self.lose(format!("{executor} {cause}"), now),
+            Event::Forgotten(cause) => self.lose(texts::joined(executor, &cause), now),
             _ => {}
         }
     }
@@ -315,7 +306,7 @@ impl Attempt {
     }
 
     /// `obstacle` is what the executor said or did, if it is to blame.
-    fn take_back(&mut self, delivery: &Delivery, obstacle: Option<&str>, now: Millis) {
+    fn take_back(&mut self, delivery: &Delivery, obstacle: Option<&Text>, now: Millis) {
         self.delivery = None;
         if let Some(stop) = &self.stop {
             return self.end(State::Killed, stop.reason.clone(), now);
@@ -326,12 +317,12 @@ impl Attempt {
         self.pending.strikes = 0;
         if let Some(obstacle) = obstacle {
             self.pending.avoid.push(delivery.executor.clone());
-            self.pending.last_obstacle = format!("{}: {obstacle}", delivery.executor);
+            self.pending.last_obstacle = texts::about(&delivery.executor, &obstacle);
         }
         self.pending.wake_at = now;
     }
 
-    fn strike(&mut self, delivery: &Delivery, finding: String, now: Millis) {
+    fn strike(&mut self, delivery: &Delivery, finding: Text, now: Millis) {
         self.pending.strikes += 1;
         if self.pending.strikes < delivery.watch().strikes_to_lose {
             self.message = finding;
@@ -341,9 +332,9 @@ impl Attempt {
         }
     }
 
-    fn lose(&mut self, finding: String, now: Millis) {
+    fn lose(&mut self, finding: Text, now: Millis) {
         let finding = match &self.stop {
-            Some(stop) => format!("{finding}; it was to be stopped: {}", stop.reason),
+            Some(stop) => texts::lost_while_stopping(&finding, &stop.reason),
             None => finding,
         };
         self.lost_at = Some(now);
@@ -367,14 +358,14 @@ impl Attempt {
                     || report.may_hide_a_kill && stop.refusals == 0 =>
             {
                 // It may have ended by itself just then, so its own words are kept.
-                let message = match report.message.as_str() {
+                let message = match &report.message {
                     said if said.is_empty() || !report.may_hide_a_kill => stop.reason.clone(),
-                    said => format!("{}; the executor said: {said}", stop.reason),
+                    said => texts::killed_saying(&stop.reason, &said),
                 };
                 self.end(State::Killed, message, at);
             }
             Some(stop) if report.state == State::Lost => {
-                let message = format!("{}; it was to be stopped: {}", report.message, stop.reason);
+                let message = texts::lost_while_stopping(&report.message, &stop.reason);
                 self.end(State::Lost, message, at);
             }
             _ => self.end(report.state, report.message, at),

@@ -12,6 +12,7 @@ use super::routing::Placement;
 use super::run::State;
 use super::time::SECOND;
 use super::{AttemptId, Millis, RunId, is_default};
+use crate::texts::Text;
 
 /// A sender has this long to report, after which the delivery counts as in doubt.
 pub const SENDING_LEASE: Millis = 8 * SECOND;
@@ -45,7 +46,7 @@ pub struct Attempt {
     pub state: State,
     /// The result, or what it is waiting for.
     #[serde(skip_serializing_if = "is_default")]
-    pub message: String,
+    pub message: Text,
     /// Stored before the trigger leaves.
     #[serde(skip_serializing_if = "is_default")]
     pub delivery: Option<Delivery>,
@@ -128,7 +129,7 @@ impl Delivery {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Stop {
-    pub reason: String,
+    pub reason: Text,
     /// The executor has been told, by a kill or by the covering trigger.
     pub delivered: bool,
     /// When a stock executor was last sent the kill.
@@ -156,7 +157,7 @@ pub struct Pending {
     pub gated: bool,
     /// What the last executor that could not take it said.
     #[serde(skip_serializing_if = "is_default")]
-    pub last_obstacle: String,
+    pub last_obstacle: Text,
     /// When its wait for an executor began.
     #[serde(skip_serializing_if = "is_default")]
     pub homeless_since: Option<Millis>,
@@ -227,12 +228,12 @@ impl Attempt {
     }
 
     /// Leaves it unsent until `wake_at`, and says why.
-    pub fn hold(&mut self, why: String, wake_at: Millis) {
+    pub fn hold(&mut self, why: Text, wake_at: Millis) {
         self.message = why;
         self.pending.wake_at = wake_at;
     }
 
-    pub fn end(&mut self, state: State, message: String, at: Millis) {
+    pub fn end(&mut self, state: State, message: Text, at: Millis) {
         self.state = state;
         self.message = message;
         self.finished_at = Some(at);
@@ -240,7 +241,7 @@ impl Attempt {
         self.pending = Pending::default();
     }
 
-    pub fn skip_for_want_of_executor(&mut self, why: String, at: Millis) {
+    pub fn skip_for_want_of_executor(&mut self, why: Text, at: Millis) {
         self.found_no_executor = true;
         self.end(State::Skipped, why, at);
     }

@@ -11,14 +11,12 @@ use super::Day;
 use crate::model::moment::{date, prefix, time_of_day};
 use crate::model::time::instant;
 use crate::model::{Millis, input};
+use crate::texts::{self, Text};
 
 const RANGE_SIGNS: [&str; 18] = [
     "...", "..", "……", "…", "~", "～", "〜", "--", "-", "–", "——", "—", "−", "至", "到", "to ",
     "through ", "until ",
 ];
-const NOT_A_DATE: &str = "it must start with a date that exists, year first, such as 2027-01-31";
-const NOT_A_WINDOW: &str =
-    "write it as 2027-01-31 22:00..2027-02-01 02:00, sat,sun 02:00..04:00 or daily 02:00..04:00";
 
 /// `2027-02-06..2027-02-12 Spring Festival`, with both days included.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,8 +27,8 @@ pub struct Dates {
 }
 
 impl Dates {
-    pub fn read(line: &str) -> Result<Self, String> {
-        let (first, rest) = date(line).ok_or(NOT_A_DATE)?;
+    pub fn read(line: &str) -> Result<Self, Text> {
+        let (first, rest) = date(line).ok_or(texts::line_without_date())?;
         let (last, rest) = after_range_sign(rest).and_then(date).unwrap_or((first, rest));
         let name = name(rest);
         // Such as the 12 of "02-06..12", which as a name would silently shorten the holiday.
@@ -39,13 +37,10 @@ impl Dates {
             && (figures.is_empty() || figures.starts_with(['-', '/', '.', ':', '月', '日']));
         let is_cut_range = after_range_sign(rest).is_some_and(starts_with_digit);
         if looks_like_a_date || is_cut_range {
-            return Err(
-                "give one date, or a range with two whole dates such as 2027-02-06..2027-02-12"
-                    .into(),
-            );
+            return Err(texts::partial_range());
         }
         if last < first {
-            return Err("it ends before it starts".into());
+            return Err(texts::range_is_backwards());
         }
         Ok(Self { first, last, name })
     }
@@ -87,10 +82,17 @@ pub enum Window {
 }
 
 impl Blackout {
-    pub fn read(line: &str) -> Result<Self, String> {
-        let (window, rest) = once(line).or_else(|| weekly(line)).ok_or(NOT_A_WINDOW)?;
+    pub fn read(line: &str) -> Result<Self, Text> {
+        if let Ok(Dates { first, last, name }) = Dates::read(line)
+            && time(&name).is_none()
+        {
+            let window =
+                Window::Once { from: first.into(), until: last.saturating_add(1.day()).into() };
+            return Ok(Self { window, name });
+        }
+        let (window, rest) = once(line).or_else(|| weekly(line)).ok_or(texts::bad_window())?;
         if matches!(window, Window::Once { from, until } if until <= from) {
-            return Err("it ends before it starts".into());
+            return Err(texts::range_is_backwards());
         }
         Ok(Self { window, name: name(rest) })
     }
@@ -156,11 +158,11 @@ pub fn holds_further_entry(name: &str) -> bool {
     })
 }
 
-pub fn whole_date(text: &str) -> Result<Date, String> {
+pub fn whole_date(text: &str) -> Result<Date, Text> {
     date(&input::half_width(text))
         .filter(|(_, rest)| rest.is_empty())
         .map(|(date, _)| date)
-        .ok_or_else(|| "is not a date such as 2027-01-31".into())
+        .ok_or_else(|| texts::not_a_date())
 }
 
 fn once(line: &str) -> Option<(Window, &str)> {

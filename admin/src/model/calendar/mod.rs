@@ -19,6 +19,7 @@ use super::job::limits::{DESCRIPTION_BYTES, NAME_CHARS};
 use super::time::{self, date_of, day_end};
 use super::words::word_enum;
 use super::{Invalid, Millis, input, or_default};
+use crate::texts::{self, Text};
 
 pub const MAX_CALENDARS: usize = 200;
 /// For each of a calendar's lists.
@@ -164,17 +165,14 @@ impl Calendar {
         };
         // It is part of URLs, where these mean something else.
         if calendar.spec.name.starts_with(['.', '_']) || calendar.spec.name.contains('/') {
-            return Err(Invalid::new("name", "cannot start with . or _, or hold a /"));
+            return Err(Invalid::new("name", texts::bad_calendar_name()));
         }
         if let Some(date) = calendar.working_days.keys().find(|d| calendar.holidays.contains_key(d))
         {
-            return Err(Invalid::new(
-                "working_days",
-                format!("{date} is also a holiday; remove it from one list"),
-            ));
+            return Err(Invalid::new("working_days", texts::also_a_holiday(&date)));
         }
         if calendar.spec.working_week.is_empty() && calendar.working_days.is_empty() {
-            return Err(Invalid::new("working_week", "is empty, so no day would be worked"));
+            return Err(Invalid::new("working_week", texts::no_working_day()));
         }
         Ok(calendar)
     }
@@ -223,11 +221,11 @@ impl Calendar {
         self.known_until.or(last.copied().map(end_of_listed_year))
     }
 
-    pub fn warning(&self, now: Millis) -> Option<String> {
+    pub fn warning(&self, now: Millis) -> Option<Text> {
         let (today, last) = (date_of(now, &self.zone), self.known_until()?);
         (today.saturating_add(WARNING_DAYS.days()) >= last).then(|| {
             let name = &self.spec.name;
-            format!("calendar {name} has no dates after {last}; from then on only its working week applies")
+            texts::calendar_runs_out(&name, &last)
         })
     }
 }
@@ -248,7 +246,7 @@ impl Calendars {
 
     /// The one that a job's field `calendar` names.
     pub fn require(&self, name: &str) -> Result<&Calendar, Invalid> {
-        let cause = || format!("there is no calendar {}", input::quote(name));
+        let cause = || texts::no_such_calendar(input::quote(name));
         self.get(name).map(Arc::as_ref).ok_or_else(|| Invalid::new("calendar.name", cause()))
     }
 
@@ -261,25 +259,24 @@ impl Calendars {
     }
 }
 
-fn alone(name: &str) -> Result<(), String> {
-    let advice = "it holds a second date or time; give each its own line, write a range as \
-                  2027-02-06..2027-02-12, or put a mere remark in brackets";
-    if lines::holds_further_entry(name) { Err(advice.into()) } else { Ok(()) }
+fn alone(name: &str) -> Result<(), Text> {
+    let advice = texts::second_date_in_line();
+    if lines::holds_further_entry(name) { Err(advice) } else { Ok(()) }
 }
 
 /// Sorted, without blank or repeated lines.
 fn read_lines<T: Ord>(
     field: &str,
     lines: &[String],
-    read: fn(&str) -> Result<T, String>,
+    read: fn(&str) -> Result<T, Text>,
 ) -> Result<Vec<T>, Invalid> {
     if lines.len() > MAX_LINES {
-        return Err(Invalid::new(field, format!("has more than {MAX_LINES} lines")));
+        return Err(Invalid::new(field, texts::too_many_lines(MAX_LINES)));
     }
     let mut entries = Vec::new();
     for (index, line) in lines.iter().enumerate() {
-        let refuse = |cause: String| {
-            Invalid::new(field, format!("line {}, {}: {cause}", index + 1, input::quote(line)))
+        let refuse = |cause: Text| {
+            Invalid::new(field, texts::bad_line(index + 1, input::quote(line), &cause))
         };
         // Cells pasted from a spreadsheet have tabs between them.
         let line = input::line(field, &line.replace('\t', " "), MAX_LINE_CHARS);
@@ -300,7 +297,7 @@ fn by_date(field: &str, entries: &[Dates]) -> Result<BTreeMap<Date, String>, Inv
     let days = entries.iter().flat_map(|entry| entry.days().map(|day| (day, entry.name.clone())));
     let days: Vec<_> = days.take(MAX_LISTED_DAYS + 1).collect();
     if days.len() > MAX_LISTED_DAYS {
-        return Err(Invalid::new(field, format!("covers more than {MAX_LISTED_DAYS} days")));
+        return Err(Invalid::new(field, texts::too_many_days(MAX_LISTED_DAYS)));
     }
     Ok(days.into_iter().collect())
 }

@@ -15,7 +15,7 @@ fn lines_as_people_type_them_equal_clean_ones() {
     let typed = calendar(json!({
         "working_week": [" SAT", "mon", "mon"],
         "holidays": ["2027年2月6日至2027年2月12日 春节\r", "2027-02-06 … 2027-02-12 春节", "", "\u{feff}2027/1/1\tNew Year", "2027-5-1 - 2027.5.5, 1st of May", "2027-01-01 New Year"],
-        "blackouts": ["FRI-mon 22:00-2:00 Backups", "2027-01-31T22:00 ~ 02:00", "daily 23：30..24:00"],
+        "blackouts": ["FRI-mon 22:00-2:00 Backups", "2027-01-31T22:00 ~ 02:00", "daily 23：30..24:00", "2027/3/9..2027/3/10 Move"],
     }));
     let clean = typed.unwrap().spec;
     assert_eq!(clean.working_week, [Day::Mon, Day::Sat]);
@@ -28,7 +28,8 @@ fn lines_as_people_type_them_equal_clean_ones() {
         [
             "daily 23:30..00:00",
             "mon,fri,sat,sun 22:00..02:00 Backups",
-            "2027-01-31 22:00..2027-02-01 02:00"
+            "2027-01-31 22:00..2027-02-01 02:00",
+            "2027-03-09 00:00..2027-03-11 00:00 Move"
         ]
     );
     assert_eq!(Calendar::new(clean.clone(), &TimeZone::UTC).unwrap().spec, clean);
@@ -51,8 +52,8 @@ fn an_unclear_line_is_refused_with_its_number() {
         let error = calendar(json!({field: ["", line]})).unwrap_err();
         assert!(
             error.field == field
-                && error.cause.starts_with("line 2")
-                && error.cause.contains(cause),
+                && error.cause.english().starts_with("line 2")
+                && error.cause.english().contains(cause),
             "{error}"
         );
     }
@@ -65,7 +66,7 @@ fn an_unclear_line_is_refused_with_its_number() {
         (json!({"holidays": vec![""; 5_001]}), "more than 5000 lines"),
         (json!({"working_week": []}), "no day"),
     ] {
-        assert!(calendar(fields).unwrap_err().cause.contains(cause), "{cause}");
+        assert!(calendar(fields).unwrap_err().cause.english().contains(cause), "{cause}");
     }
 }
 
@@ -73,5 +74,9 @@ fn an_unclear_line_is_refused_with_its_number() {
 fn it_warns_from_45_days_before_its_last_year_ends() {
     let calendar = calendar(json!({"holidays": ["2026-10-01", "2027-01-01..2027-01-03"]})).unwrap();
     assert_eq!(calendar.warning(NOW - 47 * time::DAY), None);
-    assert!(calendar.warning(NOW - 46 * time::DAY).unwrap().contains("no dates after 2026-12-31"));
+    assert!(
+        calendar
+            .warning(NOW - 46 * time::DAY)
+            .is_some_and(|warning| warning.argument("last") == Some(&Text::plain("2026-12-31")))
+    );
 }

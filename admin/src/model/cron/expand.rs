@@ -9,14 +9,15 @@ use super::{
     error::CronError,
     field::{Field, Run},
 };
+use crate::texts;
 
 /// Takes the runs of the six fields from second to weekday. In each result, bit `n` is value `n`.
 pub(super) fn bit_sets(fields: [&[Run]; 6]) -> Result<[u64; 6], CronError> {
     use Field::{Day, Hour, Minute, Month, Second, Weekday};
     let kinds = [Second, Minute, Hour, Day, Month, Weekday];
     let lists: Vec<String> = kinds.into_iter().zip(fields).map(|(k, runs)| list(k, runs)).collect();
-    let schedule =
-        Schedule::try_from(lists.join(" ")).map_err(|error| CronError::whole(error.to_string()))?;
+    let schedule = Schedule::try_from(lists.join(" "))
+        .map_err(|error| CronError::whole(texts::internal_error(error.to_string())))?;
     let sets = [
         bits(schedule.seconds()),
         bits(schedule.minutes()),

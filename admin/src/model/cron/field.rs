@@ -1,6 +1,8 @@
 //! The grammar that all fields share: lists of values, ranges and steps.
 
 use super::error::CronError;
+use crate::model::input::quote;
+use crate::texts::{self, Text};
 
 const MONTHS: [&str; 12] = [
     "January",
@@ -16,7 +18,7 @@ const MONTHS: [&str; 12] = [
     "November",
     "December",
 ];
-pub(super) const WEEKDAYS: [&str; 7] =
+const WEEKDAYS: [&str; 7] =
     ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,15 +33,15 @@ pub(super) enum Field {
 }
 
 impl Field {
-    pub(super) fn name(self) -> &'static str {
+    pub(super) fn name(self) -> Text {
         match self {
-            Self::Second => "second",
-            Self::Minute => "minute",
-            Self::Hour => "hour",
-            Self::Day => "day-of-month",
-            Self::Month => "month",
-            Self::Weekday => "weekday",
-            Self::Year => "year",
+            Self::Second => texts::cron_second(),
+            Self::Minute => texts::cron_minute(),
+            Self::Hour => texts::cron_hour(),
+            Self::Day => texts::cron_day(),
+            Self::Month => texts::cron_month(),
+            Self::Weekday => texts::cron_weekday(),
+            Self::Year => texts::cron_year(),
         }
     }
 
@@ -98,13 +100,13 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn refuse(self, cause: impl AsRef<str>) -> CronError {
+    pub(super) fn refuse(self, cause: Text) -> CronError {
         CronError::in_field(self.field, self.text, cause)
     }
 
     pub(super) fn items(self) -> Result<impl Iterator<Item = &'a str>, CronError> {
         if self.text.split(',').any(str::is_empty) {
-            return Err(self.refuse("an empty list item; remove the extra ',' or the space by it"));
+            return Err(self.refuse(texts::cron_empty_item()));
         }
         Ok(self.text.split(','))
     }
@@ -141,10 +143,12 @@ impl<'a> Source<'a> {
     /// Reads digits and nothing else. Too many digits give a value that no field allows.
     pub(super) fn number(self, text: &str, after: char) -> Result<u32, CronError> {
         if text.is_empty() {
-            return Err(self.refuse(format!("a number is missing after {after:?}")));
+            return Err(self.refuse(texts::cron_number_missing(format!("{after:?}"))));
         }
         match text.find(|c: char| !c.is_ascii_digit()) {
-            Some(0) => Err(self.refuse(format!("{text:?} after {after:?} is not a number"))),
+            Some(0) => {
+                Err(self.refuse(texts::cron_not_a_number(quote(text), format!("{after:?}"))))
+            }
             Some(end) => Err(self.trailing(text, end)),
             None => Ok(text.parse().unwrap_or(u32::MAX)),
         }
@@ -164,16 +168,16 @@ impl<'a> Source<'a> {
 
     fn range(self, from: &str, to: &str) -> Result<(u32, u32), CronError> {
         if from.is_empty() || to.is_empty() {
-            return Err(self.refuse("a range needs a value on each side of '-'"));
+            return Err(self.refuse(texts::cron_open_range()));
         }
         let (first, last) = (self.written_value(from)?, self.written_value(to)?);
         if starts_with_digit(from) != starts_with_digit(to) {
-            return Err(self.refuse("a range mixes a name and a number; use two of one kind"));
+            return Err(self.refuse(texts::cron_mixed_range()));
         }
         if first <= last {
             Ok((first, last))
         } else if self.field == Field::Year {
-            Err(self.refuse(format!("the range runs backwards; write {last}-{first}")))
+            Err(self.refuse(texts::cron_backward_range(&last, &first)))
         } else {
             Ok((first, last + self.field.cycle()))
         }
@@ -184,12 +188,9 @@ impl<'a> Source<'a> {
         // Crontabs often say `*/60` or `*/24`, which do what they seem to. Quartz refuses them.
         let limit = if self.crontab { self.field.cycle() } else { self.field.bounds().1 };
         if step == 0 {
-            Err(self.refuse("a step of zero never advances; remove \"/0\" or use 1 or more"))
+            Err(self.refuse(texts::cron_zero_step()))
         } else if open && step > limit {
-            Err(self.refuse(format!(
-                "the step {text} is above {limit}, and a step restarts at the end of its field; \
-                 step the next larger field, or use a fixed rate"
-            )))
+            Err(self.refuse(texts::cron_step_too_large(&text, &limit)))
         } else {
             Ok(step)
         }
@@ -202,7 +203,7 @@ impl<'a> Source<'a> {
             if (min..=max).contains(&value) {
                 return Ok(value);
             }
-            return Err(self.refuse(format!("{text} is out of range; use {}", self.allowed())));
+            return Err(self.refuse(texts::cron_out_of_range(&text, self.allowed())));
         }
         for (value, name) in (min..).zip(self.field.value_names()) {
             let pairs = text.bytes().zip(name.bytes());
@@ -213,24 +214,24 @@ impl<'a> Source<'a> {
             }
         }
         Err(self.refuse(match text {
-            "?" => "'?' can only be a whole day-of-month or weekday field; use '*'".to_owned(),
-            _ => format!("{text:?} is not a value here; use {}", self.allowed()),
+            "?" => texts::cron_misplaced_question_mark(),
+            _ => texts::cron_bad_value(quote(text), self.allowed()),
         }))
     }
 
-    fn allowed(self) -> String {
+    fn allowed(self) -> Text {
         let (min, max) = self.written_bounds();
         match self.field {
-            Field::Month => "1 to 12, or JAN to DEC".to_owned(),
-            Field::Weekday if self.crontab => "0 to 7 (both Sunday), or SUN to SAT".to_owned(),
-            Field::Weekday => "1 (Sunday) to 7 (Saturday), or SUN to SAT".to_owned(),
-            _ => format!("{min} to {max}"),
+            Field::Month => texts::cron_months(),
+            Field::Weekday if self.crontab => texts::cron_crontab_weekdays(),
+            Field::Weekday => texts::cron_quartz_weekdays(),
+            _ => texts::from_to(&min, &max),
         }
     }
 
     fn trailing(self, text: &str, at: usize) -> CronError {
         let (value, rest) = text.split_at(at);
-        self.refuse(format!("trailing text {rest:?} after {value:?}; remove it"))
+        self.refuse(texts::cron_trailing_text(quote(rest), quote(value)))
     }
 }
 

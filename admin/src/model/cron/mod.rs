@@ -14,6 +14,7 @@ mod parse;
 mod tests;
 mod zone;
 
+use crate::texts;
 use std::{fmt, str::FromStr};
 
 use jiff::{Timestamp, tz::TimeZone};
@@ -64,7 +65,7 @@ impl FromStr for Cron {
 
     fn from_str(text: &str) -> Result<Self, CronError> {
         if text.chars().nth(MAX_LENGTH).is_some() {
-            return Err(CronError::whole(format!("it is longer than {MAX_LENGTH} characters")));
+            return Err(CronError::whole(texts::cron_too_long(MAX_LENGTH)));
         }
         // A BOM or a zero-width space is invisible, so it must not separate fields.
         let visible = super::input::half_width(text).replace(['\u{feff}', '\u{200b}'], "");

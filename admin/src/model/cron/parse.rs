@@ -5,8 +5,12 @@ use super::{
     days::{Days, MonthDays, Weekdays},
     error::CronError,
     expand,
-    field::{Field, Run, Source, WEEKDAYS, starts_with_digit},
+    field::{Field, Run, Source, starts_with_digit},
 };
+use crate::model::input::quote;
+use crate::texts::{self, Text, ToText};
+
+use jiff::civil::Weekday;
 
 const SHORTHANDS: [(&str, [&str; 5]); 7] = [
     ("@hourly", ["0", "*", "*", "*", "*"]),
@@ -30,16 +34,13 @@ pub(super) fn expression(fields: &[&str]) -> Result<Calendar, CronError> {
         [word, ..] if word.starts_with('@') => shorthand(&fields.join(" ")),
         [minute, hour, day, month, weekday] => {
             if fields.contains(&"?") {
-                return Err(CronError::whole(
-                    "'?' belongs to Quartz expressions, which have 6 or 7 fields, and this has 5; \
-                     add the missing field (seconds come first), or use '*' for a crontab line",
-                ));
+                return Err(CronError::whole(texts::cron_question_mark_in_crontab()));
             }
             calendar(["0", minute, hour, day, month, weekday, "*"], Form::Crontab)
         }
-        [_, _, _, _, _, sixth, ..] if is_command(sixth) => Err(CronError::whole(format!(
-            "{sixth:?} looks like the command of a crontab line; give only its five time fields"
-        ))),
+        [_, _, _, _, _, sixth, ..] if is_command(sixth) => {
+            Err(CronError::whole(texts::cron_has_command(quote(sixth))))
+        }
         [second, minute, hour, day, month, weekday, ref year @ ..] if year.len() <= 1 => {
             let form = if day == "?" || weekday == "?" { Form::Quartz } else { Form::Spring };
             let year = year.first().unwrap_or(&"*");
@@ -56,15 +57,12 @@ fn is_command(field: &str) -> bool {
 
 fn wrong_field_count(fields: &[&str]) -> CronError {
     let found = match fields {
-        [] => "it is empty".to_owned(),
-        [only] => format!("{only:?} is a single field"),
-        [_, _, _, _, _, _, _, eighth, ..] => format!("{eighth:?} is an eighth field"),
-        _ => format!("{:?} has {} fields", fields.join(" "), fields.len()),
+        [] => texts::cron_empty(),
+        [only] => texts::cron_one_field(quote(only)),
+        [_, _, _, _, _, _, _, eighth, ..] => texts::cron_eighth_field(quote(eighth)),
+        _ => texts::cron_has_fields(quote(&fields.join(" ")), fields.len()),
     };
-    CronError::whole(format!(
-        "{found}; write 6 fields with spaces between (second minute hour day-of-month month \
-         weekday), 7 with a year, or the 5 of a crontab"
-    ))
+    CronError::whole(texts::cron_field_count(&found))
 }
 
 fn shorthand(text: &str) -> Result<Calendar, CronError> {
@@ -72,7 +70,7 @@ fn shorthand(text: &str) -> Result<Calendar, CronError> {
         Some((_, fields)) => expression(fields),
         None => {
             let names = SHORTHANDS.map(|(name, _)| name).join(", ");
-            Err(CronError::whole(format!("{text:?} is not a time; use one of {names}")))
+            Err(CronError::whole(texts::cron_unknown_shorthand(quote(text), &names)))
         }
     }
 }
@@ -130,11 +128,9 @@ fn either_day_field_suffices(day: Source, weekday: Source, form: Form) -> Result
     match (form, day.text, weekday.text) {
         // Debian's cron looks at the first character only, so `*/2` is not a restriction.
         (Form::Crontab, day, weekday) => Ok(!day.starts_with('*') && !weekday.starts_with('*')),
-        (_, "?", "?") => Err(weekday.refuse("both day fields are '?'; make one of them '*'")),
+        (_, "?", "?") => Err(weekday.refuse(texts::cron_no_day_field())),
         (_, "?" | "*", _) | (_, _, "?" | "*") => Ok(false),
-        (_, day, _) => Err(weekday.refuse(format!(
-            "the day-of-month field is also set, to {day:?}; make one of them '?'"
-        ))),
+        (_, day, _) => Err(weekday.refuse(texts::cron_both_day_fields(quote(day)))),
     }
 }
 
@@ -156,7 +152,7 @@ fn month_days(source: Source) -> Result<(Vec<Run>, MonthDays), CronError> {
         } else if before_w.is_none() {
             runs.push(source.run(item)?);
         } else if day.is_empty() || day.contains(['-', '/', '*']) {
-            return Err(source.refuse("'W' must follow a single day, as in 15W or LW"));
+            return Err(source.refuse(texts::cron_misplaced_w()));
         } else {
             days.weekday_near |= 1 << source.value(day)?;
         }
@@ -168,12 +164,10 @@ fn days_before_last(source: Source, after_l: &str) -> Result<u32, CronError> {
     match after_l.strip_prefix('-') {
         Some(digits) => match source.number(digits, '-')? {
             offset @ 0..=30 => Ok(offset),
-            _ => Err(source.refuse(format!("{digits} after \"L-\" is out of range; use 0 to 30"))),
+            _ => Err(source.refuse(texts::cron_bad_last_offset(&digits))),
         },
         None if after_l.is_empty() => Ok(0),
-        None => {
-            Err(source.refuse(format!("trailing text {after_l:?} after 'L'; use L, L-3 or LW")))
-        }
+        None => Err(source.refuse(texts::cron_text_after_l(quote(after_l)))),
     }
 }
 
@@ -197,48 +191,42 @@ fn weekdays(source: Source, form: Form) -> Result<(Vec<Run>, Option<Weekdays>), 
         || nth.is_none() && day.len() + 1 < text.len()
     {
         let mark = if nth.is_some() { '#' } else { 'L' };
-        return Err(source.refuse(format!(
-            "{mark:?} takes a single weekday and no list or range, as in FRIL or FRI#3"
-        )));
+        return Err(source.refuse(texts::cron_needs_one_weekday(format!("{mark:?}"))));
     }
     let weekday = source.value(day)? as u8;
     let rule = match nth.map(|nth| source.number(nth, '#')).transpose()? {
         None => Weekdays::Last { weekday },
         Some(nth @ 1..=5) => Weekdays::Nth { weekday, nth: nth as u8 },
-        Some(_) => return Err(source.refuse("the number after '#' is out of range; use 1 to 5")),
+        Some(_) => return Err(source.refuse(texts::cron_bad_week_number())),
     };
     Ok((Vec::new(), Some(rule)))
 }
 
 /// Without `?` nothing says whose numbering is meant, and a guess would fire on the wrong days.
 fn refuse_weekday_numbers(source: Source) -> Result<(), CronError> {
-    const FIX: &str =
-        "write names such as MON-FRI, or make the day-of-month '?' for Quartz's meaning";
     for item in source.items()? {
         if starts_with_digit(item) {
             let meanings = match (weekday_names(item, 1), weekday_names(item, 0)) {
-                (Some(quartz), Some(spring)) => {
-                    format!("{quartz} in Quartz and {spring} in Spring")
-                }
-                _ => "different days in Quartz (1 is Sunday) and Spring (1 is Monday)".to_owned(),
+                (Some(quartz), Some(spring)) => texts::cron_two_meanings(&quartz, &spring),
+                _ => texts::cron_different_days(),
             };
-            return Err(source.refuse(format!("weekday numbers without ? mean {meanings}; {FIX}")));
+            return Err(source.refuse(texts::cron_ambiguous_weekday(
+                &meanings,
+                texts::cron_use_weekday_names(),
+            )));
         }
         if item.split_once('/').is_some_and(|(range, step)| !range.contains('-') && step != "1") {
-            return Err(source.refuse(format!(
-                "without ?, a '/' step needs a range, as the week starts on Sunday in Quartz and \
-                 on Monday in Spring; {FIX}"
-            )));
+            return Err(source.refuse(texts::cron_ambiguous_step(texts::cron_use_weekday_names())));
         }
     }
     Ok(())
 }
 
 /// Puts `3` or `1-5` into words, given the number of Sunday.
-fn weekday_names(item: &str, sunday: usize) -> Option<String> {
+fn weekday_names(item: &str, sunday: usize) -> Option<Text> {
     let name = |digits: &str| {
         let number = digits.parse::<usize>().ok().filter(|number| (sunday..=7).contains(number))?;
-        Some(WEEKDAYS[(number - sunday) % 7])
+        Some(Weekday::Sunday.wrapping_add((number - sunday) as i64).to_text())
     };
-    Some(item.split('-').map(name).collect::<Option<Vec<_>>>()?.join(" to "))
+    item.split('-').map(name).collect::<Option<Vec<_>>>()?.into_iter().reduce(texts::from_to)
 }

@@ -17,7 +17,7 @@ use jiff::tz::TimeZone;
 pub use self::dialect::Dialect;
 use self::dialect::Dialect::{BusyBox, Cronie, Debian};
 use self::dialect::Notes;
-use self::script::Variables;
+use self::script::{Value, Variables};
 use super::alarm::{Alarm, clean_emails};
 use super::input::{self, name_key, quote};
 use super::job::{JobSpec, Language, Misfire, Task};
@@ -37,6 +37,8 @@ pub struct Settings<'a> {
     pub is_system: bool,
     /// Without one, each line that the crons read differently gets a note.
     pub dialect: Option<Dialect>,
+    /// Begins the name of each job, and of each secret, so that two hosts' do not collide.
+    pub name_prefix: &'a str,
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -65,6 +67,7 @@ pub fn convert(text: &str, settings: &Settings) -> Converted {
         comments: Vec::new(),
         names: HashMap::new(),
         secret_count: 0,
+        withheld: Vec::new(),
         users: HashSet::new(),
         names_users: text.lines().map(input::trim).any(names_a_user),
         notes: Notes { dialect: settings.dialect, texts: Vec::new() },
@@ -111,6 +114,8 @@ struct Reader<'a> {
     /// Those that are taken, each with the last number that was added to it.
     names: HashMap<String, usize>,
     secret_count: usize,
+    /// The variables that hold secrets, each with its value.
+    withheld: Vec<(String, String)>,
     users: HashSet<String>,
     names_users: bool,
     notes: Notes,
@@ -158,7 +163,8 @@ impl Reader<'_> {
             }
             "CRON_TZ" if value.is_empty() => self.zone = Ok(self.settings.zone.clone()),
             "CRON_TZ" => {
-                self.zone = time::zone(value).map_err(|cause| format!("CRON_TZ: {cause}"));
+                self.zone =
+                    time::zone(value).map_err(|cause| format!("CRON_TZ: {}", cause.english()));
                 self.notes.add_for(&[], format!("the times below are in {value}, as under cronie; Debian's cron and BusyBox ignore CRON_TZ. Say which it was with --cron"));
             }
             "MAILTO" => self.mail_to(value),
@@ -172,15 +178,18 @@ impl Reader<'_> {
                     .notes
                     .add(format!("RANDOM_DELAY: {} is not a number of minutes", quote(value))),
             },
-            _ if self.variables.bytes() > MAX_VARIABLES_BYTES => {
+            _ if self.variables.bytes() + self.known_secrets().concat().len()
+                > MAX_VARIABLES_BYTES =>
+            {
                 return Err(format!(
                     "the variables take more than {} KiB",
                     MAX_VARIABLES_BYTES >> 10
                 ));
             }
-            _ if secrets::is_secret(name, value) || secrets::has_secret(value) => {
-                self.notes.add(format!("{name} looks like a secret, so no script has its value; set it in the executor's environment"));
-                self.variables.set(name, None);
+            _ if secrets::is_secret(name, value)
+                || secrets::has_secret(value, &self.known_secrets()) =>
+            {
+                self.withhold(name, value)
             }
             _ => {
                 if name == "TZ" {
@@ -192,10 +201,34 @@ impl Reader<'_> {
                 {
                     self.notes.add(format!("{name} reaches the commands, where BusyBox drops it"));
                 }
-                self.variables.set(name, Some(value));
+                self.variables.set(name, Value::Given(value.to_owned()));
             }
         }
         Ok(())
+    }
+
+    /// The executor has one environment, so each value of a variable needs a name of its own there.
+    fn withhold(&mut self, name: &str, value: &str) {
+        let entry = (name.to_owned(), value.to_owned());
+        if !self.withheld.contains(&entry) {
+            self.withheld.push(entry);
+        }
+        let earlier = self
+            .withheld
+            .iter()
+            .filter(|other| other.0 == name)
+            .take_while(|other| other.1 != value)
+            .count();
+        let number = if earlier == 0 { String::new() } else { format!("_{}", earlier + 1) };
+        let source = variable_name(&format!("{}{name}{number}", self.settings.name_prefix));
+        let source = if source.eq_ignore_ascii_case(name) { name.to_owned() } else { source };
+        let set = if source == name { "it" } else { &source };
+        self.notes.add(format!("{name} looks like a secret, so no script has its value; set {set} in the executor's environment"));
+        self.variables.set(name, Value::Secret(source));
+    }
+
+    fn known_secrets(&self) -> Vec<String> {
+        self.withheld.iter().map(|(_, value)| value.clone()).collect()
     }
 
     fn mail_to(&mut self, addresses: &str) {
@@ -228,9 +261,10 @@ impl Reader<'_> {
             times::expression(&time_fields, &secrets::masked(&command), &mut self.notes);
         let secrets = self.withhold_secrets(&mut command, &name);
         let source = self.variables.script(&command, input.as_deref(), &secrets);
-        if self.variables.other_shell().is_some()
-            && shell::with_conditions_apart(&command).is_some()
-        {
+        let has_condition = shell::with_conditions_apart(&command).is_some();
+        if has_condition && self.variables.other_shell().is_none() {
+            self.notes.add("the job succeeds, with the message \"nothing to do\", when its condition does not hold");
+        } else if has_condition || shell::has_inner_condition(&command) {
             self.notes
                 .add("the job fails whenever its condition does not hold; use if instead of &&");
         }
@@ -245,8 +279,8 @@ impl Reader<'_> {
             alarm: Alarm { emails: self.emails.clone(), ..Alarm::default() },
             ..JobSpec::new(self.settings.group, name, task)
         };
-        let mut job = job.cleaned(&zone).map_err(|invalid| invalid.cause)?;
-        job.name = self.unused(job.name);
+        let mut job = job.cleaned(&zone).map_err(|invalid| invalid.cause.english())?;
+        job.name = self.settings.name_prefix.to_owned() + &self.unused(job.name);
         if !user.is_empty() && self.users.insert(user.to_owned()) {
             self.notes.add(format!("jobs of {user} will run as the executor's user"));
         }
@@ -276,8 +310,8 @@ impl Reader<'_> {
 
     /// Returns the variables that now stand in the command for its secrets.
     fn withhold_secrets(&mut self, command: &mut String, job: &str) -> Vec<String> {
-        let job = job.to_ascii_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        let names = secrets::replace(command, || {
+        let job = variable_name(&format!("{}{job}", self.settings.name_prefix));
+        let names = secrets::replace(command, &self.known_secrets(), || {
             self.secret_count += 1;
             format!("SECRET_{}_{job}", self.secret_count)
         });
@@ -297,6 +331,11 @@ impl Reader<'_> {
         self.names.insert(name_key(&candidate), 1);
         candidate
     }
+}
+
+fn variable_name(text: &str) -> String {
+    let name = text.to_ascii_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    if name.starts_with(|c: char| c.is_ascii_digit()) { format!("_{name}") } else { name }
 }
 
 /// Whether the line can stand by itself, and so continues no other.

@@ -2,13 +2,18 @@
 
 use super::shell;
 
-/// In the order in which they were first set. A secret one has no value here.
+pub enum Value {
+    Given(String),
+    /// The executor has it, in the variable of this name.
+    Secret(String),
+}
+
+/// In the order in which they were first set.
 #[derive(Default)]
-pub struct Variables(Vec<(String, Option<String>)>);
+pub struct Variables(Vec<(String, Value)>);
 
 impl Variables {
-    pub fn set(&mut self, name: &str, value: Option<&str>) {
-        let value = value.map(str::to_owned);
+    pub fn set(&mut self, name: &str, value: Value) {
         match self.0.iter_mut().find(|known| known.0 == name) {
             Some(known) => known.1 = value,
             None => self.0.push((name.to_owned(), value)),
@@ -16,13 +21,18 @@ impl Variables {
     }
 
     pub fn bytes(&self) -> usize {
-        self.0.iter().map(|(name, value)| name.len() + value.as_ref().map_or(0, String::len)).sum()
+        self.0
+            .iter()
+            .map(|(name, Value::Given(value) | Value::Secret(value))| name.len() + value.len())
+            .sum()
     }
 
     /// A shell that does not speak bash's language, if one is set.
     pub fn other_shell(&self) -> Option<&str> {
-        let shell = self.0.iter().find(|known| known.0 == "SHELL")?.1.as_deref()?;
-        Some(shell).filter(|shell| {
+        let Value::Given(shell) = &self.0.iter().find(|known| known.0 == "SHELL")?.1 else {
+            return None;
+        };
+        Some(shell.as_str()).filter(|shell| {
             !matches!(shell.rsplit('/').next(), Some("sh" | "bash" | "ash" | "dash"))
         })
     }
@@ -33,15 +43,25 @@ impl Variables {
         let is_used = |name: &str| {
             [format!("${name}"), format!("${{{name}")].iter().any(|form| command.contains(form))
         };
-        let withheld = self.0.iter().filter(|known| known.1.is_none()).map(|known| &known.0);
-        for name in withheld.chain(secrets).filter(|name| is_used(name)) {
-            start += &format!(": \"${{{name}:?is not in the environment of the executor}}\"\n");
+        let required =
+            |name: &str| format!(": \"${{{name}:?is not in the environment of the executor}}\"\n");
+        start.extend(secrets.iter().map(|name| required(name)));
+        for (name, value) in &self.0 {
+            if let Value::Secret(source) = value
+                && is_used(name)
+            {
+                start += &required(source);
+            }
+            match value {
+                // Cron expands nothing in a value.
+                Value::Given(value) => start += &format!("export {name}={}\n", quoted(value)),
+                Value::Secret(source) if source != name => {
+                    start += &format!("export {name}=\"${source}\"\n")
+                }
+                Value::Secret(_) => {}
+            }
         }
-        // Cron expands nothing in a value, and starts a command in the home folder.
-        for (name, value) in self.0.iter().filter_map(|(name, value)| Some((name, value.as_ref()?)))
-        {
-            start += &format!("export {name}={}\n", quoted(value));
-        }
+        // Cron starts a command in the home folder.
         start += "cd ~ || exit\n";
         let command = match self.other_shell() {
             Some(shell) => format!("{} -c {}", quoted(shell), quoted(command)),

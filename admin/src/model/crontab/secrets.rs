@@ -22,8 +22,10 @@ const SECRET_ENDINGS: &[&str] = &[
     "WEBHOOK",
 ];
 /// With one of these, a name is of something that belongs to a secret.
-const HARMLESS_WORDS: &[&str] =
-    &["FILE", "PATH", "DIR", "SOCK", "ID", "USER", "USERNAME", "NO", "ASK", "BYPASS", "PUBLIC"];
+const HARMLESS_WORDS: &[&str] = &[
+    "FILE", "PATH", "DIR", "SOCK", "ID", "USER", "USERNAME", "NO", "ASK", "BYPASS", "PUBLIC",
+    "TTL", "TIMEOUT", "EXPIRY", "SECONDS", "DAYS", "LENGTH", "SIZE", "COUNT", "NAME", "TYPE",
+];
 
 /// Each matches what stands just before a secret. One with a `name` needs that to be a secret's.
 static SIGNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
@@ -39,6 +41,7 @@ static SIGNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         r"(?i)\bauthorization: *(?:(?:bearer|basic|token) +)?",
         r#"['"](?<name>[A-Za-z]+(?:-[A-Za-z]+)+): *"#,
         r"\bpass:",
+        r"(?i)(?:\bpassword|\bpasswd|密码) *[:：] *",
         r"hooks\.slack\.com/services/|/bot/v2/hook/|api\.telegram\.org/bot|/api/webhooks/",
     ]
     .into_iter()
@@ -61,20 +64,25 @@ pub fn is_secret(name: &str, value: &str) -> bool {
         && !is_switch
 }
 
-pub fn has_secret(text: &str) -> bool {
-    !find(text).is_empty()
+pub fn has_secret(text: &str, known: &[String]) -> bool {
+    !find(text, known).is_empty()
 }
 
 /// For a line that is only shown.
 pub fn masked(text: &str) -> String {
     let mut text = text.to_owned();
-    find(&text).into_iter().rev().for_each(|secret| text.replace_range(secret, "***"));
+    find(&text, &[]).into_iter().rev().for_each(|secret| text.replace_range(secret, "***"));
     text
 }
 
 /// Puts a variable in the place of each secret, and returns their names. `new_name` gives those.
-pub fn replace(command: &mut String, mut new_name: impl FnMut() -> String) -> Vec<String> {
-    let found: Vec<_> = find(command).into_iter().map(|secret| (secret, new_name())).collect();
+pub fn replace(
+    command: &mut String,
+    known: &[String],
+    mut new_name: impl FnMut() -> String,
+) -> Vec<String> {
+    let found: Vec<_> =
+        find(command, known).into_iter().map(|secret| (secret, new_name())).collect();
     for (secret, name) in found.iter().rev() {
         let reference = match Nesting::after(&command[..secret.start]).innermost() {
             Some('"') => format!("${{{name}}}"),
@@ -86,9 +94,13 @@ pub fn replace(command: &mut String, mut new_name: impl FnMut() -> String) -> Ve
     found.into_iter().map(|(_, name)| name).collect()
 }
 
-/// In order, and without overlaps.
-fn find(text: &str) -> Vec<Range<usize>> {
-    let mut found = Vec::new();
+/// In order, and without overlaps. `known` are values that have been found to be secrets before.
+fn find(text: &str, known: &[String]) -> Vec<Range<usize>> {
+    // A short or plain one, such as `postgres`, is more likely there for another reason.
+    let telling =
+        known.iter().filter(|value| value.len() >= 8 && !value.chars().all(char::is_lowercase));
+    let repeated = telling.flat_map(|value| text.match_indices(value.as_str()));
+    let mut found = Vec::from_iter(repeated.map(|(at, value)| at..at + value.len()));
     for sign in SIGNS.iter().flat_map(|sign| sign.captures_iter(text)) {
         let start = sign.get_match().end();
         let value = match sign.name("user") {

@@ -9,6 +9,10 @@ const TESTS: [&str; 10] =
 /// Gives the run a message, unless the test itself went wrong.
 const NOTHING_TO_DO: &str = r#"{ [ $? = 1 ] && echo "belfry-result: nothing to do, as its condition does not hold"; exit; }"#;
 
+/// The same after `program | test`, where a program that has failed is no answer. Exit code 141
+/// only means that the test had read enough.
+const NOTHING_FOUND: &str = r#"{ [[ "$? ${PIPESTATUS[0]}" =~ ^1\ (0|141)$ ]] && echo "belfry-result: nothing to do, as its condition does not hold"; exit; }"#;
+
 /// What is open at a point of a command line, innermost last: quotes, brackets and backquotes.
 #[derive(Default, Clone)]
 pub struct Nesting {
@@ -114,6 +118,16 @@ fn depth_change(command: &str) -> i32 {
     command.split_whitespace().map_while(change).sum()
 }
 
+/// Whether the line ends with a condition inside brackets or `sh -c`, where it is left as it is.
+pub fn has_inner_condition(line: &str) -> bool {
+    let last = steps(line).pop().map_or("", |step| step.text);
+    let inner = last
+        .split_once(['(', '"', '\''])
+        .and_then(|(_, rest)| rest.rsplit_once([')', '"', '\'']))
+        .map(|(inner, _)| inner);
+    inner.and_then(with_conditions_apart).is_some()
+}
+
 /// `[ test ] && work` exits with 1 when there is nothing to do, which cron ignores and Belfry would
 /// call a failure. Returns the line as a script that succeeds then, if it has that form.
 pub fn with_conditions_apart(line: &str) -> Option<String> {
@@ -131,7 +145,15 @@ pub fn with_conditions_apart(line: &str) -> Option<String> {
     for step in before[after_last(&[";", "&", "||"])..].iter().filter(|step| step.operator == "&&")
     {
         let end = step.start + step.text.len();
-        let otherwise = if step.is_test() { NOTHING_TO_DO } else { "exit" };
+        let is_fed = before
+            .iter()
+            .find(|first| first.start >= start)
+            .is_some_and(|first| first.operator == "|" && !first.is_test());
+        let otherwise = match (step.is_test(), is_fed) {
+            (false, _) => "exit",
+            (true, false) => NOTHING_TO_DO,
+            (true, true) => NOTHING_FOUND,
+        };
         script += &format!("{} || {otherwise}\n", line[start..end].trim());
         has_condition |= step.is_test();
         start = end + step.operator.len();

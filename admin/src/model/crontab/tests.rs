@@ -3,7 +3,10 @@ use std::process::Command;
 use super::*;
 
 fn converted(text: &str, is_system: bool) -> Converted {
-    convert(text, &Settings { group: "ops", zone: &TimeZone::UTC, is_system, dialect: None })
+    convert(
+        text,
+        &Settings { group: "ops", zone: &TimeZone::UTC, is_system, dialect: None, name_prefix: "" },
+    )
 }
 
 fn source(job: &JobSpec) -> &str {
@@ -124,7 +127,8 @@ fn a_file_with_other_columns_is_not_misread() {
 
 /// The only job's expression, the last line of its script, and the notes.
 fn read_as(text: &str, dialect: Option<Dialect>) -> (String, String, String) {
-    let settings = Settings { group: "g", zone: &TimeZone::UTC, is_system: false, dialect };
+    let settings =
+        Settings { group: "g", zone: &TimeZone::UTC, is_system: false, dialect, name_prefix: "" };
     let Converted { jobs, left_out, notes } = convert(&format!("{text}\n"), &settings);
     let [job @ JobSpec { schedule: Some(Schedule::Cron { expression, zone }), .. }] = &jobs[..]
     else {
@@ -284,4 +288,53 @@ fn a_script_takes_its_secrets_from_the_environment_or_fails() {
     assert!(String::from_utf8(bash.output().unwrap().stderr).unwrap().contains("TOKEN: is not in"));
     bash.env("TOKEN", "t").envs((1..=4).map(|n| (format!("SECRET_{n}_ECHO"), format!("*  {n}"))));
     assert_eq!(bash.output().unwrap().stdout, b"t --pass=*  1 --pass=*  2 pass=*  3 x pass=*  4\n");
+}
+
+#[test]
+fn a_program_that_fails_before_a_test_is_not_taken_for_nothing_to_do() {
+    for (command, succeeds) in [
+        ("echo down | grep -q UP", true),
+        ("sh -c 'exit 7' | grep -q UP", false),
+        ("grep a /dev/null | grep -q b", true),
+        ("yes | grep -q y", true),
+    ] {
+        let Converted { jobs, notes, .. } =
+            converted(&format!("@daily {command} && true\n"), false);
+        let run =
+            Command::new("bash").args(["-c", source(&jobs[0])]).env("HOME", "/").output().unwrap();
+        assert_eq!(run.status.success(), succeeds, "{command}");
+        assert!(notes[0].text.contains("nothing to do"), "{notes:?}");
+    }
+    for command in ["( [ -f /a ] && work ) >/dev/null", "bash -c '[ -f /a ] && work'"] {
+        assert!(read_as(&format!("@daily {command}"), None).2.contains("the job fails whenever"));
+    }
+}
+
+#[test]
+fn each_secret_has_a_name_of_its_own_and_is_withheld_wherever_it_comes_again() {
+    let crontab = "TOKEN_TTL=3600\nPGPASSWORD=firstPw1\n# old password: S3cretC\n@daily psql a\n\
+        PGPASSWORD=secondPw2\nURL=http://h/?k=secondPw2\n@daily mysqldump -pAAA111 firstPw1\n";
+    let settings = Settings {
+        group: "g",
+        zone: &TimeZone::UTC,
+        is_system: false,
+        dialect: None,
+        name_prefix: "web-",
+    };
+    let jobs = convert(crontab, &settings).jobs;
+    let all = format!("{jobs:?}");
+    assert!(
+        ["firstPw1", "secondPw2", "S3cretC", "AAA111"].iter().all(|secret| !all.contains(secret)),
+        "{all}"
+    );
+    assert_eq!(jobs[0].name, "web-psql");
+    assert!(
+        source(&jobs[0])
+            .starts_with("export TOKEN_TTL=3600\nexport PGPASSWORD=\"$WEB_PGPASSWORD\"\n")
+    );
+    assert!(
+        ["$WEB_PGPASSWORD_2", "SECRET_1_WEB_MYSQLDUMP"]
+            .iter()
+            .all(|name| source(&jobs[1]).contains(name))
+    );
 }

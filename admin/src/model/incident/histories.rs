@@ -5,6 +5,7 @@ use proptest::test_runner::RngSeed;
 
 use super::causes::NEW_CAUSES_AN_HOUR;
 use super::*;
+use crate::texts::Text;
 
 const POLICY: Policy =
     Policy { remind_after: Some(HOUR), every_failure: false, is_paused: false, is_deleted: false };
@@ -87,7 +88,7 @@ impl History {
             self.untold_since = Some(now);
         }
         let kind = if subject.job_id().is_some() { Kind::Failed } else { Kind::NoExecutors };
-        let trouble = Trouble::new(kind, cause, now);
+        let trouble = Trouble::new(kind, Text::plain(cause), now);
         let event = match &mut self.incident {
             Some(incident) if incident.covers(&trouble, now) => {
                 incident.suffer(trouble, POLICY, now)

@@ -8,6 +8,7 @@ use crate::model::run::{Run, State};
 use crate::model::time::{HOUR, SECOND};
 use crate::model::words::word_enum;
 use crate::model::{AttemptId, GroupId, JobId, Millis, RunId, failure};
+use crate::texts::{self, Text};
 
 word_enum!(
     /// Each is worse than the one before.
@@ -98,7 +99,7 @@ impl Ending {
 pub struct Trouble {
     pub kind: Kind,
     pub at: Millis,
-    pub reason: String,
+    pub reason: Text,
     pub run_id: Option<RunId>,
     pub run_state: Option<State>,
     pub due_at: Option<Millis>,
@@ -117,7 +118,7 @@ pub struct Trouble {
 }
 
 impl Trouble {
-    pub fn new(kind: Kind, reason: String, at: Millis) -> Self {
+    pub fn new(kind: Kind, reason: Text, at: Millis) -> Self {
         Self {
             kind,
             at,
@@ -177,23 +178,23 @@ impl Trouble {
     /// `run` is the job's own for that due time, if it has one.
     pub fn overdue(deadline: &Deadline, run: Option<&Run>, at: Millis) -> Self {
         let standing = match run {
-            None => format!("it has not started, as run {} has not led to it", deadline.run_id),
+            None => texts::not_led_to(&deadline.run_id),
             Some(run) => {
                 let state = match run.state {
                     State::Waiting | State::Queued if run.attempts.len() == 1 => {
-                        "it has not started".to_owned()
+                        texts::not_started()
                     }
-                    State::Succeeded => "it succeeded too late".to_owned(),
-                    state if state.has_ended() => format!("its run ended {state}"),
-                    state => format!("its run is still {state}"),
+                    State::Succeeded => texts::succeeded_too_late(),
+                    state if state.has_ended() => texts::its_run_ended(&state),
+                    state => texts::its_run_is_still(&state),
                 };
-                run.reason.iter().fold(state, |state, reason| format!("{state}: {reason}"))
+                run.reason.iter().fold(state, |state, reason| texts::with_cause(&state, &reason))
             }
         };
         let seconds = (deadline.check_at - deadline.since) / SECOND;
-        let reason = format!("no success within {seconds} s of the due time; {standing}");
+        let reason = texts::overdue(&seconds, &standing);
         let about = run.map_or_else(
-            || Self::new(Kind::Overdue, String::new(), at),
+            || Self::new(Kind::Overdue, Text::default(), at),
             |run| Self::of_run(Kind::Overdue, run, at),
         );
         Self { reason, due_at: Some(deadline.since), ..about }

@@ -41,7 +41,11 @@ pub struct Summary {
     pub job_id: Option<JobId>,
     pub job: Option<String>,
     pub owner: String,
+    /// In English.
     pub reason: String,
+    /// Null for one that format 1 stored.
+    #[serde(default)]
+    pub reason_code: Option<String>,
     pub run_id: Option<RunId>,
     pub run_state: Option<State>,
     pub due_at: Option<Timestamp>,
@@ -90,7 +94,8 @@ impl Incident {
             job_id,
             job: job_id.map(|_| self.name.clone()),
             owner: self.owner.clone(),
-            reason: trouble.reason.clone(),
+            reason: trouble.reason.english(),
+            reason_code: trouble.reason.code().map(str::to_owned),
             run_id: trouble.run_id,
             run_state: trouble.run_state,
             due_at: trouble.due_at.map(timestamp),

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::texts::Text;
 
 const POLICY: Policy =
     Policy { remind_after: Some(HOUR), every_failure: false, is_paused: false, is_deleted: false };
@@ -16,7 +17,7 @@ fn messages(runs: &[(Millis, bool)]) -> Vec<(Millis, Event)> {
         {
             told.extend(incident.tick(POLICY, at).map(|event| (at, event)));
         }
-        let trouble = Trouble::new(Kind::Failed, String::new(), now);
+        let trouble = Trouble::new(Kind::Failed, Text::default(), now);
         let event = match &mut latest {
             Some(incident) if !fails => {
                 incident.ease(Sign::Relief(Ending::Succeeded { run_id: 1 }), now);
@@ -50,7 +51,7 @@ fn a_job_that_flaps_for_half_an_hour_gives_four_messages() {
 
 #[test]
 fn trouble_after_a_calm_ends_the_acknowledgement_and_a_new_kind_is_told_once() {
-    let trouble = |kind| Trouble::new(kind, String::new(), 0);
+    let trouble = |kind| Trouble::new(kind, Text::default(), 0);
     let mut incident = Incident::open(1, Subject::Job(1), trouble(Kind::Failed), POLICY, 0);
     incident.is_flapping = true;
     for (kind, event) in [

@@ -14,21 +14,22 @@ use crate::model::time::{SECOND, rfc3339, timestamp};
 use crate::node::Node;
 use crate::services::Result;
 use crate::store::{Conn, JobEntry};
+use crate::texts::{self, Text};
 
 /// How many revisions are searched for the pause or the edit that kept a time from being due.
 const REVISIONS_SEARCHED: usize = 100;
 
 pub struct Finding {
     pub verdict: Verdict,
-    pub explanation: String,
+    pub explanation: Text,
     /// The due time that it is about.
     pub timing: Option<Timing>,
     pub runs: Vec<Run>,
 }
 
 impl Finding {
-    pub fn new(verdict: Verdict, explanation: impl Into<String>, timing: Option<Timing>) -> Self {
-        Self { verdict, explanation: explanation.into(), timing, runs: Vec::new() }
+    pub fn new(verdict: Verdict, explanation: Text, timing: Option<Timing>) -> Self {
+        Self { verdict, explanation, timing, runs: Vec::new() }
     }
 
     /// `runs` are for one due time, and there is at least one.
@@ -39,7 +40,7 @@ impl Finding {
         let telling = if first.cause.is_scheduled() { first } else { last_tried.unwrap_or(latest) };
         let (verdict, mut explanation) = Verdict::of_record(telling);
         if latest.id != telling.id {
-            explanation += &format!(". Later, {}", Verdict::of_record(latest).1);
+            explanation = texts::answer_later(explanation, Verdict::of_record(latest).1);
         }
         Self { verdict, explanation, timing: Some(first.timing()), runs }
     }
@@ -96,7 +97,8 @@ impl Inquiry<'_> {
             _ if finding.runs.iter().any(|run| run.id == last.id) => {}
             // What someone did in the same minute does not answer for the schedule.
             _ => {
-                finding.explanation += &format!(". Besides, {}", Verdict::of_record(last).1);
+                finding.explanation =
+                    texts::answer_besides(finding.explanation, Verdict::of_record(last).1);
                 finding.timing = finding.timing.or((!last.is_by_hand()).then(|| last.timing()));
                 finding.runs.extend(by_someone);
             }
@@ -138,7 +140,7 @@ impl Inquiry<'_> {
             Some(mut finding) => {
                 if let Some(moved) = finding.timing.filter(Timing::is_moved) {
                     let (own, to) = (self.text(moved.scheduled_for), self.text(moved.due_at));
-                    finding.explanation += &format!(". Its calendar moved {own} to {to}");
+                    finding.explanation = texts::answer_moved(finding.explanation, own, to);
                 }
                 Ok(finding)
             }
@@ -193,9 +195,9 @@ impl Inquiry<'_> {
             }
         }
         Ok(times.into_iter().min_by_key(|timing| timing.scheduled_for).map(|timing| {
-            let what = if of_schedule { "it was due at" } else { "it was backfilled for" };
+            let what = if of_schedule { texts::was_due_at() } else { texts::was_backfilled_for() };
             let time = self.text(timing.scheduled_for);
-            let explanation = format!("{what} {time}, but its record has been pruned or cleared");
+            let explanation = texts::answer_forgotten(&what, &time);
             Finding::new(Verdict::Forgotten, explanation, Some(timing))
         }))
     }
@@ -229,25 +231,25 @@ impl Inquiry<'_> {
         let (verdict, explanation) = match agenda.closure(time).0 {
             Some(_) => {
                 let why = agenda.why_closed(agenda.stretch(time, time));
-                (Verdict::SkippedForCalendar, format!("it will be skipped: {why}"))
+                (Verdict::SkippedForCalendar, texts::answer_will_skip(&why))
             }
             None if timing.due_at > self.node.now() => {
-                (Verdict::Upcoming, format!("it is due at {}", self.text(timing.due_at)))
+                (Verdict::Upcoming, texts::answer_upcoming(self.text(timing.due_at)))
             }
-            None => (Verdict::NotStarted, "it is due, and no admin has fired it yet".into()),
+            None => (Verdict::NotStarted, texts::answer_unfired()),
         };
         Some(Finding::new(verdict, explanation, Some(timing)))
     }
 
     /// Why no time in the range has, had or will have a record.
     async fn never_due(&mut self, (from, to): Interval) -> Result<Finding> {
-        let not_due = |explanation: &str| Ok(Finding::new(Verdict::NotDue, explanation, None));
+        let not_due = |explanation| Ok(Finding::new(Verdict::NotDue, explanation, None));
         let Some(then) = self.conn.revision_at(self.entry.id, to).await? else {
-            return not_due("the job did not exist yet");
+            return not_due(texts::answer_no_job_yet());
         };
         let calendars = self.calendars.clone();
         let Some(agenda) = then.agenda(&calendars) else {
-            return not_due("it has no schedule, and no run has that due time");
+            return not_due(texts::answer_no_schedule());
         };
         let has_fixed_times = matches!(agenda.timetable, Timetable::Cron(..) | Timetable::Once(_));
         let next = agenda.any_after(from, from - 1).filter(|_| has_fixed_times);
@@ -258,12 +260,8 @@ impl Inquiry<'_> {
             if let Some(paused) = paused {
                 return self.paused(paused, None).await;
             }
-            let hint =
-                next.map(|next| format!("; its next due time after that is {}", self.text(next)));
-            return not_due(&format!(
-                "its schedule has no due time then{}",
-                hint.unwrap_or_default()
-            ));
+            let hint = next.map(|next| texts::next_due_time(self.text(next)));
+            return not_due(texts::answer_not_due(hint.unwrap_or_default()));
         };
         // Its schedule has the time, so a pause or an edit came between that and its firing.
         let at_own_time = self.conn.revision_at(then.id, timing.scheduled_for).await?;
@@ -273,20 +271,20 @@ impl Inquiry<'_> {
             timing.due_at.min(timing.scheduled_for) - if agenda.moves() { USUAL_MOVE } else { 0 };
         let mut revision = self.conn.revision_at(then.id, latest).await?;
         for _ in 0..REVISIONS_SEARCHED {
-            let Some(job) = revision else { return not_due("the job did not exist yet") };
+            let Some(job) = revision else { return not_due(texts::answer_no_job_yet()) };
             if is_paused(&job) {
                 return self.paused(job, Some(timing)).await;
             } else if !job.spec.is_scheduled_like(&then.spec)
                 || job.spec.ends_at != then.spec.ends_at
             {
-                return not_due("the job had another schedule when that time was to fire");
+                return not_due(texts::answer_other_schedule());
             }
             if job.saved_at < earliest {
                 break;
             }
             revision = self.conn.revision(job.id, job.revision - 1).await?;
         }
-        Ok(Finding::new(Verdict::Forgotten, "nothing is known of that time", Some(timing)))
+        Ok(Finding::new(Verdict::Forgotten, texts::answer_unknown(), Some(timing)))
     }
 
     /// Edits during a pause make revisions too.
@@ -296,8 +294,8 @@ impl Inquiry<'_> {
         {
             pausing = before;
         }
-        let deed = if pausing.revision == 1 { "created it paused" } else { "paused it" };
-        let explanation = format!("{} {deed} at {}", pausing.author, self.text(pausing.saved_at));
+        let deed = if pausing.revision == 1 { texts::created_paused() } else { texts::paused_it() };
+        let explanation = texts::answer_paused(&pausing.author, &deed, self.text(pausing.saved_at));
         Ok(Finding::new(Verdict::Paused, explanation, timing))
     }
 

@@ -19,6 +19,7 @@ use crate::model::time::{MINUTE, SECOND};
 use crate::model::{JobId, Millis};
 use crate::node::Node;
 use crate::store::Conn;
+use crate::texts::{self, Text};
 
 /// How many of the scheduled jobs that lead to a job are asked about a time.
 const MAX_LEADERS: usize = 20;
@@ -27,7 +28,7 @@ const MAX_LEADERS: usize = 20;
 pub struct Answer {
     pub at: Millis,
     pub verdict: Verdict,
-    pub explanation: String,
+    pub explanation: Text,
     /// The due time that the answer is about, which may be later in the same minute.
     pub timing: Option<Timing>,
     /// How that stands, after any repair or backfill.
@@ -104,7 +105,7 @@ async fn inquire(
         Inquiry { node, conn, entry, current, calendars }.ask(asked, then, inherited).await?;
     let mut groups = finding.runs.iter().map(|run| run.group_id).chain([then.group_id]);
     if groups.any(|group| group != current.group_id && !actor.sees(group)) {
-        return Ok(Finding::new(Verdict::Forgotten, "the job was in another group then", None));
+        return Ok(Finding::new(Verdict::Forgotten, texts::answer_other_group(), None));
     }
     Ok(finding)
 }
@@ -126,17 +127,17 @@ async fn through(
     let had_a_run = flows.values().flat_map(|flow| &flow.members).any(|one| one.job_id == follower);
     let (verdict, own) = match verdict {
         Verdict::NotDue => return Ok(None),
-        _ if is_under_way => (Verdict::NotStarted, "it waits for its parents"),
-        _ if had_a_run => (Verdict::Forgotten, "its run has been pruned or cleared"),
-        Verdict::Upcoming => (verdict, "it is still to come"),
-        Verdict::Forgotten => (verdict, "nothing is known of it"),
-        Verdict::Ran | Verdict::Late => (Verdict::NotDue, "it was not part of that flow"),
-        Verdict::NotStarted if runs.is_empty() => (verdict, "it waits for its parents"),
-        _ => (Verdict::SkippedForParent, "no flow began"),
+        _ if is_under_way => (Verdict::NotStarted, texts::waits_for_parents()),
+        _ if had_a_run => (Verdict::Forgotten, texts::its_run_is_gone()),
+        Verdict::Upcoming => (verdict, texts::still_to_come()),
+        Verdict::Forgotten => (verdict, texts::nothing_known()),
+        Verdict::Ran | Verdict::Late => (Verdict::NotDue, texts::not_in_that_flow()),
+        Verdict::NotStarted if runs.is_empty() => (verdict, texts::waits_for_parents()),
+        _ => (Verdict::SkippedForParent, texts::no_flow_began()),
     };
     let explanation = match actor.sees(leader.group_id) {
-        true => format!("{own}. It follows {}, and as for that, {explanation}", leader.spec.path()),
-        false => format!("{own}. It follows a job of another group"),
+        true => texts::answer_follows(&own, leader.spec.path(), &explanation),
+        false => texts::answer_follows_hidden(&own),
     };
     Ok(Some(Finding::new(verdict, explanation, timing)))
 }

@@ -16,6 +16,7 @@ use crate::model::job::Job;
 use crate::model::{GroupId, Invalid};
 use crate::node::Node;
 use crate::store::{Conn, JobFilter};
+use crate::texts;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Options {
@@ -33,7 +34,7 @@ pub async fn export(node: &Node, actor: &Actor, app: Option<&str>) -> Result<Doc
     let scope = actor.scope(&*node.directory.current(&mut conn).await?, app)?;
     let stored = jobs_of(node, &mut conn, scope.clone(), MAX_JOBS + 1).await?;
     if stored.len() > MAX_JOBS {
-        let cause = format!("there are more than {MAX_JOBS} jobs; export one group at a time");
+        let cause = texts::too_many_to_export(MAX_JOBS);
         return Err(Invalid::new("group", cause).into());
     }
     // Read after the jobs, so that all they refer to is there.
@@ -102,7 +103,7 @@ async fn jobs_of(
 
 pub fn check_job_count(count: usize) -> Result<()> {
     if count > MAX_JOBS {
-        return Err(Invalid::new("jobs", format!("has more than {MAX_JOBS} entries")).into());
+        return Err(Invalid::new("jobs", texts::too_many_entries(MAX_JOBS)).into());
     }
     Ok(())
 }

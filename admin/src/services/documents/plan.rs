@@ -17,6 +17,7 @@ use crate::services::accounts::new_secret;
 use crate::services::groups::{self, MAX_GROUPS};
 use crate::services::{Actor, Error, Result};
 use crate::store::{Conn, Counter};
+use crate::texts;
 
 const MAX_PROBLEMS: usize = 100;
 const WATCHED: [Counter; 4] =
@@ -102,7 +103,7 @@ impl Plan {
                 .complain(Invalid::new(format!("{list}[{index}].{field}"), cause))
                 .map(|()| None),
             Err(Error::Forbidden(cause)) => {
-                Err(Error::Forbidden(format!("{list}[{index}]: {cause}")))
+                Err(Error::Forbidden(texts::about(format!("{list}[{index}]"), cause)))
             }
             Err(other) => Err(other),
         }
@@ -173,11 +174,7 @@ impl Plan {
         if stored.groups().count() as i64 + self.last_group_id - self.stored_group_id
             > MAX_GROUPS as i64
         {
-            return Err(Invalid::new(
-                "app",
-                format!("there would be more than {MAX_GROUPS} groups"),
-            )
-            .into());
+            return Err(Invalid::new("app", texts::too_many_groups(MAX_GROUPS)).into());
         }
         self.changes.groups.push(change);
         self.groups.push((group, spec));
@@ -202,7 +199,7 @@ impl Plan {
         }
         actor.require_administrator()?;
         if old.is_none() && calendars.all().len() >= MAX_CALENDARS {
-            let cause = format!("there would be more than {MAX_CALENDARS} calendars");
+            let cause = texts::too_many_calendars(MAX_CALENDARS);
             return Err(Invalid::new("name", cause).into());
         }
         let (name, after) = (calendar.spec.name.clone(), Some(calendar.spec.clone()));
@@ -217,5 +214,5 @@ pub fn first_mention(seen: &mut HashSet<String>, field: &str, name: &str) -> Res
     if seen.insert(name_key(name)) {
         return Ok(());
     }
-    Err(Invalid::new(field, format!("{} is listed twice", quote(name))).into())
+    Err(Invalid::new(field, texts::listed_twice(quote(name))).into())
 }

@@ -18,6 +18,7 @@ use crate::services::jobs::kin::{CHILDREN, Kin, PARENTS, Roster};
 use crate::services::jobs::{family, rights, warnings};
 use crate::services::{Actor, Result};
 use crate::store::Conn;
+use crate::texts;
 
 const JOBS: &str = "jobs";
 const MAX_WARNINGS: usize = 100;
@@ -152,17 +153,13 @@ impl Plan {
         for link in graph.above(job.id).iter().chain(graph.below(job.id)) {
             let field = if link.when.is_some() { PARENTS } else { CHILDREN };
             let problem = match places.get(&link.owner()) {
-                Some(index) => Invalid::new(
-                    format!("{JOBS}[{index}].{field}"),
-                    format!("{name} is not listed, and so would be pruned"),
-                ),
+                Some(index) => {
+                    Invalid::new(format!("{JOBS}[{index}].{field}"), texts::would_be_pruned(&name))
+                }
                 None => {
                     let owner =
                         family::listed(kin.actor, kin.conn, kin.directory, &[link.owner()]).await?;
-                    Invalid::new(
-                        "prune",
-                        format!("{name} would be deleted, but {owner} has it in {field}"),
-                    )
+                    Invalid::new("prune", texts::pruned_job_is_named(&name, &owner, &field))
                 }
             };
             self.complain(problem)?;
@@ -208,12 +205,12 @@ fn gather_warnings<'a>(
             job,
             job.first_due_after(node.now(), world.1).map(|first| first.due_at),
         ) {
-            found.entry(warning).and_modify(|about| about.1 += 1).or_insert((job, 0));
+            found.entry(warning.english()).and_modify(|about| about.1 += 1).or_insert((job, 0));
         }
     }
     let line = |(warning, (job, others)): (String, (&Job, usize))| match others {
-        0 => format!("{}: {warning}", job.spec.path()),
-        _ => format!("{} and {others} more: {warning}", job.spec.path()),
+        0 => texts::about(job.spec.path(), &warning),
+        _ => texts::about_several(job.spec.path(), &others, &warning),
     };
-    found.into_iter().take(MAX_WARNINGS).map(line).collect()
+    found.into_iter().take(MAX_WARNINGS).map(line).map(|line| line.english()).collect()
 }

@@ -9,8 +9,7 @@ use crate::node::Node;
 use crate::services::jobs::changes::{record_revision, retire, take_effect};
 use crate::services::{Actor, Error, Result, calendars, groups};
 use crate::store::{Counter, Tx};
-
-const REMARK: &str = "Applied from a file";
+use crate::texts;
 
 /// `tx` has locked the definitions.
 pub async fn carry_out(node: &Node, mut tx: Tx, actor: &Actor, plan: Plan) -> Result<Changes> {
@@ -31,10 +30,11 @@ pub async fn carry_out(node: &Node, mut tx: Tx, actor: &Actor, plan: Plan) -> Re
         retire(&mut ledger, actor, id).await?;
     }
     ledger.tx.raise(Counter::JobId, plan.last_job_id).await?;
-    let revisions: Vec<_> = plan.jobs.iter().map(|(_, job)| (job, REMARK)).collect();
+    let remark = texts::applied_from_file();
+    let revisions: Vec<_> = plan.jobs.iter().map(|(_, job)| (job, &remark)).collect();
     ledger.tx.save_revisions(&revisions).await?;
     for (old, job) in plan.jobs {
-        record_revision(&mut ledger.tx, actor, old.as_deref(), &job, REMARK).await?;
+        record_revision(&mut ledger.tx, actor, old.as_deref(), &job, &remark).await?;
         if old.is_some() {
             take_effect(&mut ledger, actor, job).await?;
         } else {
@@ -56,7 +56,7 @@ async fn save_groups(node: &Node, tx: &mut Tx, actor: &Actor, plan: &Plan) -> Re
     }
     tx.advance(Counter::Directory).await?;
     if tx.counter(Counter::GroupId).await? != plan.stored_group_id {
-        let cause = "a group was created meanwhile; apply the file again";
+        let cause = texts::group_created_meanwhile();
         return Err(Error::Conflict(Invalid::new("groups", cause)));
     }
     tx.raise(Counter::GroupId, plan.last_group_id).await?;

@@ -11,6 +11,7 @@ use crate::model::{GroupId, Invalid, JobId, Millis};
 use crate::node::Node;
 use crate::services::{Actor, Error, Result, jobs};
 use crate::store::Conn;
+use crate::texts;
 
 const MAX_UNFINISHED: i64 = 20;
 const KEPT: i64 = 100;
@@ -148,7 +149,7 @@ pub async fn order_matching(
     let mut tx = node.store.begin().await?;
     let request = request(node, &mut tx, actor, (target, rule, filter)).await?;
     if tx.unfinished_clearings().await? >= MAX_UNFINISHED {
-        let cause = format!("{MAX_UNFINISHED} clearings are under way; wait for one to end");
+        let cause = texts::too_many_clearings(MAX_UNFINISHED);
         return Err(Error::Conflict(Invalid::new("rule", cause)));
     }
     let directory = node.directory.current(&mut tx).await?;
@@ -185,5 +186,5 @@ fn require_any(actor: &Actor) -> Result<()> {
     if may_clear_any(actor) {
         return Ok(());
     }
-    Err(Error::Forbidden(format!("this needs {} in a group", Need::Edit.words())))
+    Err(Error::Forbidden(texts::needs_role_somewhere(Need::Edit.words())))
 }

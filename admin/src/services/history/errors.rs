@@ -9,6 +9,7 @@ use crate::node::Node;
 use crate::services::runs::{RunView, views};
 use crate::services::{Actor, Result};
 use crate::store::Hits;
+use crate::texts::Text;
 
 /// Only the newest failures of a period are read.
 pub const MAX_FAILURES: usize = 25_000;
@@ -39,7 +40,7 @@ pub struct ErrorReport {
 #[derive(Debug, Clone)]
 pub struct ErrorView {
     pub fingerprint: i64,
-    pub pattern: String,
+    pub pattern: Text,
     pub count: i64,
     pub first_at: Millis,
     pub last_at: Millis,
@@ -71,7 +72,7 @@ pub async fn report(node: &Node, actor: &Actor, query: ErrorQuery) -> Result<Err
         let (latest, Hits { fingerprint, last_at, .. }) = jobs.first()?;
         Some(ErrorView {
             fingerprint: *fingerprint,
-            pattern: failure::pattern(latest.run.reason.as_deref().unwrap_or_default()),
+            pattern: latest.run.reason.as_ref().map(failure::pattern).unwrap_or_default(),
             count: count(&hits),
             first_at: hits.iter().map(|hits| hits.first_at).min()?,
             last_at: *last_at,

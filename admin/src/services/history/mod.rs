@@ -14,6 +14,7 @@ use crate::model::run_query::States;
 use crate::model::{Invalid, JobId, RunId};
 use crate::node::Node;
 use crate::store::{FoundRuns, Page, RunFilter, RunSearch};
+use crate::texts;
 
 #[derive(Debug, Clone, Default)]
 pub struct RunQuery {
@@ -61,7 +62,7 @@ pub async fn search(
         resolve(end, until, Edge::Limit)?,
     ) {
         (Some(from), Some(until)) if until <= from => {
-            Err(Invalid::new(end, format!("must be later than {start}")))
+            Err(Invalid::new(end, texts::not_later_than(&start)))
         }
         range => Ok(range),
     };

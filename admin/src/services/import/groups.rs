@@ -79,9 +79,11 @@ impl Plan {
             plan.own_ids.insert(group.id, own_id);
         }
         if plan.apps.len() > MAX_GROUPS {
-            return Err(
-                Invalid::new("groups", format!("there would be more than {MAX_GROUPS}")).into()
-            );
+            return Err(Invalid::untranslated(
+                "groups",
+                format!("there would be more than {MAX_GROUPS}"),
+            )
+            .into());
         }
         Ok(plan)
     }

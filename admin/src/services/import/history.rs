@@ -51,7 +51,7 @@ impl Plan {
             let cause = format!(
                 "Belfry has a run of its own with XXL-JOB's id {id}; import without runs, or with fewer days"
             );
-            return Err(Error::Conflict(Invalid::new("run ids", cause)));
+            return Err(Error::Conflict(Invalid::untranslated("run ids", cause)));
         }
         (report.runs, report.days) = (plan.runs.len(), source.days.len());
         Ok(plan)

@@ -18,6 +18,7 @@ use crate::model::audit::{Action, Deed};
 use crate::model::import::Source;
 use crate::model::{Millis, RunId};
 use crate::store::{Conn, Counter, Store};
+use crate::texts::Text;
 
 const TRIES: usize = 3;
 /// Between XXL-JOB's run ids and ours: months of its runs, and a twentieth of the 32-bit ids.
@@ -67,9 +68,9 @@ pub async fn import(
             return Ok(plan.report);
         }
     }
-    Err(Error::Unavailable(
-        "jobs, groups or users kept changing in Belfry, so nothing was imported".into(),
-    ))
+    Err(Error::Unavailable(Text::plain(
+        "jobs, groups or users kept changing in Belfry, so nothing was imported",
+    )))
 }
 
 async fn plan(conn: &mut Conn, source: &Source, request: &Request, now: Millis) -> Result<Plan> {

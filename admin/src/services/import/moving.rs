@@ -8,6 +8,7 @@ use crate::model::input::{name_key, quote};
 use crate::model::{GroupId, Invalid, JobId, Millis};
 use crate::services::{Error, Result};
 use crate::store::Conn;
+use crate::texts;
 
 const CUT_OVER: &str = "--cut-over";
 const MOVE_BACK: &str = "--move-back";
@@ -28,7 +29,7 @@ impl Moves {
                     quote(app)
                 )
             };
-            found.copied().ok_or_else(|| Invalid::new(flag, cause()))
+            found.copied().ok_or_else(|| Invalid::untranslated(flag, cause()))
         };
         let moves = Self {
             over: request
@@ -43,7 +44,7 @@ impl Moves {
                 .collect::<std::result::Result<_, _>>()?,
         };
         if let Some(&id) = moves.back.iter().find(|&&id| !groups.has_moved(id)) {
-            return Err(Error::Conflict(Invalid::new(
+            return Err(Error::Conflict(Invalid::untranslated(
                 MOVE_BACK,
                 format!("{} has not been cut over", groups.app(id)),
             )));
@@ -126,7 +127,7 @@ impl Moves {
 }
 
 fn refusal(cause: String) -> Error {
-    Error::Conflict(Invalid::new(CUT_OVER, cause))
+    Error::Conflict(Invalid::untranslated(CUT_OVER, cause))
 }
 
 /// Nothing tells a group that was stopped for its cut-over from one that was stopped for good.
@@ -222,7 +223,7 @@ fn resume(
         match jobs.current.get(&id).cloned() {
             Some(job) if job.spec.enabled => {}
             Some(job) if memo.started.is_some() && !jobs.in_doubt.contains(&id) => {
-                let job = jobs.set_enabled(&job, true, "cut over from XXL-JOB", now);
+                let job = jobs.set_enabled(&job, true, texts::cut_over(), now);
                 moved.jobs.push((id, jobs.first_due(&job, now).map(|first| first.due_at)));
             }
             _ if memo.started.is_some() || memo.was_stopped => {
@@ -256,7 +257,7 @@ async fn pause(
             );
         }
         if is_theirs && job.spec.enabled {
-            jobs.set_enabled(&job, false, "moved back to XXL-JOB", now);
+            jobs.set_enabled(&job, false, texts::moved_back(), now);
             moved.jobs.push((job.id, next_due_at));
         }
         if let Some(memo) = jobs.memos.get_mut(&job.id) {

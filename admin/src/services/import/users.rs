@@ -82,9 +82,11 @@ impl Plan {
             );
         }
         if stored.len() + report.users.new > MAX_USERS {
-            return Err(
-                Invalid::new("users", format!("there would be more than {MAX_USERS}")).into()
-            );
+            return Err(Invalid::untranslated(
+                "users",
+                format!("there would be more than {MAX_USERS}"),
+            )
+            .into());
         }
         Ok(plan)
     }

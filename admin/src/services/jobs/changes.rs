@@ -11,6 +11,7 @@ use crate::model::time::SECOND;
 use crate::model::{GroupId, JobId, Millis};
 use crate::services::{Actor, Error, Result};
 use crate::store::Tx;
+use crate::texts::{self, Text};
 
 /// The revision after `old`. It has the relatives of that until they are resolved.
 pub fn successor(
@@ -21,7 +22,7 @@ pub fn successor(
     now: Millis,
 ) -> Result<Job> {
     if i32::try_from(id).is_err() {
-        return Err(Error::Unavailable("every 32-bit job id has been used".into()));
+        return Err(Error::Unavailable(texts::job_ids_used_up()));
     }
     spec.draft = !spec.enabled && old.map_or(spec.draft, |old| old.spec.draft);
     Ok(Job {
@@ -58,7 +59,7 @@ pub async fn take_effect(ledger: &mut Ledger<'_>, actor: &Actor, job: Job) -> Re
     let book = book(ledger, id)?;
     book.revise(job, &calendars, now);
     if pauses {
-        let reason = format!("{} paused the job", actor.name());
+        let reason = texts::paused_by(actor.name());
         book.runs().for_each(|run| run.wind_down(&reason, run.cause.is_scheduled(), now));
     }
     Ok(())
@@ -75,7 +76,7 @@ pub async fn retire(ledger: &mut Ledger<'_>, actor: &Actor, id: JobId) -> Result
     let book = book(ledger, id)?;
     book.cursor.awaited_run_id = None;
     book.cursor.set_next(None);
-    let reason = format!("{} deleted the job", actor.name());
+    let reason = texts::deleted_by(actor.name());
     for run in book.runs() {
         run.wind_down(&reason, true, now);
         if run.is_only_queued_natively() {
@@ -90,7 +91,7 @@ pub async fn record_revision(
     actor: &Actor,
     old: Option<&Job>,
     job: &Job,
-    remark: &str,
+    remark: &Text,
 ) -> Result<()> {
     let only_toggles = |old: &Job| {
         let (children, after) = (job.spec.children.clone(), job.spec.after.clone());

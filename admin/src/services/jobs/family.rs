@@ -7,6 +7,7 @@ use crate::model::JobId;
 use crate::model::job::{After, Job, JobSpec};
 use crate::services::{Actor, Result};
 use crate::store::Conn;
+use crate::texts::{self, Text};
 
 const NAMED: usize = 10;
 
@@ -46,10 +47,10 @@ pub async fn listed(
     conn: &mut Conn,
     directory: &Directory,
     ids: &[JobId],
-) -> Result<String> {
+) -> Result<Text> {
     let (named, others) = ids.split_at(ids.len().min(NAMED));
     let names = in_order(&paths_for(actor, conn, directory, named).await?, named).join(", ");
-    Ok(if others.is_empty() { names } else { format!("{names} and {} more", others.len()) })
+    Ok(if others.is_empty() { Text::plain(names) } else { texts::and_more(&names, others.len()) })
 }
 
 /// The jobs that its definition names.
@@ -66,6 +67,3 @@ pub fn present_spec(job: &Job, paths: &Paths) -> JobSpec {
         .map(|after| After { parents: in_order(paths, &job.parent_ids), when: after.when });
     JobSpec { children: in_order(paths, &job.child_ids), after, ..job.spec.clone() }
 }
-
-pub const STRANGERS: &str = "its parents can never be in one flow, as no job leads to all of them, so it would \
-                             never start; give them a common parent, or make one follow the other";

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::family::{self, Paths, STRANGERS, in_order, present_spec, relatives};
+use super::family::{self, Paths, in_order, present_spec, relatives};
 use crate::directory::Directory;
 use crate::model::access::Need;
 use crate::model::graph::{Graph, Link};
@@ -11,6 +11,7 @@ use crate::model::job::{Job, JobSpec, limits};
 use crate::model::{GroupId, Invalid, JobId};
 use crate::services::{Actor, Result};
 use crate::store::Conn;
+use crate::texts;
 
 pub const CHILDREN: &str = "children";
 pub const PARENTS: &str = "after.parents";
@@ -85,22 +86,17 @@ impl Kin<'_> {
             .map(|root| (root, graph.descendants([root]).len()))
             .find(|flow| flow.1 > limits::FLOW_JOBS);
         let (field, cause) = if let Some(cycle) = graph.cycle_through(job.id) {
-            (field, format!("would make a cycle: {}", self.chain(job, &cycle).await?))
+            (field, texts::cycle(self.chain(job, &cycle).await?))
         } else if let Some(link) = added.iter().find(is_double) {
             let pair = self.chain(job, &[link.parent, link.child]).await?;
-            let advice =
-                "would be both in children and in after, and start twice; keep one of them";
-            (field, format!("{pair} {advice}"))
+            (field, texts::linked_twice(pair))
         } else if let Some((root, size)) = too_large {
             let (root, limit) = (self.chain(job, &[root]).await?, limits::FLOW_JOBS);
-            (
-                field,
-                format!("the flow from {root} would have {size} jobs, and the limit is {limit}"),
-            )
+            (field, texts::flow_too_large(&root, &size, &limit))
         } else if added.iter().any(|link| link.when.is_some())
             && graph.has_strangers_as_parents(job.id)
         {
-            (PARENTS, STRANGERS.to_owned())
+            (PARENTS, texts::parents_never_meet())
         } else {
             return Ok(());
         };
@@ -138,11 +134,9 @@ impl Kin<'_> {
     ) -> Result<Vec<JobId>> {
         let (actor, directory, mut ids) = (self.actor, self.directory, Vec::new());
         for path in paths {
-            let refuse = |cause: String| Invalid::new(field, cause);
+            let refuse = |cause| Invalid::new(field, cause);
             if name_key(path) == name_key(&spec.path()) {
-                return Err(
-                    refuse("would make a cycle: a job cannot be its own child".into()).into()
-                );
+                return Err(refuse(texts::own_child()).into());
             }
             // A link that the job has may stay, though the actor knows the other job only by its id.
             if let Some(&id) = linked.iter().find(|&&id| *path == family::hidden_path(id)) {
@@ -150,10 +144,7 @@ impl Kin<'_> {
                 continue;
             }
             if !path.contains('/') {
-                return Err(refuse(format!(
-                    "{path} is not among them now; name a job as group/name"
-                ))
-                .into());
+                return Err(refuse(texts::hidden_job_not_linked(&path)).into());
             }
             let (app, name) = path.split_once('/').unwrap_or_default();
             // A name in the job's own group may hold a slash.
@@ -164,12 +155,11 @@ impl Kin<'_> {
                 };
             let (app, name) =
                 if is_plain_name { (spec.group.as_str(), path.as_str()) } else { (app, name) };
-            let group = (actor.group(directory, app)).map_err(|_| {
-                refuse(format!("{}: there is no group {}", quote(path), quote(app)))
-            })?;
+            let group = (actor.group(directory, app))
+                .map_err(|_| refuse(texts::no_group_in_path(quote(path), quote(app))))?;
             actor.require(need, group.id, &group.app)?;
             let id = self.named(group.id, name).await?;
-            let id = id.ok_or_else(|| refuse(format!("there is no job {}", quote(path))))?;
+            let id = id.ok_or_else(|| refuse(texts::no_such_job(quote(path))))?;
             if !ids.contains(&id) {
                 ids.push(id);
             }

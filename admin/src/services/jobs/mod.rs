@@ -29,6 +29,7 @@ use crate::model::job::{Job, JobSpec, limits};
 use crate::model::{Invalid, JobId};
 use crate::node::Node;
 use crate::store::{Conn, Counter, JobEntry, Tx};
+use crate::texts::{self, Text};
 
 pub async fn get(node: &Node, actor: &Actor, id: JobId) -> Result<JobView> {
     let mut conn = node.store.read().await?;
@@ -83,7 +84,7 @@ async fn insert(
     remark: &str,
 ) -> Result<JobView> {
     let spec = spec.cleaned(&node.settings.default_zone)?;
-    let remark = input::line("remark", remark, limits::REMARK_CHARS)?;
+    let remark = clean_remark(remark)?;
     let mut tx = lock_definitions(node).await?;
     let job = next_revision(node, &mut tx, actor, Need::Edit, naming, None, spec).await?;
     tx.save_job(&job, &remark).await?;
@@ -117,11 +118,15 @@ pub async fn update_with_remark(
     remark: &str,
 ) -> Result<JobView> {
     let spec = spec.cleaned(&node.settings.default_zone)?;
-    revise(node, actor, id, Need::Edit, Naming::Unique, remark, |old, _| {
+    revise(node, actor, id, Need::Edit, Naming::Unique, clean_remark(remark)?, |old, _| {
         based_on.map_or(Ok(()), |revision| require_current(old, revision))?;
         Ok(spec)
     })
     .await
+}
+
+pub fn clean_remark(typed: &str) -> Result<Text> {
+    Ok(Text::plain(input::line("remark", typed, limits::REMARK_CHARS)?))
 }
 
 fn require_current(stored: &Job, based_on: i64) -> Result<()> {
@@ -130,13 +135,13 @@ fn require_current(stored: &Job, based_on: i64) -> Result<()> {
 
 fn saved_since(stored: &Job, based_on: i64) -> Error {
     let Job { author, revision, .. } = stored;
-    let cause = format!("{author} has saved revision {revision} since you opened {based_on}");
+    let cause = texts::saved_meanwhile(&author, &revision, &based_on);
     Error::Conflict(Invalid::new("revision", cause))
 }
 
 /// Pausing stops the schedule and pending retries. What has been sent runs on.
 pub async fn set_enabled(node: &Node, actor: &Actor, id: JobId, enabled: bool) -> Result<JobView> {
-    revise(node, actor, id, Need::Operate, Naming::Unique, "", |_, spec| {
+    revise(node, actor, id, Need::Operate, Naming::Unique, Text::default(), |_, spec| {
         Ok(JobSpec { enabled, ..spec })
     })
     .await
@@ -157,12 +162,11 @@ pub async fn delete(node: &Node, actor: &Actor, id: JobId) -> Result<()> {
             &alike.map(Link::owner).collect::<Vec<_>>(),
         )
         .await?;
-        let (field, role) =
-            if first.when.is_some() { ("after.parents", "parent") } else { ("children", "child") };
-        return Err(Error::Conflict(Invalid::new(
-            field,
-            format!("the job is a {role} of {names}; remove it there first"),
-        )));
+        let (field, cause) = match first.when {
+            Some(_) => ("after.parents", texts::is_a_parent(names)),
+            None => ("children", texts::is_a_child(names)),
+        };
+        return Err(Error::Conflict(Invalid::new(field, cause)));
     }
     retire(&mut ledger, actor, id).await?;
     Ok(ledger.commit().await?)
@@ -193,10 +197,9 @@ async fn revise(
     id: JobId,
     need: Need,
     naming: Naming,
-    remark: &str,
+    remark: Text,
     change: impl FnOnce(&Job, JobSpec) -> Result<JobSpec>,
 ) -> Result<JobView> {
-    let remark = input::line("remark", remark, limits::REMARK_CHARS)?;
     let mut ledger = open_for_change(node, actor, id, need).await?;
     let old = book(&mut ledger, id)?.job.clone();
     if let Some(fault) = old.fault().filter(|_| need != Need::Edit) {
@@ -294,5 +297,5 @@ pub(super) fn book<'a>(ledger: &'a mut Ledger<'_>, id: JobId) -> Result<&'a mut 
 }
 
 pub fn not_found(id: JobId) -> Error {
-    Error::NotFound(format!("there is no job {id}"))
+    Error::NotFound(texts::no_such_job(&id))
 }

@@ -9,6 +9,7 @@ use crate::model::{Invalid, JobId};
 use crate::node::Node;
 use crate::services::{Actor, Error, Result};
 use crate::store::Conn;
+use crate::texts::{self, Text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Naming {
@@ -36,7 +37,7 @@ pub async fn amend(
     id: JobId,
     change: impl FnOnce(&Job, JobSpec) -> Result<JobSpec>,
 ) -> Result<JobView> {
-    revise(node, actor, id, Need::Edit, Naming::Derived, "", |old, spec| {
+    revise(node, actor, id, Need::Edit, Naming::Derived, Text::default(), |old, spec| {
         let name = given_name(&old.spec.name, id).to_owned();
         let spec = change(old, JobSpec { name, ..spec })?;
         Ok(spec.cleaned(&node.settings.default_zone)?)
@@ -68,8 +69,7 @@ impl Naming {
             }
         }
         let Some(other) = holder(conn, group, &name, id).await? else { return Ok(name) };
-        let cause =
-            format!("group {} already has a job named {} (id {other})", group.app, quote(&name));
+        let cause = texts::job_exists(&group.app, quote(&name), &other);
         Err(Error::Conflict(Invalid::new("name", cause)))
     }
 }

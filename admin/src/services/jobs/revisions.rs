@@ -9,6 +9,7 @@ use crate::model::{Invalid, JobId};
 use crate::node::Node;
 use crate::services::{Actor, Error, Result, check_page_size};
 use crate::store::{Page, RevisionKind, RevisionNote};
+use crate::texts::{self, Text};
 
 #[derive(Debug, Clone)]
 pub struct Revision {
@@ -58,7 +59,7 @@ fn saved_paths(job: &Job) -> family::Paths {
 
 pub async fn require(node: &Node, actor: &Actor, id: JobId, number: i64) -> Result<Revision> {
     let found = find(node, actor, id, number).await?;
-    found.ok_or_else(|| Error::NotFound(format!("there is no revision {number} of job {id}")))
+    found.ok_or_else(|| Error::NotFound(texts::no_such_revision(&number, &id)))
 }
 
 /// Saves revision `to` as a new one. Whether the job is paused stays as it is, so that going
@@ -81,18 +82,10 @@ pub async fn revert(
     }
     let spec = family::present_spec(&earlier, &paths);
     let spec = spec.cleaned(&node.settings.default_zone)?;
-    revise(
-        node,
-        actor,
-        id,
-        Need::Edit,
-        Naming::Unique,
-        &format!("Reverted to revision {to}"),
-        |old, _| {
-            require_current(old, based_on)?;
-            Ok(JobSpec { enabled: old.spec.enabled, ..spec })
-        },
-    )
+    revise(node, actor, id, Need::Edit, Naming::Unique, texts::reverted(&to), |old, _| {
+        require_current(old, based_on)?;
+        Ok(JobSpec { enabled: old.spec.enabled, ..spec })
+    })
     .await
 }
 
@@ -104,7 +97,7 @@ pub async fn save_script(
     id: JobId,
     script: Task,
     based_on: i64,
-    remark: &str,
+    remark: Text,
 ) -> Result<JobView> {
     actor.require_on(Need::Script, &get(node, actor, id).await?.job)?;
     let base = find(node, actor, id, based_on).await?;
@@ -129,8 +122,8 @@ pub async fn roll_back_script(
     let earlier = require(node, actor, id, to).await?.job;
     actor.require_on(Need::Script, &get(node, actor, id).await?.job)?;
     if !matches!(earlier.spec.task, Task::Script { .. }) {
-        return Err(Invalid::new("revision", format!("revision {to} has no script")).into());
+        return Err(Invalid::new("revision", texts::revision_without_script(&to)).into());
     }
-    let remark = format!("Rolled the script back to revision {to}");
-    save_script(node, actor, id, earlier.spec.task, based_on, &remark).await
+    let remark = texts::script_rolled_back(&to);
+    save_script(node, actor, id, earlier.spec.task, based_on, remark).await
 }

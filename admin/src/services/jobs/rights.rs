@@ -7,6 +7,7 @@ use crate::model::group::Group;
 use crate::model::job::{Job, JobSpec, Task};
 use crate::services::{Actor, Error, Result};
 use crate::store::Conn;
+use crate::texts;
 
 /// The stored job's own group was checked when it was opened, and the new children are when
 /// their names are resolved.
@@ -29,13 +30,12 @@ pub async fn check_save(
     // Whoever edits a parent decides when its children start.
     let children = conn.job_entries(&old.child_ids).await?;
     match children.iter().find(|child| !actor.may(Need::Operate, child.group_id)) {
-        Some(child) => Err(Error::Forbidden(format!(
-            "the job starts a child in {}, so changing it needs {} there",
+        Some(child) => Err(Error::Forbidden(texts::needs_role_for_child(
             match actor.sees(child.group_id) {
-                true => format!("group {}", directory.app(child.group_id)),
-                false => "another group".to_owned(),
+                true => texts::named_group(directory.app(child.group_id)),
+                false => texts::another_group(),
             },
-            Need::Operate.words()
+            Need::Operate.words(),
         ))),
         None => Ok(()),
     }

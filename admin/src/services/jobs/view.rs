@@ -11,6 +11,7 @@ use crate::model::{Millis, RunId};
 use crate::node::Node;
 use crate::services::{Actor, Result};
 use crate::store::{Conn, JobEntry};
+use crate::texts::{self, Text};
 
 #[derive(Debug, Clone)]
 pub struct JobView {
@@ -25,7 +26,7 @@ pub struct JobView {
     /// It waits for some job, or is the child of one.
     pub has_parents: bool,
     /// What would keep it from running as things stand. Not errors, as a deploy may be under way.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Text>,
 }
 
 pub(super) async fn views(
@@ -60,7 +61,7 @@ pub fn warnings(
     (directory, calendars, graph): (&Directory, &Calendars, &Graph),
     job: &Job,
     next_due_at: Option<Millis>,
-) -> Vec<String> {
+) -> Vec<Text> {
     let (spec, now) = (&job.spec, node.now());
     let is_due_again = job.first_due_after(now, calendars).is_some();
     let never_runs = spec.enabled && spec.schedule.is_some() && next_due_at.is_none();
@@ -73,16 +74,17 @@ pub fn warnings(
         || spec.starts_at.is_some()
         || spec.ends_at.is_some();
     let found = [
-        job.fault().map(|fault| format!("it does not run until it is saved again or reverted: {fault}")),
-        spec.draft.then(|| "it is a copy, and nothing starts it until it is resumed".to_owned()),
-        loses_catch_up.then(|| format!("fire_all sends missed times together, so {} will drop most of them; serial runs them all", spec.blocking)),
+        job.fault().map(|fault| texts::job_unreadable(&fault)),
+        spec.draft.then(|| texts::draft_never_starts()),
+        loses_catch_up.then(|| texts::catch_up_is_dropped(spec.blocking.as_str())),
         directory.get(job.group_id).and_then(|group| group.obstacle_to(&spec.task)),
-        (never_runs && !is_due_again).then(|| "the schedule has no further due time".to_owned()),
-        (never_runs && is_due_again && spec.calendar.is_some() && !job.has_fixed_delay()).then(|| "its calendar skips all its coming due times".to_owned()),
-        (has_timing && spec.schedule.is_none()).then(|| "a calendar, a spread and dates apply only to a schedule, and it has none".to_owned()),
+        (never_runs && !is_due_again).then(|| texts::schedule_has_ended()),
+        (never_runs && is_due_again && spec.calendar.is_some() && !job.has_fixed_delay())
+            .then(|| texts::calendar_skips_all()),
+        (has_timing && spec.schedule.is_none()).then(|| texts::timing_without_schedule()),
         spec.calendar.as_ref().and_then(|used| calendars.get(&used.name)?.warning(now)),
-        graph.has_strangers_as_parents(job.id).then(|| family::STRANGERS.to_owned()),
-        unheard.then(|| "its alarms cannot be sent: set BELFRY_SMTP_URL and BELFRY_MAIL_FROM".to_owned()),
+        graph.has_strangers_as_parents(job.id).then(|| texts::parents_never_meet()),
+        unheard.then(|| texts::alarms_cannot_be_sent()),
     ];
     found.into_iter().flatten().chain(node.set_aside.warnings(job.id)).collect()
 }

@@ -16,7 +16,7 @@ async fn visible(call: &Call) -> Result<impl Iterator<Item = Group>> {
 /// A refusal names `field`.
 pub async fn find(call: &Call, field: &str, id: GroupId) -> Result<Group> {
     let group = visible(call).await?.find(|group| group.id == id);
-    Ok(group.ok_or_else(|| Invalid::new(field, format!("there is no group {id}")))?)
+    Ok(group.ok_or_else(|| Invalid::untranslated(field, format!("there is no group {id}")))?)
 }
 
 pub async fn list(call: Call) -> Result<Answer> {
@@ -87,10 +87,15 @@ fn spec(params: &Params) -> std::result::Result<GroupSpec, Invalid> {
     let addresses = match params.number("addressType")?.unwrap_or(0) {
         0 => Vec::new(),
         1 if listed.is_empty() => {
-            return Err(Invalid::new("addressList", "is required when addressType is 1"));
+            return Err(Invalid::untranslated("addressList", "is required when addressType is 1"));
         }
         1 => listed,
-        _ => return Err(Invalid::new("addressType", "must be 0 (registered) or 1 (entered)")),
+        _ => {
+            return Err(Invalid::untranslated(
+                "addressType",
+                "must be 0 (registered) or 1 (entered)",
+            ));
+        }
     };
     Ok(GroupSpec {
         job_api: None,

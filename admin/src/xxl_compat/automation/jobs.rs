@@ -32,7 +32,9 @@ pub async fn list(call: Call) -> Result<Answer> {
         is_scheduled: match params.number("triggerStatus")? {
             None | Some(..0) => None,
             Some(status @ (0 | 1)) => Some(status == 1),
-            Some(_) => return Err(Invalid::new("triggerStatus", "must be -1, 0 or 1").into()),
+            Some(_) => {
+                return Err(Invalid::untranslated("triggerStatus", "must be -1, 0 or 1").into());
+            }
         },
     };
     let (group, window) = (params.narrowing_id("jobGroup")?, params.window()?);
@@ -94,7 +96,7 @@ async fn children(call: &Call) -> Result<Vec<String>> {
     for item in spelling::items(call.params.text(FIELD)) {
         if paths.len() == limits::CHILDREN {
             let cause = format!("has more than {} entries", limits::CHILDREN);
-            return Err(Invalid::new(FIELD, cause).into());
+            return Err(Invalid::untranslated(FIELD, cause).into());
         }
         match jobs::get(&call.node, &call.actor, params::number(FIELD, item)?).await {
             Err(Error::NotFound(cause)) => return Err(Invalid::new(FIELD, cause).into()),
@@ -121,7 +123,7 @@ pub async fn start(call: Call) -> Result<Answer> {
         Some(_) => None,
     };
     if let Some(obstacle) = obstacle {
-        return Err(Error::Conflict(Invalid::new("id", format!("job {id} {obstacle}"))));
+        return Err(Error::Conflict(Invalid::untranslated("id", format!("job {id} {obstacle}"))));
     }
     jobs::set_enabled(node, &call.actor, id, true).await?;
     Ok(Answer::DONE)
@@ -156,13 +158,15 @@ async fn chosen_executor(call: &Call, id: JobId) -> Result<Option<String>> {
     let is_member = |address: &str| group.executors.iter().any(|e| same(&e.address, address));
     if let Some(stranger) = listed.iter().find(|address| !is_member(address)) {
         let cause = format!("{} is not an executor of group {}", quote(stranger), group.app);
-        return Err(Invalid::new(FIELD, cause).into());
+        return Err(Invalid::untranslated(FIELD, cause).into());
     }
     if group.in_rotation().all(|e| listed.iter().any(|address| same(&e.address, address))) {
         return Ok(None);
     }
     if job.spec.routing == Routing::Broadcast {
-        return Err(Invalid::new(FIELD, "a broadcast goes to one executor or to all").into());
+        return Err(
+            Invalid::untranslated(FIELD, "a broadcast goes to one executor or to all").into()
+        );
     }
     Ok(Some(listed[0].to_owned()))
 }
@@ -183,12 +187,21 @@ pub async fn save_script(call: Call) -> Result<Answer> {
     let Call { node, actor, params, .. } = &call;
     let job = jobs::get(node, actor, params.target()?).await?.job;
     let Task::Script { language, .. } = job.spec.task else {
-        return Err(
-            Invalid::new("id", format!("job {} runs a handler, not a script", job.id)).into()
-        );
+        return Err(Invalid::untranslated(
+            "id",
+            format!("job {} runs a handler, not a script", job.id),
+        )
+        .into());
     };
     let script = Task::Script { language, source: params.text("glueSource").to_owned() };
-    revisions::save_script(node, actor, job.id, script, job.revision, params.text("glueRemark"))
-        .await?;
+    revisions::save_script(
+        node,
+        actor,
+        job.id,
+        script,
+        job.revision,
+        jobs::clean_remark(params.text("glueRemark"))?,
+    )
+    .await?;
     Ok(Answer::DONE)
 }

@@ -132,7 +132,7 @@ impl Params {
     }
 
     pub fn required(&self, name: &str) -> Result<&str> {
-        self.filled(name).ok_or_else(|| Invalid::new(name, "is required"))
+        self.filled(name).ok_or_else(|| Invalid::untranslated(name, "is required"))
     }
 
     /// Which of a parameter's names this client uses.
@@ -166,7 +166,7 @@ impl Params {
     pub fn target(&self) -> Result<i64> {
         let name = self.name_among(TARGET);
         if self.0.iter().any(|(key, value)| key == name && value != self.text(name)) {
-            return Err(Invalid::new(name, "takes exactly one id"));
+            return Err(Invalid::untranslated(name, "takes exactly one id"));
         }
         self.required_number(name)
     }
@@ -175,20 +175,21 @@ impl Params {
         let count = |names, default| {
             let name = self.name_among(names);
             let count = self.number(name)?.map_or(Ok(default), usize::try_from);
-            count.map_err(|_| Invalid::new(name, "must be 0 or more"))
+            count.map_err(|_| Invalid::untranslated(name, "must be 0 or more"))
         };
         Ok(Window { offset: count(OFFSET, 0)?, length: count(LENGTH, DEFAULT_PAGE_LENGTH)? })
     }
 }
 
 pub fn number(name: &str, text: &str) -> Result<i64> {
-    text.parse().map_err(|_| Invalid::new(name, format!("{} is not a whole number", quote(text))))
+    text.parse()
+        .map_err(|_| Invalid::untranslated(name, format!("{} is not a whole number", quote(text))))
 }
 
 fn unreadable(cause: impl ToString) -> Invalid {
-    Invalid::new("body", input::shorten(&cause.to_string(), MAX_CAUSE_CHARS))
+    Invalid::untranslated("body", input::shorten(&cause.to_string(), MAX_CAUSE_CHARS))
 }
 
 fn not_utf8(name: &str) -> Invalid {
-    Invalid::new(input::shorten(name, MAX_NAME_CHARS), "is not UTF-8")
+    Invalid::untranslated(input::shorten(name, MAX_NAME_CHARS), "is not UTF-8")
 }

@@ -67,7 +67,7 @@ impl Family {
     pub fn refusal(self, error: &Error, params: &Params) -> Response {
         let message = match error {
             Error::Invalid(invalid) | Error::Conflict(invalid) => {
-                format!("{}: {}", params.spelling(&invalid.field), invalid.cause)
+                format!("{}: {}", params.spelling(&invalid.field), invalid.cause.english())
             }
             Error::Store(_) => {
                 tracing::error!("{error}");

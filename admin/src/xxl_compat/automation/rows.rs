@@ -124,7 +124,7 @@ pub fn run(view: &RunView) -> Value {
 /// Its attempts have no rows of their own, so this gives the ids of their logs.
 fn story(run: &Run) -> String {
     let mut lines = vec![format!("cause: {}", run.cause), format!("state: {}", run.state)];
-    lines.extend(run.reason.iter().map(|reason| format!("reason: {reason}")));
+    lines.extend(run.reason.iter().map(|reason| format!("reason: {}", reason.english())));
     lines.extend(run.attempts.iter().filter_map(|attempt| {
         let Attempt { id, number, shard, state, .. } = attempt;
         Some(format!(

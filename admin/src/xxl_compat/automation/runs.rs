@@ -55,7 +55,8 @@ fn period(params: &Params, zone: &TimeZone) -> Result<Option<(Millis, Millis)>> 
     const FIELD: &str = "filterTime";
     let Some(text) = params.filled(FIELD) else { return Ok(None) };
     let form = "2027-01-31 00:00:00 - 2027-01-31 23:59:59";
-    let refusal = || Invalid::new(FIELD, format!("{} is not a period such as {form}", quote(text)));
+    let refusal =
+        || Invalid::untranslated(FIELD, format!("{} is not a period such as {form}", quote(text)));
     let read = |time: &str, edge| {
         let time = time.parse::<Moment>().map_err(|_| refusal())?;
         time.resolve(zone, edge).map_err(|cause| Invalid::new(FIELD, cause))
@@ -93,7 +94,7 @@ pub async fn clear(call: Call) -> Result<Answer> {
     let Call { node, actor, params, .. } = &call;
     let kind = params.required_number("type")?;
     let rule = (1..).zip(CLEARING_RULES).find(|(number, _)| *number == kind);
-    let (_, rule) = rule.ok_or_else(|| Invalid::new("type", "must be from 1 to 9"))?;
+    let (_, rule) = rule.ok_or_else(|| Invalid::untranslated("type", "must be from 1 to 9"))?;
     // Both are required, so that a misspelt one does not widen what is cleared.
     let target = match (params.required_number("jobGroup")?, params.required_number("jobId")?) {
         (..=0, ..=0) => Target::All,
@@ -102,7 +103,11 @@ pub async fn clear(call: Call) -> Result<Answer> {
             Target::Job(job)
         }
         (group, job) => {
-            return Err(Invalid::new("jobId", format!("job {job} is not in group {group}")).into());
+            return Err(Invalid::untranslated(
+                "jobId",
+                format!("job {job} is not in group {group}"),
+            )
+            .into());
         }
     };
     clearing::order(node, actor, target, rule).await?;

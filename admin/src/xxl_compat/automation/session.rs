@@ -15,8 +15,9 @@ use crate::cookies::cookie;
 use crate::model::Millis;
 use crate::model::time::{SECOND, timestamp};
 use crate::node::Node;
-use crate::services::automation::{self, IDLE_LIFETIME, NO_SESSION};
+use crate::services::automation::{self, IDLE_LIFETIME};
 use crate::services::{Actor, Error, Result};
+use crate::texts;
 
 type Client = ConnectInfo<SocketAddr>;
 
@@ -83,7 +84,7 @@ async fn log_out(node: &Node, family: Family, headers: &HeaderMap) -> Response {
 
 /// A client that has tried both logins may send a stale cookie beside its good one.
 pub async fn identify(node: &Node, headers: &HeaderMap) -> (Family, Result<Actor>) {
-    let mut found = (Family::Classic, Err(NO_SESSION));
+    let mut found = (Family::Classic, Err(Error::Unauthenticated(texts::not_logged_in())));
     for family in [Family::Classic, Family::New] {
         if let (Some(secret), Err(Error::Unauthenticated(_))) = (family.secret(headers), &found.1) {
             found = (family, automation::session_actor(node, secret).await);
@@ -106,5 +107,5 @@ pub fn turn_away(family: Family, error: &Error) -> Response {
 
 /// For a client that follows the redirect.
 pub async fn explain() -> Response {
-    Family::New.refusal(&NO_SESSION, &Params::default())
+    Family::New.refusal(&Error::Unauthenticated(texts::not_logged_in()), &Params::default())
 }

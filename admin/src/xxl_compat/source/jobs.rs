@@ -156,7 +156,11 @@ impl Draft<'_> {
                     "Its schedule in XXL-JOB: {}",
                     one_line(&format!("{kind} {conf}"), 1_000)
                 );
-                self.doubts.push(format!("its schedule {} is not imported: {cause}", quote(conf)));
+                self.doubts.push(format!(
+                    "its schedule {} is not imported: {}",
+                    quote(conf),
+                    cause.english()
+                ));
             }
             (Ok(()), Some(Schedule::Cron { expression, .. })) => {
                 let difference = cron::difference(expression);

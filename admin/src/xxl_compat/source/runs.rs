@@ -12,6 +12,7 @@ use crate::model::import::SourceRun;
 use crate::model::run::{Cause, State};
 use crate::model::time::{DAY, timestamp};
 use crate::model::{Millis, group, input};
+use crate::texts::Text;
 
 /// They are stored in the import's one transaction, which a live admin may have to wait for.
 pub const MAX_RUNS: usize = 100_000;
@@ -73,7 +74,7 @@ fn run(row: &Row, cause: Cause, now: Millis) -> Option<SourceRun> {
         _ => Some((State::Failed, result)),
     };
     if let Some((state, message)) = ending {
-        attempt.end(state, message, row.time("handle_time").unwrap_or(fired_at));
+        attempt.end(state, Text::plain(message), row.time("handle_time").unwrap_or(fired_at));
     }
     Some(SourceRun {
         job_id: row.int("job_id"),

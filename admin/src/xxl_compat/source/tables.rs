@@ -120,7 +120,7 @@ fn once(error: sqlx::Error) -> anyhow::Error {
 
 /// Also as it stands in XXL-JOB's settings, after `jdbc:`.
 fn parse_url(url: &str) -> Result<MySqlConnectOptions, Invalid> {
-    let invalid = |cause: String| Invalid::new("MYSQL_URL", cause);
+    let invalid = |cause: String| Invalid::untranslated("MYSQL_URL", cause);
     let (scheme, rest) = input::trim(url).split_once("://").unwrap_or_default();
     if !["mysql", "mariadb"].contains(&scheme.to_ascii_lowercase().trim_start_matches("jdbc:")) {
         return Err(invalid("must look like mysql://USER:PASSWORD@HOST:3306/xxl_job".into()));

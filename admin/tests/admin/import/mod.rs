@@ -77,8 +77,8 @@ impl Migration {
     async fn request_with(&self, request: Request, progress: impl Fn(String)) -> Result<Report> {
         let node = self.rig.node();
         let options = Options {
-            cron_zone: zone(self.cron_zone).map_err(anyhow::Error::msg)?,
-            db_zone: zone("Asia/Shanghai").map_err(anyhow::Error::msg)?,
+            cron_zone: zone(self.cron_zone).map_err(|cause| anyhow::anyhow!(cause.english()))?,
+            db_zone: zone("Asia/Shanghai").map_err(|cause| anyhow::anyhow!(cause.english()))?,
             token: Some(TOKEN.into()),
             runs_since: Some(node.now() - 7 * DAY),
             now: node.now(),

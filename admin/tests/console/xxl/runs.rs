@@ -4,6 +4,7 @@ use anyhow::Result;
 use belfry_admin::model::run::{Cause, Run, State};
 use belfry_admin::model::time::{DAY, MINUTE};
 use belfry_admin::services::{Actor, jobs};
+use belfry_admin::texts::Text;
 use belfry_trials::database::Engine;
 use belfry_trials::on_each_database;
 use serde_json::json;
@@ -70,7 +71,7 @@ async fn a_list_covers_the_newest_ten_thousand_runs() -> Result<()> {
     let (rig, client) = logged_in(Engine::Sqlite).await?;
     let job = jobs::get(rig.node(), &Actor::local("test"), client.add("").await?).await?.job;
     let skipped =
-        Run::new(&job, Cause::Manual, START, START).never_tried(State::Skipped, "no".into());
+        Run::new(&job, Cause::Manual, START, START).never_tried(State::Skipped, Text::plain("no"));
     let runs: Vec<_> = (1..=10_100).map(|id| Run { id, root_id: id, ..skipped.clone() }).collect();
     let mut tx = rig.node().store.begin().await?;
     tx.save_runs(&runs.iter().map(|run| (None, run)).collect::<Vec<_>>()).await?;

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use calcard::common::PartialDateTime;
 use calcard::common::timezone::Tz;
+use calcard::icalendar::dates::CalendarErrorType;
 use calcard::icalendar::{
     ICalendar, ICalendarComponent, ICalendarParameterName, ICalendarProperty as Property,
     ICalendarValue,
@@ -18,6 +19,7 @@ use super::series::{self, series};
 use super::text::{entry, text_of, title};
 use crate::model::input;
 use crate::model::time::{self, DAY, SECOND, timestamp};
+use crate::texts::{self, Text};
 
 /// Of one event, from its start on. Also of all events, within the years that are read.
 pub const MAX_OCCURRENCES: usize = 50_000;
@@ -53,7 +55,7 @@ pub struct Expander<'a> {
     work: usize,
     pub occurrences: Vec<Occurrence<'a>>,
     /// Titles, each with the cause.
-    pub unreadable: Vec<(String, String)>,
+    pub unreadable: Vec<(String, Text)>,
 }
 
 impl<'a> Expander<'a> {
@@ -62,7 +64,7 @@ impl<'a> Expander<'a> {
         Self { zone, years, own_zones, work: 0, occurrences, unreadable }
     }
 
-    pub fn add(&mut self, file: &'a ICalendar) -> Result<(), String> {
+    pub fn add(&mut self, file: &'a ICalendar) -> Result<(), Text> {
         let zones = file.timezones().map(|zone| (text_of(zone, "TZID"), zone)).collect();
         self.own_zones.clear();
         for series in series(file) {
@@ -72,7 +74,7 @@ impl<'a> Expander<'a> {
             if self.occurrences.len() >= MAX_OCCURRENCES
                 || self.work >= MAX_ENDLESS_EVENTS * MAX_OCCURRENCES
             {
-                return Err(format!("its events occur {MAX_OCCURRENCES} times or more"));
+                return Err(texts::too_many_occurrences(MAX_OCCURRENCES));
             }
         }
         Ok(())
@@ -83,7 +85,7 @@ impl<'a> Expander<'a> {
         file: &ICalendar,
         zones: &HashMap<String, &ICalendarComponent>,
         series: &[&'a ICalendarComponent],
-    ) -> Result<(), String> {
+    ) -> Result<(), Text> {
         let start = series
             .iter()
             .filter_map(|event| time_of(entry(event, &Property::Dtstart)?.values.first()?)?.year)
@@ -101,7 +103,7 @@ impl<'a> Expander<'a> {
         let own_zone = match names.iter().copied().find(|name| !is_known(name)) {
             None => None,
             Some(name) => {
-                let unknown = || format!("it is in the unknown zone {}", input::quote(name));
+                let unknown = || texts::event_in_unknown_zone(input::quote(name));
                 let is_usable = names.len() == 1
                     && (self.own_zones.len() < MAX_ZONES || self.own_zones.contains_key(name));
                 let definition = zones.get(name).filter(|_| is_usable).ok_or_else(unknown)?;
@@ -125,9 +127,12 @@ impl<'a> Expander<'a> {
         let expanded = ICalendar { components }.expand_dates(Tz::Floating, MAX_OCCURRENCES);
         self.work += expanded.events.len();
         if let Some(fault) = expanded.errors.first() {
-            return Err(fault.error.to_string());
+            return Err(match fault.error {
+                CalendarErrorType::MissingDtStart => texts::event_without_start(),
+                ref error => texts::malformed(error.to_string()),
+            });
         } else if expanded.events.len() >= MAX_OCCURRENCES {
-            return Err(format!("it occurs {MAX_OCCURRENCES} times or more"));
+            return Err(texts::event_too_frequent(MAX_OCCURRENCES));
         }
         let named_zone = (expanded.events.iter())
             .find_map(|found| time::zone(&found.start.timezone().name()?).ok());
@@ -177,9 +182,9 @@ impl<'a> Expander<'a> {
 }
 
 /// Refuses what the expander would misread.
-fn check(event: &ICalendarComponent) -> Result<(), String> {
+fn check(event: &ICalendarComponent) -> Result<(), Text> {
     if text_of(event, "SUMMARY").contains(char::REPLACEMENT_CHARACTER) {
-        return Err("its title is not UTF-8; save the file in that encoding".into());
+        return Err(texts::title_not_utf8());
     }
     let mut rules = 0;
     for entry in &event.entries {
@@ -199,10 +204,10 @@ fn check(event: &ICalendarComponent) -> Result<(), String> {
         if entry.name == Property::RecurrenceId
             && entry.has_parameter(&ICalendarParameterName::Range)
         {
-            return Err("cannot read an exception for a RANGE of occurrences".into());
+            return Err(texts::range_exception());
         }
         if !entry.values.iter().all(is_sound) {
-            return Err(format!("cannot read its {}", entry.name.as_str()));
+            return Err(texts::bad_event_property(entry.name.as_str()));
         }
     }
     Ok(())

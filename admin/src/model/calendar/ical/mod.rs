@@ -24,6 +24,7 @@ use super::{Calendar, CalendarSpec, end_of_listed_year};
 use crate::model::time::date_of;
 use crate::model::words::word_enum;
 use crate::model::{Invalid, Millis, input};
+use crate::texts::{self, Text};
 
 /// Events are read from this many years before the present one to this many after it.
 const YEARS: i16 = 5;
@@ -91,7 +92,9 @@ pub struct Tally {
 #[schema(as = UnreadableEvent)]
 pub struct Unreadable {
     pub title: String,
-    pub cause: String,
+    #[schema(value_type = String)]
+    #[serde(serialize_with = "Text::serialize_in_english")]
+    pub cause: Text,
 }
 
 /// The events that have one title, and were read alike.
@@ -150,10 +153,8 @@ pub fn merge(
     let Expander { occurrences, unreadable, .. } = expander;
     if occurrences.is_empty() {
         return Err(refusal(match unreadable.first() {
-            Some((title, cause)) => {
-                format!("none of its events can be used; as for {}, {cause}", input::quote(title))
-            }
-            None => format!("it has no event from {} to {}", year - YEARS, year + YEARS),
+            Some((title, cause)) => texts::no_usable_event(input::quote(title), &cause),
+            None => texts::no_event_in_years(year - YEARS, year + YEARS),
         }));
     }
     let mut entries = read(occurrences, reading, calendar).map_err(refusal)?;
@@ -183,7 +184,7 @@ fn read<'a>(
     occurrences: Vec<Occurrence<'a>>,
     reading: Reading,
     calendar: &Calendar,
-) -> Result<Vec<Entry<'a>>, String> {
+) -> Result<Vec<Entry<'a>>, Text> {
     // An event's texts are read once, however often it occurs.
     let mut said = HashMap::new();
     for &Occurrence { event, .. } in &occurrences {
@@ -202,10 +203,7 @@ fn read<'a>(
         let days: Vec<_> = dates.days().take(MAX_DAYS).collect();
         day_count += days.len();
         if day_count >= MAX_DAYS {
-            return Err(format!(
-                "its events cover {MAX_DAYS} days or more, up to {}",
-                input::quote(&title)
-            ));
+            return Err(texts::events_cover_too_much(MAX_DAYS, input::quote(&title)));
         }
         let is_on_days_off = !days.iter().any(|&day| calendar.is_in_working_week(day));
         let setting = Setting {
@@ -334,10 +332,10 @@ fn last_listed_day(entries: &[Entry], spec: &CalendarSpec) -> Option<Date> {
     last.filter(|_| !recurring.is_empty() || spec.known_until.is_some())
 }
 
-fn tally(titles: Vec<Title>, mut unreadable: Vec<(String, String)>) -> Tally {
+fn tally(titles: Vec<Title>, mut unreadable: Vec<(String, Text)>) -> Tally {
     let of = |kind| titles.iter().filter(move |title| title.read_as == kind);
     let count = |kind| of(kind).map(|title| title.lines(kind).len()).sum();
-    unreadable.sort_unstable();
+    unreadable.sort_by_cached_key(|(title, cause)| (title.clone(), cause.english()));
     unreadable.dedup();
     let names = of(Kind::Nothing)
         .map(|title| &title.title)

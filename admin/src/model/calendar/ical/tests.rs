@@ -83,19 +83,19 @@ fn an_odd_event_is_left_out_and_named() {
         ("DTSTART;VALUE=DATE:20270206\nRRULE:FREQ=DAILY\nEXRULE:FREQ=WEEKLY", "EXRULE"),
     ] {
         let error = read(&[event], Reading::Auto).unwrap_err();
-        assert!(error.cause.contains(cause), "{event}: {error}");
+        assert!(error.cause.english().contains(cause), "{event}: {error}");
         let (spec, tally) = read(&[event, "DTSTART;VALUE=DATE:20270301"], Reading::Auto).unwrap();
         assert!(
-            spec.holidays == ["2027-03-01"] && tally.unreadable[0].cause.contains(cause),
+            spec.holidays == ["2027-03-01"] && tally.unreadable[0].cause.english().contains(cause),
             "{event}"
         );
         assert_eq!(tally.left_out, [tally.unreadable[0].title.clone()]);
     }
     let old = read(&["DTSTART;VALUE=DATE:19990206"], Reading::Auto);
-    assert!(old.unwrap_err().cause.contains("no event from 2022 to 2032"));
+    assert!(old.unwrap_err().cause.english().contains("no event from 2022 to 2032"));
     let cut =
         merge(&calendar(json!({})).unwrap(), b"BEGIN:VCALENDAR\nBEGIN:VEVENT", Reading::Auto, NOW);
-    assert!(cut.unwrap_err().cause.contains("not a whole"));
+    assert!(cut.unwrap_err().cause.english().contains("not a whole"));
 }
 
 #[test]

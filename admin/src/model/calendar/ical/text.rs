@@ -8,19 +8,20 @@ use calcard::{Entry, Parser};
 
 use crate::model::calendar::lines::holds_further_entry;
 use crate::model::{input, time};
+use crate::texts::{self, Text};
 
 pub const MAX_BYTES: usize = 2 << 20;
 const NAME_CHARS: usize = 100;
 
 /// A file may hold several calendars.
-pub fn parse(bytes: &[u8]) -> Result<Vec<ICalendar>, String> {
+pub fn parse(bytes: &[u8]) -> Result<Vec<ICalendar>, Text> {
     if bytes.len() > MAX_BYTES {
-        return Err(format!("is larger than {} MiB", MAX_BYTES >> 20));
+        return Err(texts::too_many_mib(MAX_BYTES >> 20));
     }
     let bytes = join_split_characters(bytes);
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     if text.contains('\0') {
-        return Err("is not UTF-8; save it in that encoding".into());
+        return Err(texts::file_not_utf8());
     }
     // Unfolded first, as only there can a space at a line's end be meant.
     let unfolded = input::trim(&text)
@@ -33,7 +34,7 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<ICalendar>, String> {
     // The parser would take what there is of a file that was cut short.
     match last_of("END:VCALENDAR") {
         Some(end) if Some(end) > last_of("BEGIN:VEVENT") => lines.truncate(end + 1),
-        _ => return Err("is not a whole iCalendar file, which ends with END:VCALENDAR".into()),
+        _ => return Err(texts::ical_cut_short()),
     }
     let text = pair_events(lines.into_iter().map(void_odd_rule)).join("\n") + "\n";
     let (mut parser, mut files) = (Parser::new(&text), Vec::new());
@@ -42,9 +43,9 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<ICalendar>, String> {
             Entry::ICalendar(file) => files.push(respell_zones(file)),
             Entry::Eof => return Ok(files),
             Entry::InvalidLine(line) => {
-                return Err(format!("{} is not a line of iCalendar", input::quote(&line)));
+                return Err(texts::bad_ical_line(input::quote(&line)));
             }
-            _ => return Err("its BEGIN and END lines do not pair up".into()),
+            _ => return Err(texts::ical_unpaired()),
         }
     }
 }

@@ -5,6 +5,7 @@ use crate::model::job::{Job, JobSpec, Task};
 use crate::model::schedule::Schedule;
 use crate::model::time::SECOND;
 use crate::model::{GroupId, JobId, Millis};
+use crate::texts::{self, Text};
 
 pub const AUTHOR: &str = "XXL-JOB";
 
@@ -55,7 +56,7 @@ impl<'a> Draft<'a> {
 
     /// Those versions of its script that are not here yet, and then the job as it is now.
     /// Each has its remark. Also counts the versions among them.
-    pub fn revisions(&mut self, now: Millis) -> (Vec<(Job, String)>, usize) {
+    pub fn revisions(&mut self, now: Millis) -> (Vec<(Job, Text)>, usize) {
         let theirs = self.theirs;
         let is_unseen = |version: &&Version| version.id > self.memo.last_version;
         let has_new_task = self.stored.as_ref().is_none_or(|job| job.spec.task != self.spec.task);
@@ -91,7 +92,7 @@ impl<'a> Draft<'a> {
         let mut revisions = Vec::new();
         for version in versions {
             let at = version.saved_at.unwrap_or(now);
-            revisions.push((next(&version.task, at, at), version.remark.clone()));
+            revisions.push((next(&version.task, at, at), Text::plain(&version.remark)));
         }
         // A stock executor kills a running script when this changes, and runs the old one if not.
         let task_changed_at = match &self.stored {
@@ -100,8 +101,9 @@ impl<'a> Draft<'a> {
             None => theirs.task_changed_at.unwrap_or(now),
         };
         let saved_at = theirs.updated_at.filter(|_| self.stored.is_none()).unwrap_or(now);
-        let remark = own_version.map_or("imported", |version| &version.remark);
-        revisions.push((next(&self.spec.task, task_changed_at, saved_at), remark.to_owned()));
+        let remark =
+            own_version.map_or_else(texts::imported, |version| Text::plain(&version.remark));
+        revisions.push((next(&self.spec.task, task_changed_at, saved_at), remark));
         (revisions, count)
     }
 }

@@ -18,6 +18,7 @@ use crate::model::time::SECOND;
 use crate::model::{GroupId, Invalid, JobId, Millis};
 use crate::services::{Error, Result};
 use crate::store::{Conn, Counter, Cursor, JobEntry, Tx};
+use crate::texts::Text;
 
 /// Left free for the jobs that the source gets until the last group has moved.
 const ID_GAP: JobId = 100_000;
@@ -33,7 +34,7 @@ pub struct Plan {
     pub memos: BTreeMap<JobId, JobMemo>,
     pub in_doubt: HashSet<JobId>,
     pub family: Family,
-    revisions: Vec<(Job, String)>,
+    revisions: Vec<(Job, Text)>,
     deleted: BTreeSet<JobId>,
     highest_id: JobId,
     calendars: Calendars,
@@ -118,11 +119,11 @@ impl Plan {
     }
 
     /// Adds a revision that pauses or resumes `job`, which is the latest one so far.
-    pub fn set_enabled(&mut self, job: &Job, enabled: bool, remark: &str, now: Millis) -> Job {
+    pub fn set_enabled(&mut self, job: &Job, enabled: bool, remark: Text, now: Millis) -> Job {
         let author = crate::services::accounts::COMMAND_LINE.to_owned();
         let mut job = Job { revision: job.revision + 1, author, saved_at: now, ..job.clone() };
         job.spec.enabled = enabled;
-        self.revisions.push((job.clone(), remark.to_owned()));
+        self.revisions.push((job.clone(), remark));
         job
     }
 
@@ -160,7 +161,7 @@ impl Plan {
             clashes.len(),
             clashes[..clashes.len().min(CLASHES_NAMED)].join(", ")
         );
-        Err(Error::Conflict(Invalid::new("job ids", cause)))
+        Err(Error::Conflict(Invalid::untranslated("job ids", cause)))
     }
 
     /// A deletion cannot be undone, so one that looks like the wrong database is refused.
@@ -185,7 +186,7 @@ impl Plan {
                 vanished.len() + present.len(),
                 vanished[0].id
             );
-            return Err(Error::Conflict(Invalid::new("MYSQL_URL", cause)));
+            return Err(Error::Conflict(Invalid::untranslated("MYSQL_URL", cause)));
         }
         for entry in vanished {
             let subject = format!("job {} {}/{}", entry.id, groups.app(entry.group_id), entry.name);
@@ -294,8 +295,7 @@ impl Plan {
         for &id in &self.deleted {
             tx.mark_job_deleted(id, now()).await?;
         }
-        let revisions: Vec<_> =
-            self.revisions.iter().map(|(job, remark)| (job, remark.as_str())).collect();
+        let revisions: Vec<_> = self.revisions.iter().map(|(job, remark)| (job, remark)).collect();
         tx.save_revisions(&revisions).await?;
         tx.save_memos(&self.memos).await?;
         if tx.counter(Counter::JobId).await? < self.highest_id + ID_GAP / 2 {
