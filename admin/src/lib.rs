@@ -1,36 +1,43 @@
 //! Belfry's admin. Internal: the only stable Rust API is `belfry-executor`'s.
 //!
-//! Imports point one way: the edges ([`cli`], [`api`], the console, [`xxl_compat`]) call
-//! [`services`]; those and the background [`duties`] change runs through a [`ledger`];
-//! beneath are the [`store`], the executor [`link`] and the alarm [`channels`], and then
-//! the pure [`model`].
+//! Each feature is one folder, with its model, its SQL (`store`), its service and its duty.
+//! Imports point down this list, and `tests/layers.rs` holds them to it:
+//!
+//! 1. The edges: [`api`], [`console`], [`cli`], [`protocol`], [`xxl_job`] and [`server`].
+//! 2. The features, such as [`alarms`] and [`flows`], and the `service` of each folder below.
+//! 3. [`runs`].
+//! 4. The definitions: [`jobs`], [`schedules`], [`calendars`] and [`executors`].
+//! 5. [`db`].
+//! 6. [`base`] and [`texts`].
+//!
+//! `observers.rs` lists what the features write when runs change.
 
+pub mod access;
+pub mod alarms;
 pub mod api;
-pub mod channels;
+pub mod audit;
+pub mod backfills;
+pub mod base;
+pub mod calendars;
 pub mod cli;
-pub mod clock;
-pub mod clock_check;
 pub mod console;
-mod cookies;
-pub mod directory;
-pub mod duties;
-pub mod hashing;
-mod health;
-pub mod job_cache;
-pub mod ledger;
-pub mod link;
-pub mod metrics;
-pub mod model;
+pub mod db;
+pub mod error;
+pub mod executors;
+pub mod flows;
+pub mod forecast;
+pub mod history;
+pub mod job_files;
+pub mod jobs;
+pub mod logs;
+pub mod monitoring;
 pub mod node;
-pub mod proxies;
-pub mod schema_check;
+mod observers;
+pub mod protocol;
+pub mod runs;
+pub mod schedules;
+pub mod sent_forms;
 pub mod server;
-pub mod services;
-pub mod set_aside;
-pub mod store;
 pub mod texts;
-pub mod throttle;
-pub mod versioned;
-pub mod vitals;
-pub mod xxl_compat;
+pub mod xxl_job;
 pub mod zones;

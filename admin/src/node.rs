@@ -7,34 +7,26 @@ use belfry_common::tls::{Authorities, TlsAcceptor};
 use jiff::tz::TimeZone;
 use tokio::sync::{Notify, mpsc};
 
-use crate::channels::mail::Mailer;
-use crate::channels::post::Poster;
-use crate::clock::Clock;
-use crate::clock_check::{ClockCheck, Reading};
-use crate::directory::Directory;
-use crate::job_cache::JobCache;
-use crate::link::{Inbound, Link};
-use crate::metrics::Metrics;
-use crate::model::Millis;
-use crate::model::calendar::Calendars;
-use crate::model::channel::{AlarmLanguage, Secret};
-use crate::model::graph::Graph;
-use crate::model::time::{DAY, SECOND};
-use crate::proxies::TrustedProxies;
-use crate::schema_check::SchemaCheck;
-use crate::set_aside::SetAside;
-use crate::store::{self, Conn, Store};
+use crate::access::throttle::Throttle;
+use crate::alarms::channel::{AlarmLanguage, Secret};
+use crate::alarms::senders::mail::Mailer;
+use crate::alarms::senders::post::Poster;
+use crate::base::Millis;
+use crate::base::clock::Clock;
+use crate::base::proxies::TrustedProxies;
+use crate::base::time::{DAY, SECOND};
+use crate::db::Store;
+use crate::db::clock_check::ClockCheck;
+use crate::executors::transport::Http;
+use crate::monitoring::metrics::Metrics;
+use crate::observers::Features;
+use crate::runs::dispatch::{Dispatcher, Inbound};
+use crate::runs::scheduler::Scheduler;
 use crate::texts::Text;
-use crate::throttle::Throttle;
-use crate::versioned::Versioned;
-use crate::vitals::Vitals;
-use crate::zones::watch::Warnings;
+use crate::zones::duty::Warnings;
 
 /// How many messages about attempts may wait to be recorded before their senders must wait.
 const INBOX_CAPACITY: usize = 4_096;
-
-/// The longest that the schedule and rescue duties sleep without looking at the database.
-pub const POLL: Millis = 500;
 
 pub struct Settings {
     /// Written into a cron schedule that is saved without a zone, and used to show times.
@@ -90,94 +82,90 @@ impl Settings {
 }
 
 pub struct Node {
+    pub scheduler: Scheduler,
     pub settings: Settings,
     /// For people's requests.
     pub store: Store,
-    /// For the duties, and for what executors send.
-    pub live_store: Store,
-    pub set_aside: SetAside,
-    pub link: Link,
     pub poster: Poster,
-    pub directory: Versioned<Directory>,
-    pub calendars: Versioned<Calendars>,
-    pub graph: Versioned<Graph>,
-    pub jobs: JobCache,
-    pub metrics: Metrics,
-    pub hints: Hints,
+    pub metrics: Arc<Metrics>,
+    pub hints: Arc<Hints>,
     pub sign_ins: Throttle,
-    pub clock_check: ClockCheck,
-    pub schema_check: SchemaCheck,
-    pub vitals: Vitals,
     pub zone_warnings: Warnings,
     /// When a refused executor was last logged.
     pub last_refusal_at: AtomicI64,
-    /// The rows of the totals that this admin adds to, so that admins seldom wait for each other.
-    pub stripe: u8,
-    clock: Arc<dyn Clock>,
 }
 
-/// Wake a duty early. Only a hint: each duty also polls, which covers the other admins' work.
+/// Nearly every feature uses the scheduler's clock and caches.
+impl std::ops::Deref for Node {
+    type Target = Scheduler;
+
+    fn deref(&self) -> &Scheduler {
+        &self.scheduler
+    }
+}
+
+/// Wake a feature's duty early. Only a hint: each also polls, which covers the other admins' work.
 #[derive(Default)]
 pub struct Hints {
-    pub schedule: Notify,
-    pub rescue: Notify,
-    pub flows: Notify,
+    pub flows: Arc<Notify>,
+    pub copy_logs: Arc<Notify>,
     pub backfill: Notify,
     pub alarm: Notify,
     pub registry: Notify,
-    pub copy_logs: Notify,
     pub clear: Notify,
 }
 
 impl Node {
-    /// Also returns the inbox that [`crate::duties::complete`] must drain.
+    /// Also returns the inbox that [`crate::runs::duties::complete`] must drain.
     pub fn new(
         settings: Settings,
         store: Store,
         clock: Arc<dyn Clock>,
     ) -> std::io::Result<(Arc<Self>, mpsc::Receiver<Inbound>)> {
         let (sender, inbox) = mpsc::channel(INBOX_CAPACITY);
+        let (hints, metrics) = (Arc::<Hints>::default(), Arc::<Metrics>::default());
+        let features =
+            Features { hints: hints.clone(), metrics: metrics.clone(), stripe: rand::random() };
+        let scheduler = Scheduler {
+            default_zone: settings.default_zone.clone(),
+            shared_token: settings.shared_token.clone(),
+            executor_wait: settings.executor_wait,
+            live_store: store.for_live_work(),
+            dispatcher: Dispatcher::new(
+                sender,
+                Arc::new(Http::new(&settings.authorities)?),
+                clock.clone(),
+            ),
+            directory: Default::default(),
+            calendars: Default::default(),
+            graph: Default::default(),
+            jobs: Default::default(),
+            set_aside: Default::default(),
+            clock_check: ClockCheck::new(clock.now()),
+            clock,
+            schema_check: Default::default(),
+            duty_health: Default::default(),
+            wake_schedule: Notify::new(),
+            wake_rescue: Notify::new(),
+            observer: Box::new(features),
+        };
         let node = Self {
-            link: Link::new(sender, &settings.authorities, clock.clone())?,
+            scheduler,
             poster: Poster::new(&settings.authorities)?,
             settings,
-            live_store: store.for_live_work(),
             store,
-            set_aside: SetAside::default(),
-            directory: Versioned::default(),
-            calendars: Versioned::default(),
-            graph: Versioned::default(),
-            jobs: JobCache::default(),
-            metrics: Metrics::default(),
-            hints: Hints::default(),
+            metrics,
+            hints,
             sign_ins: Throttle::default(),
-            clock_check: ClockCheck::new(clock.now()),
-            schema_check: SchemaCheck::default(),
-            vitals: Vitals::default(),
             zone_warnings: Warnings::default(),
             last_refusal_at: AtomicI64::new(0),
-            stripe: rand::random(),
-            clock,
         };
         Ok((Arc::new(node), inbox))
-    }
-
-    pub fn now(&self) -> Millis {
-        self.clock.now()
-    }
-
-    /// The time as the other admins have it, even while this one's clock is off.
-    pub fn common_now(&self) -> Millis {
-        self.now() - self.clock_check.skew()
-    }
-
-    pub async fn read_clock(&self, conn: &mut Conn) -> store::Result<Reading> {
-        self.clock_check.read(&*self.clock, conn).await
     }
 
     /// Why this admin is not doing its work, if it is not.
     pub fn troubles(&self) -> Vec<Text> {
         let complaints = [self.schema_check.complaint(), self.clock_check.complaint()];
-        complaints.into_iter().flatten().chain(self.vitals.stalls(self.now())).collect()
+        complaints.into_iter().flatten().chain(self.duty_health.stalls(self.now())).collect()
     }
 }

@@ -72,6 +72,7 @@ mod tests {
             ("http://me:secret@worker/", "a password"),
         ] {
             let error = check(address).unwrap_err();
+            let error = error.to_string();
             assert!(error.contains(cause) && !error.contains("secret"), "{error}");
         }
         assert_eq!(check("HTTPS://worker:9999/job"), Ok(()));

@@ -10,11 +10,10 @@ use utoipa_axum::routes;
 use super::extract::Caller;
 use super::query::{Paging, Params, parameters};
 use super::{Answer, App, List, Routes};
-use crate::model::audit::{Action, Deed, Entry};
-use crate::model::time::timestamp;
-use crate::model::{JobId, RunId};
-use crate::services::audit;
-use crate::store::AuditFilter;
+use crate::audit::event::{Action, AuditEvent, Entry};
+use crate::audit::{self, AuditFilter};
+use crate::base::time::timestamp;
+use crate::base::{JobId, RunId};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list))
@@ -35,8 +34,8 @@ struct AuditEntry {
 }
 
 impl From<Entry> for AuditEntry {
-    fn from(Entry { id, at, actor, deed }: Entry) -> Self {
-        let Deed { action, subject, job_id, revision, run_id, detail, .. } = deed;
+    fn from(Entry { id, at, actor, audit_event }: Entry) -> Self {
+        let AuditEvent { action, subject, job_id, revision, run_id, detail, .. } = audit_event;
         Self {
             id,
             at: timestamp(at),

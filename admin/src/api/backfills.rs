@@ -11,12 +11,11 @@ use utoipa_axum::routes;
 use super::extract::{Body, Caller, Key};
 use super::query::{Paging, Params, parameters};
 use super::{Answer, App, List, Routes, optional_time};
-use crate::model::backfill::Phase;
-use crate::model::due_time::{DueTime, Outcome};
-use crate::model::time::timestamp;
-use crate::model::{BackfillId, JobId, RunId};
-use crate::services::backfills::{self, BackfillView, Request};
-use crate::services::due_times;
+use crate::backfills::backfill::Phase;
+use crate::backfills::due_time::{DueTime, Outcome};
+use crate::backfills::{self, BackfillView, Request, due_times};
+use crate::base::time::timestamp;
+use crate::base::{BackfillId, JobId, RunId};
 use crate::texts::Text;
 
 pub fn routes() -> Routes {

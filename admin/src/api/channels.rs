@@ -11,12 +11,12 @@ use utoipa_axum::routes;
 use super::extract::{Body, Caller, Key};
 use super::query::{Paging, Params};
 use super::{Answer, App, List, Routes, Versioned, optional_time};
-use crate::model::channel::{AlarmLanguage, ChannelKind, ChannelSpec, Secret};
-use crate::model::incident::Event;
-use crate::model::outbox::DeliveryState;
-use crate::model::time::timestamp;
-use crate::model::{ChannelId, IncidentId};
-use crate::services::channels::{self, Break, ChannelView, DeliveryView};
+use crate::alarms::channel::{AlarmLanguage, ChannelKind, ChannelSpec, Secret};
+use crate::alarms::channels::{self, Break, ChannelView, DeliveryView};
+use crate::alarms::incident::Event;
+use crate::alarms::outbox::DeliveryState;
+use crate::base::time::timestamp;
+use crate::base::{ChannelId, IncidentId};
 use crate::texts::Text;
 
 const READ_ONLY: &[&str] = &["id", "host", "has_secret", "groups", "waiting", "broken", "warnings"];

@@ -11,10 +11,10 @@ use utoipa_axum::routes;
 use super::extract::{Body, Caller};
 use super::query::{Paging, Params};
 use super::{Answer, App, List, Routes, optional_time};
-use crate::model::clearing::{Clearing, Rule};
-use crate::model::time::timestamp;
-use crate::model::{Invalid, JobId};
-use crate::services::history::clearing::{self, Target};
+use crate::base::time::timestamp;
+use crate::base::{Invalid, JobId};
+use crate::history::clearing::order::{Clearing, Rule};
+use crate::history::clearing::{self, Target};
 use crate::texts;
 
 pub fn routes() -> Routes {

@@ -9,9 +9,9 @@ use utoipa_axum::routes;
 use super::extract::{Body, Caller, TextBody};
 use super::query::{OfGroup, Params, parameters};
 use super::{Answer, App, Routes};
-use crate::model::document::{Changes, Document, MAX_BYTES, MAX_VALUES};
-use crate::model::input;
-use crate::services::documents::{self, Options};
+use crate::base::input;
+use crate::job_files::document::{Changes, Document, MAX_BYTES, MAX_VALUES};
+use crate::job_files::documents::{self, Options};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(export)).routes(routes!(apply))

@@ -9,9 +9,9 @@ use utoipa_axum::routes;
 use super::extract::{Body, Caller, Key};
 use super::groups::GroupBody;
 use super::{Answer, App, Routes, Versioned};
-use crate::model::channel::Secret;
-use crate::model::group::Executor;
-use crate::services::{executors, groups};
+use crate::alarms::channel::Secret;
+use crate::executors::group::Executor;
+use crate::executors::{self, groups};
 
 pub fn routes() -> Routes {
     Routes::new()

@@ -11,10 +11,10 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::{Answer, Problem};
-use crate::model::Invalid;
-use crate::model::input;
+use crate::access::{Actor, tokens};
+use crate::base::{Invalid, input};
+use crate::error::{self, Error};
 use crate::node::Node;
-use crate::services::{self, Actor, Error, tokens};
 use crate::texts;
 
 /// Room for the largest script and params, even with every character escaped.
@@ -39,7 +39,7 @@ impl FromRequestParts<Arc<Node>> for Caller {
     }
 }
 
-pub async fn bearer(node: &Node, headers: &HeaderMap) -> services::Result<Actor> {
+pub async fn bearer(node: &Node, headers: &HeaderMap) -> error::Result<Actor> {
     let value = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
     let (_, token) = value
         .and_then(|value| value.split_once(' '))
@@ -85,7 +85,7 @@ impl<S: Send + Sync, const LIMIT: usize> FromRequest<S> for Raw<LIMIT> {
         DefaultBodyLimit::max(LIMIT).apply(&mut request);
         let bytes = Bytes::from_request(request, state).await.map_err(|rejection| {
             let limit = LIMIT >> 20;
-            Problem::new(rejection.status(), texts::body_unreadable(&limit))
+            Problem::new(rejection.status(), texts::body_unreadable(limit))
         })?;
         Ok(Self(bytes.into()))
     }

@@ -9,11 +9,11 @@ use utoipa_axum::routes;
 
 use super::extract::{Caller, Key};
 use super::{Answer, App, Routes};
-use crate::model::due_time::Outcome;
-use crate::model::graph::Link;
-use crate::model::time::timestamp;
-use crate::model::{JobId, RunId};
-use crate::services::flows::{self, FlowJob, FlowView};
+use crate::backfills::due_time::Outcome;
+use crate::base::time::timestamp;
+use crate::base::{JobId, RunId};
+use crate::flows::{self, FlowJob, FlowView};
+use crate::jobs::graph::Link;
 use crate::texts::Text;
 
 pub fn routes() -> Routes {

@@ -11,9 +11,9 @@ use utoipa_axum::routes;
 use super::extract::{Body, Caller, Key};
 use super::query::{Paging, Params};
 use super::{Answer, App, List, Routes, Versioned, optional_time};
-use crate::model::group::{Executor, Group, GroupSpec};
-use crate::model::version::Version;
-use crate::services::groups::{self, GroupView};
+use crate::base::version::Version;
+use crate::executors::group::{Executor, Group, GroupSpec};
+use crate::executors::groups::{self, GroupView};
 
 const READ_ONLY: &[&str] = &["executors", "job_count", "former_token_until"];
 

@@ -11,14 +11,13 @@ use super::extract::Caller;
 use super::query::{OfGroup, Params, parameters};
 use super::runs::RunBody;
 use super::{Answer, App, List, Routes, optional_time};
-use crate::model::run_query::{Grain, Period};
-use crate::model::streak::Streak;
-use crate::model::time::timestamp;
-use crate::model::{JobId, Millis, run};
-use crate::services::history::errors::{self, ErrorQuery, ErrorView};
-use crate::services::history::{overview, trends};
-use crate::services::runs::RunView;
-use crate::store::Hits;
+use crate::base::time::timestamp;
+use crate::base::{JobId, Millis};
+use crate::history::errors::{self, ErrorQuery, ErrorView};
+use crate::history::run_query::{Grain, Period};
+use crate::history::streak::Streak;
+use crate::history::{Hits, overview, trends};
+use crate::runs::{RunView, run};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(overview)).routes(routes!(trends)).routes(routes!(errors))

@@ -10,10 +10,10 @@ use super::channels::DeliveryBody;
 use super::extract::{Body, Caller, Key};
 use super::query::{Paging, Params, parameters};
 use super::{Answer, App, List, Routes};
-use crate::model::incident::{Phase, Summary};
-use crate::model::{IncidentId, Invalid, JobId};
-use crate::services::incidents;
-use crate::store::Page;
+use crate::alarms::incident::{Phase, Summary};
+use crate::alarms::incidents;
+use crate::base::{IncidentId, Invalid, JobId};
+use crate::db::Page;
 
 type Id = Key<IncidentId>;
 type One = Answer<Json<Summary>>;

@@ -12,12 +12,12 @@ use super::extract::{Body, Caller, IdempotencyKey, Key};
 use super::query::{Paging, Params, parameters};
 use super::runs::{RunBody, Started};
 use super::{Answer, App, List, Routes, Versioned, optional_time};
-use crate::model::job::{JobSpec, Standing};
-use crate::model::time::timestamp;
-use crate::model::version::Version;
-use crate::model::{JobId, RunId};
-use crate::services::jobs::{self, JobQuery, JobView};
-use crate::services::runs::{self, Overrides};
+use crate::base::time::timestamp;
+use crate::base::version::Version;
+use crate::base::{JobId, RunId};
+use crate::jobs::job::{JobSpec, Standing};
+use crate::jobs::{self, JobQuery, JobView};
+use crate::runs::{self, Overrides};
 use crate::texts::Text;
 
 pub const READ_ONLY: &[&str] =

@@ -36,10 +36,10 @@ use utoipa::ToSchema;
 pub use self::extract::bearer;
 pub use self::jobs::READ_ONLY as JOB_READ_ONLY;
 pub use self::problem::{FieldProblem, Problem};
-use crate::model::Millis;
-use crate::model::time::timestamp;
+use crate::base::Millis;
+use crate::base::time::timestamp;
+use crate::db::Page;
 use crate::node::Node;
-use crate::store::Page;
 use crate::texts;
 
 pub const BASE: &str = "/api/v1";

@@ -6,8 +6,8 @@ use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::model::Invalid;
-use crate::services::Error;
+use crate::base::Invalid;
+use crate::error::Error;
 use crate::texts::Text;
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -24,7 +24,7 @@ pub struct Problem {
     field: Option<String>,
     /// Each fault of a document.
     #[serde(skip_serializing_if = "Option::is_none")]
-    errors: Option<Vec<FieldProblem>>,
+    errors: Option<Box<[FieldProblem]>>,
 }
 
 /// A value that cannot be accepted: which one, and why.

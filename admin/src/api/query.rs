@@ -7,8 +7,8 @@ use axum::http::request::Parts;
 use utoipa::IntoParams;
 
 use super::{Answer, Problem};
-use crate::model::{Invalid, input};
-use crate::services::DEFAULT_PAGE_SIZE;
+use crate::base::{Invalid, input};
+use crate::error::DEFAULT_PAGE_SIZE;
 use crate::texts::{self, ToText};
 
 /// Refuses a parameter that `T` lacks: a mistyped filter must not quietly list everything.
@@ -76,7 +76,7 @@ macro_rules! parameters {
         }
 
         impl $crate::api::query::FromQuery for $name {
-            fn take(query: &mut $crate::api::query::Query) -> Result<Self, $crate::model::Invalid> {
+            fn take(query: &mut $crate::api::query::Query) -> Result<Self, $crate::base::Invalid> {
                 Ok(Self { $($field: query.take(stringify!($field).trim_start_matches("r#"))?,)+ })
             }
         }

@@ -11,11 +11,10 @@ use super::extract::{Caller, Key};
 use super::jobs::JobBody;
 use super::query::{Paging, Params};
 use super::{Answer, App, List, Routes, Versioned};
-use crate::model::JobId;
-use crate::model::job::JobSpec;
-use crate::model::time::timestamp;
-use crate::services::jobs::{self, revisions};
-use crate::store::{RevisionKind, RevisionNote};
+use crate::base::JobId;
+use crate::base::time::timestamp;
+use crate::jobs::job::JobSpec;
+use crate::jobs::{self, RevisionKind, RevisionNote, revisions};
 
 type Numbers = Key<(JobId, i64)>;
 

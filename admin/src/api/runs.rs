@@ -17,15 +17,15 @@ use utoipa_axum::routes;
 use super::extract::{self, Caller, IdempotencyKey, Key};
 use super::query::{Paging, Params, parameters};
 use super::{Answer, App, List, Routes, optional_time};
-use crate::model::attempt::Attempt;
-use crate::model::moment::Moment;
-use crate::model::run::{self, Cause};
-use crate::model::run_query::States;
-use crate::model::time::timestamp;
-use crate::model::{AttemptId, BackfillId, Invalid, JobId, Millis, RunId};
-use crate::services::history::RunQuery;
-use crate::services::runs::{self, RunView};
-use crate::services::{history, logs, repairs};
+use crate::base::moment::Moment;
+use crate::base::time::timestamp;
+use crate::base::{AttemptId, BackfillId, Invalid, JobId, Millis, RunId};
+use crate::history::run_query::States;
+use crate::history::{self, RunQuery};
+use crate::logs;
+use crate::runs::attempt::Attempt;
+use crate::runs::run::{self, Cause};
+use crate::runs::{self, RunView, repairs};
 use crate::texts::{self, Text};
 
 pub fn routes() -> Routes {

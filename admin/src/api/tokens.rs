@@ -11,8 +11,8 @@ use utoipa_axum::routes;
 use super::extract::{Body, Caller, Key};
 use super::query::{Paging, Params};
 use super::{Answer, App, List, Routes, optional_time};
-use crate::model::time::timestamp;
-use crate::services::tokens::{self, TokenView};
+use crate::access::tokens::{self, TokenView};
+use crate::base::time::timestamp;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list, create)).routes(routes!(revoke))

@@ -13,15 +13,15 @@ use utoipa_axum::routes;
 use super::extract::{Body, Caller, Key};
 use super::query::{Paging, Params};
 use super::{Answer, App, List, Routes, Versioned, optional_time};
-use crate::model::access::{Grant, Rights, Role};
-use crate::model::channel::Secret;
-use crate::model::group::Group;
-use crate::model::input::{name_key, quote};
-use crate::model::version::Version;
-use crate::model::{Invalid, UserId};
+use crate::access::rights::{Grant, Rights, Role};
+use crate::access::{Actor, User, accounts, users};
+use crate::alarms::channel::Secret;
+use crate::base::input::{name_key, quote};
+use crate::base::version::Version;
+use crate::base::{Invalid, UserId};
+use crate::executors::group::Group;
+use crate::executors::groups;
 use crate::node::Node;
-use crate::services::{Actor, accounts, groups, users};
-use crate::store::User;
 use crate::texts;
 
 const READ_ONLY: &[&str] = &["id", "signed_in_at"];
@@ -183,7 +183,7 @@ async fn update(
         return Err(Invalid::new("name", texts::cannot_be_changed()).into());
     }
     if spec.password.is_some() {
-        return Err(Invalid::new("password", texts::password_has_own_route(&id)).into());
+        return Err(Invalid::new("password", texts::password_has_own_route(id)).into());
     }
     users::set_rights(&node, &actor, id, None, &groups.rights(&spec)?).await?;
     if let Some(disabled) = spec.disabled {

@@ -2,8 +2,8 @@
 
 use super::options::Database;
 use super::print;
-use crate::clock::{Clock, SystemClock};
-use crate::services::{accounts, tokens, users};
+use crate::access::{accounts, tokens, users};
+use crate::base::clock::{Clock, SystemClock};
 
 #[derive(clap::Subcommand)]
 pub enum TokenCommand {

@@ -6,7 +6,7 @@ use indicatif::BinaryBytes;
 
 use super::options::Database;
 use super::{output, print};
-use crate::store;
+use crate::db;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,6 +17,6 @@ pub struct Args {
 }
 
 pub async fn run(Args { file, database }: Args) -> anyhow::Result<()> {
-    let size = output::working("copying", store::back_up(&database.database_url, &file)).await?;
+    let size = output::working("copying", db::back_up(&database.database_url, &file)).await?;
     Ok(print(format_args!("Wrote {} ({}).", file.display(), BinaryBytes(size)))?)
 }

@@ -15,13 +15,13 @@ use serde_json::Value;
 use super::options::given;
 use super::output;
 use crate::api;
-use crate::model::{Invalid, input};
-use crate::services::MAX_PAGE_SIZE;
+use crate::base::{Invalid, input};
+use crate::error::MAX_PAGE_SIZE;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const LONGEST_SILENCE: Duration = Duration::from_secs(300);
 /// Long enough for an admin to restart.
-const PATIENCE: Duration = Duration::from_secs(120);
+const WAIT_LIMIT: Duration = Duration::from_secs(120);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The admin")]
@@ -162,10 +162,10 @@ impl Client {
                 outcome => return outcome,
             };
             let since = failing_since.get_or_insert_with(|| {
-                output::note(format_args!("{failure}; trying for {} s", PATIENCE.as_secs()));
+                output::note(format_args!("{failure}; trying for {} s", WAIT_LIMIT.as_secs()));
                 Instant::now()
             });
-            if since.elapsed() > PATIENCE {
+            if since.elapsed() > WAIT_LIMIT {
                 return Err(failure);
             }
             tokio::time::sleep(Duration::from_millis(500)).await;

@@ -5,10 +5,10 @@ use jiff::tz::TimeZone;
 
 use super::options::{given, zone_or_host};
 use super::print;
-use crate::model::cron::Cron;
-use crate::model::moment::{Edge, Moment};
-use crate::model::time::{rfc3339, timestamp};
-use crate::model::{Invalid, input};
+use crate::base::moment::{Edge, Moment};
+use crate::base::time::{rfc3339, timestamp};
+use crate::base::{Invalid, input};
+use crate::schedules::cron::Cron;
 use crate::texts::Text;
 
 #[derive(clap::Subcommand)]

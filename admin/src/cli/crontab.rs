@@ -6,11 +6,11 @@ use super::client::Connection;
 use super::options::zone_or_host;
 use super::standalone::GROUP;
 use super::{documents, job_file, output};
-use crate::model::crontab::{self, Converted, Dialect, Remark, Settings};
-use crate::model::document::Document;
-use crate::model::group::clean_app;
-use crate::model::{Invalid, input};
-use crate::services::documents::Options;
+use crate::base::{Invalid, input};
+use crate::executors::group::clean_app;
+use crate::job_files::crontab::{self, Converted, Dialect, Remark, Settings};
+use crate::job_files::document::Document;
+use crate::job_files::documents::Options;
 use crate::texts::Text;
 
 const MAX_BYTES: usize = 4 << 20;
@@ -71,7 +71,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         "Jobs: {}. Lines left out: {}. Zone: {}.",
         jobs.len(),
         left_out.len(),
-        crate::model::time::zone_name(settings.zone)
+        crate::base::time::zone_name(settings.zone)
     ));
 
     let Some(client) = client else {

@@ -7,14 +7,17 @@ use jiff::ToSpan;
 use jiff::civil::Weekday;
 
 use super::standalone::GROUP;
-use crate::model::calendar::{CalendarSpec, CalendarUse, DaysOff};
-use crate::model::job::{After, Blocking, JobSpec, Language, Retry, Task, When};
-use crate::model::schedule::Schedule;
-use crate::model::time::{date_of, zone_name};
+use crate::access::Actor;
+use crate::base::time::{date_of, zone_name};
+use crate::calendars;
+use crate::calendars::calendar::{CalendarSpec, CalendarUse, DaysOff};
+use crate::db::Counter;
+use crate::error::Result;
+use crate::jobs;
+use crate::jobs::job::{After, Blocking, JobSpec, Language, Retry, Task, When};
 use crate::node::Node;
-use crate::services::runs::{self, Overrides};
-use crate::services::{Actor, Result, calendars, jobs};
-use crate::store::Counter;
+use crate::runs::{self, Overrides};
+use crate::schedules::schedule::Schedule;
 
 const CALENDAR: &str = "office";
 

@@ -11,9 +11,9 @@ use similar::TextDiff;
 use super::client::{Client, Connection, Failure, Problem};
 use super::job_file::{self, Files};
 use super::output;
-use crate::model::Invalid;
-use crate::model::document::{Change, Changes, Document, MAX_BYTES};
-use crate::services::documents::Options;
+use crate::base::Invalid;
+use crate::job_files::document::{Change, Changes, Document, MAX_BYTES};
+use crate::job_files::documents::Options;
 
 #[derive(clap::Args)]
 pub struct Export {

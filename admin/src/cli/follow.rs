@@ -12,8 +12,8 @@ use serde_json::Value;
 use super::client::{Client, Failure, part};
 use super::output;
 use super::runs::{Attempt, Run};
-use crate::model::run::State;
-use crate::model::{AttemptId, RunId};
+use crate::base::{AttemptId, RunId};
+use crate::runs::run::State;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);

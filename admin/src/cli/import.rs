@@ -4,12 +4,12 @@ use std::io::{self, Write};
 
 use super::crontab;
 use super::options::{Database, given};
-use crate::clock::{Clock, SystemClock};
-use crate::model::group::clean_token;
-use crate::model::time::{self, DAY};
-use crate::model::{Invalid, JobId, Millis};
-use crate::services::import::{self, Moved, Report, Request};
-use crate::xxl_compat::source::{self, Options};
+use crate::base::clock::{Clock, SystemClock};
+use crate::base::time::{self, DAY};
+use crate::base::{Invalid, JobId, Millis};
+use crate::executors::group::clean_token;
+use crate::xxl_job::import::{self, Moved, Report, Request};
+use crate::xxl_job::source::{self, Options};
 
 #[derive(clap::Subcommand)]
 pub enum Command {

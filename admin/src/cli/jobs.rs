@@ -9,11 +9,11 @@ use super::client::{Call, Client, part};
 use super::options::given;
 use super::runs::Run;
 use super::{follow, job_file, output, print};
-use crate::model::input::{self, quote};
-use crate::model::schedule::Schedule;
-use crate::model::{Invalid, JobId, RunId};
-use crate::services::accounts::new_secret;
-use crate::services::runs::Overrides;
+use crate::access::accounts::new_secret;
+use crate::base::input::{self, quote};
+use crate::base::{Invalid, JobId, RunId};
+use crate::runs::Overrides;
+use crate::schedules::schedule::Schedule;
 
 const MAX_NAMESAKES: usize = 10;
 

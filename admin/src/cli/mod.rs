@@ -30,9 +30,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
 use self::client::{Call, Failure};
-use crate::model::{Invalid, zones};
-use crate::services;
-use crate::store::OpenError;
+use crate::base::{Invalid, zones};
+use crate::db::OpenError;
 
 const AFTER_HELP: &str = "Every flag has a variable: --api-token is BELFRY_API_TOKEN. A secret can also \
     come from a file: BELFRY_API_TOKEN_FILE.\n\
@@ -116,7 +115,7 @@ async fn run(command: Command, zone_rules: Option<PathBuf>) -> anyhow::Result<()
     if let Some(folder) = zone_rules {
         let refuse =
             |cause| Invalid::untranslated("--zone-rules", format!("{}: {cause}", folder.display()));
-        zones::supply(crate::zones::supplied::read(&folder).map_err(refuse)?);
+        zones::supply(crate::base::zones::supplied::read(&folder).map_err(refuse)?);
     }
     match command {
         Command::Standalone(args) => standalone::run(args).await,
@@ -144,7 +143,7 @@ fn print_completions(shell: Shell) -> io::Result<()> {
 }
 
 fn is_wrong_input(error: &anyhow::Error) -> bool {
-    use services::Error as Service;
+    use crate::error::Error as Service;
     error.is::<Invalid>()
         || error.is::<job_file::Faults>()
         || error.downcast_ref().is_some_and(Failure::is_wrong_input)

@@ -9,15 +9,16 @@ use belfry_common::{address, token};
 use jiff::tz::TimeZone;
 use tokio::net::TcpListener;
 
-use crate::channels::mail::Mailer;
-use crate::model::channel::{Secret, check_url};
-use crate::model::time::{self, DAY, SECOND};
-use crate::model::{Invalid, Millis, alarm, input, zones};
+use crate::alarms::channel::{Secret, check_url};
+use crate::alarms::senders::mail::Mailer;
+use crate::base::proxies::TrustedProxies;
+use crate::base::time::{self, DAY, SECOND};
+use crate::base::zones::{self, host};
+use crate::base::{Invalid, Millis, input};
+use crate::db::{OpenError, Store};
+use crate::jobs::alarm;
 use crate::node::Settings;
-use crate::proxies::TrustedProxies;
-use crate::store::{OpenError, Store};
 use crate::texts::Text;
-use crate::zones::host;
 
 pub const DEFAULT_DATA_DIR: &str = "belfry-data";
 pub const DATABASE_FILE: &str = "belfry.db";

@@ -11,8 +11,8 @@ use serde::Serialize;
 use tabwriter::TabWriter;
 
 use super::print;
-use crate::model::time::rfc3339;
-use crate::model::{Millis, input};
+use crate::base::time::rfc3339;
+use crate::base::{Millis, input};
 
 const ABSENT: &str = "-";
 const MAX_CELL_CHARS: usize = 120;

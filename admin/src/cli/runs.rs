@@ -10,8 +10,8 @@ use serde_json::Value;
 use super::client::{Call, Client, part};
 use super::output::{self, optional};
 use super::{follow, jobs, print};
-use crate::model::run::State;
-use crate::model::{AttemptId, Millis, RunId};
+use crate::base::{AttemptId, Millis, RunId};
+use crate::runs::run::State;
 
 pub const EXAMPLES: &str = "Examples:
   belfry run list --state failure --from 2027-01-31

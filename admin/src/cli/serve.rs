@@ -8,8 +8,8 @@ use belfry_common::tls::{self, IdentityError};
 
 use super::options::{self, local_url};
 use super::{print, startup};
-use crate::clock::SystemClock;
-use crate::model::Invalid;
+use crate::base::Invalid;
+use crate::base::clock::SystemClock;
 use crate::server::Server;
 
 #[derive(clap::Args)]

@@ -11,12 +11,14 @@ use belfry_executor::Executor;
 
 use super::options::{self, DATABASE_FILE, DEFAULT_DATA_DIR, local_url};
 use super::{demo, serve};
-use crate::clock::SystemClock;
-use crate::model::group::{Group, GroupSpec};
+use crate::access::{Actor, accounts};
+use crate::base::clock::SystemClock;
+use crate::db::Store;
+use crate::error;
+use crate::executors::group::{Group, GroupSpec};
+use crate::executors::groups;
 use crate::node::Node;
 use crate::server::Server;
-use crate::services::{self, Actor, accounts, groups};
-use crate::store::Store;
 
 pub const GROUP: &str = "default";
 /// Each script holds three descriptors, and the admin shares the usual `ulimit -n 1024`.
@@ -67,10 +69,10 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     Ok(drained?)
 }
 
-async fn ensure_group(node: &Node, actor: &Actor) -> services::Result<()> {
+async fn ensure_group(node: &Node, actor: &Actor) -> error::Result<()> {
     let spec = GroupSpec { app: GROUP.into(), title: "This host".into(), ..GroupSpec::default() };
     match groups::get(node, actor, GROUP).await {
-        Err(services::Error::NotFound(_)) => groups::create(node, actor, spec).await,
+        Err(error::Error::NotFound(_)) => groups::create(node, actor, spec).await,
         found => found,
     }
     .map(drop)

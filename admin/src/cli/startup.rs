@@ -11,10 +11,10 @@ use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
 use super::{options, print};
+use crate::access::accounts::{self, FIRST_USER};
 use crate::api::{self, Problem};
+use crate::db::{OpenError, Store};
 use crate::node::Settings;
-use crate::services::accounts::{self, FIRST_USER};
-use crate::store::{OpenError, Store};
 use crate::texts;
 
 const PAUSE: Duration = Duration::from_secs(1);

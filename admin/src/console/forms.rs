@@ -1,7 +1,6 @@
 //! Reading forms and queries. Only their syntax is checked here; the services judge the values.
 
 use std::collections::HashMap;
-
 use std::str::FromStr;
 
 use axum::extract::{FromRequest, Request};
@@ -12,9 +11,9 @@ use jiff::tz::TimeZone;
 use url::form_urlencoded;
 
 use super::problem::{Problem, status_of};
-use crate::model::moment::{Edge, Moment};
-use crate::model::{Invalid, Millis, input};
-use crate::services::Error;
+use crate::base::moment::{Edge, Moment};
+use crate::base::{Invalid, Millis, input};
+use crate::error::Error;
 use crate::texts::{self, Text, ToText};
 
 /// The body of a POST, or the query of a GET.
@@ -106,7 +105,7 @@ pub fn sound<'a>(values: impl IntoIterator<Item = (&'a str, &'a str)>) -> Form {
 /// A time without an offset is one in `zone`. A field called `until` takes in its day or minute.
 pub fn moment(form: &Form, field: &str, zone: &TimeZone) -> Result<Option<Millis>, Invalid> {
     // The form's own comes first: its link may be a colleague's, or the reader has chosen another since.
-    let own = text(form, "zone").map(|name| crate::model::time::zone(&name)).transpose();
+    let own = text(form, "zone").map(|name| crate::base::time::zone(&name)).transpose();
     let own = own.map_err(|cause| Invalid::new("zone", cause))?;
     let edge = if field.ends_with("until") { Edge::Limit } else { Edge::Start };
     let at = word::<Moment>(form, field)?.map(|at| at.resolve(own.as_ref().unwrap_or(zone), edge));

@@ -19,14 +19,14 @@ use super::present::Label;
 use super::problem::Reply;
 use super::visit::{User, show, show_as};
 use super::{Route, conflict};
-use crate::model::group::{self as model, GroupSpec};
-use crate::model::time::HOUR;
-use crate::model::version::Version;
-use crate::model::{ChannelId, Invalid, Millis};
-use crate::services::channels::{self, ChannelView};
-use crate::services::executors::{self, Loads};
-use crate::services::groups::{self, GroupView};
-use crate::services::{self};
+use crate::alarms::channels::{self, ChannelView};
+use crate::base::time::HOUR;
+use crate::base::version::Version;
+use crate::base::{ChannelId, Invalid, Millis};
+use crate::error;
+use crate::executors::group::GroupSpec;
+use crate::executors::groups::{self, GroupView};
+use crate::executors::{self, Loads, group as model};
 
 /// For each executor in the list. A group's own page shows all.
 const LISTED_HANDLERS: usize = 8;
@@ -219,7 +219,7 @@ async fn submit(user: &User, app: Option<String>, mut form: Form) -> Reply {
     }
 }
 
-async fn save(user: &User, app: Option<&str>, form: &Form) -> services::Result<GroupView> {
+async fn save(user: &User, app: Option<&str>, form: &Form) -> error::Result<GroupView> {
     let channels = channels::list(user.node(), &user.actor).await?.into_iter();
     let chosen = channels.filter(|view| form.holds(&channel_box(view.id), "true"));
     let channels = Some(chosen.map(|view| view.spec.name).collect());
@@ -251,7 +251,7 @@ fn shown(user: &User, view: &GroupView, loads: &Loads, max_handlers: usize) -> G
             address: executor.address.clone(),
             last_seen: executor.last_seen_at.map(|at| user.time(at)),
             is_resting: group.is_resting(executor),
-            is_unresponsive: user.node().link.is_unresponsive(&executor.address),
+            is_unresponsive: user.node().dispatcher.is_unresponsive(&executor.address),
             has_old_token: group.has_old_token(executor),
             running: load.running,
             queued: load.queued,

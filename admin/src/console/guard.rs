@@ -21,8 +21,9 @@ use super::problem::{self, Problem, Reply};
 use super::sent_form::{self, SentForm};
 use super::site::{Site, cookie, header};
 use super::visit::Visit;
-use crate::model::time;
-use crate::services::{Error, accounts};
+use crate::access::accounts;
+use crate::base::time;
+use crate::error::Error;
 use crate::texts;
 
 const HEADERS: [(&str, &str); 4] = [

@@ -8,8 +8,8 @@ use belfry_web::views::ProblemPage;
 
 use super::sent_form::SentForm;
 use super::visit::show_as;
-use crate::model::Invalid;
-use crate::services::Error;
+use crate::base::Invalid;
+use crate::error::Error;
 use crate::texts::{Text, ToText};
 
 const MAX_CAUSE_BYTES: usize = 64 << 10;

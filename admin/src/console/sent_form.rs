@@ -14,9 +14,9 @@ use url::form_urlencoded;
 
 use super::problem::Reply;
 use super::visit::{Visit, is_local, show_as};
-use crate::model::Millis;
-use crate::model::time::MINUTE;
-use crate::services::sent_forms::{self, Finish, FormKey, Sending};
+use crate::base::Millis;
+use crate::base::time::MINUTE;
+use crate::sent_forms::{self, Finish, FormKey, Sending};
 
 /// Every page gives its forms these anew.
 const OWN_FIELDS: [&str; 2] = ["csrf", "form_id"];

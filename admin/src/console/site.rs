@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use tokio::sync::Semaphore;
 use url::Url;
 
-pub use crate::cookies::cookie;
+pub use crate::base::cookies::cookie;
 use crate::node::Node;
 
 const LARGE_FORMS_OF_STRANGERS: usize = 2;

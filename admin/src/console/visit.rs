@@ -12,10 +12,10 @@ use jiff::tz::TimeZone;
 
 use super::problem::{Problem, Reply};
 use super::site::Site;
-use crate::model::GroupId;
-use crate::model::access::Need;
+use crate::access::Actor;
+use crate::access::rights::Need;
+use crate::base::GroupId;
 use crate::node::Node;
-use crate::services::Actor;
 use crate::texts;
 
 /// A request by anyone. [`super::guard::receive`] makes it.

@@ -53,7 +53,7 @@ catalog! {
         "the heartbeat",
         "心跳";
     duty_registry():
-        "the roll call",
+        "checking executors",
         "检查执行器";
     duty_copying():
         "copying logs",

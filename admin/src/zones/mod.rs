@@ -1,5 +1,4 @@
-//! Time zones as the host and the other admins have them. [`crate::model::zones`] has the rules.
+//! Keeps due times right when time zone rules change, and warns when admins differ.
 
-pub mod host;
-pub mod supplied;
-pub mod watch;
+pub mod duty;
+mod store;

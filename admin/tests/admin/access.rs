@@ -3,8 +3,9 @@
 use std::net::Ipv4Addr;
 
 use anyhow::{Context, Result};
-use belfry_admin::model::time::MINUTE;
-use belfry_admin::services::{Error, accounts};
+use belfry_admin::access::accounts;
+use belfry_admin::base::time::MINUTE;
+use belfry_admin::error::Error;
 use belfry_common::wire::route::{CALLBACK, DEREGISTER, REGISTER};
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::on_each_database;

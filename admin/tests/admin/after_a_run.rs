@@ -1,8 +1,8 @@
 //! Retries, children, kills, logs and pruning.
 
 use anyhow::Result;
-use belfry_admin::duties::prune::Pruner;
-use belfry_admin::model::time::{DAY, MINUTE};
+use belfry_admin::base::time::{DAY, MINUTE};
+use belfry_admin::history::prune::Pruner;
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::on_each_database;
 use reqwest::Method;

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use belfry_admin::duties::schedule::{self, Claim, Results};
-use belfry_admin::model::Millis;
-use belfry_admin::model::attempt::{Event, Notice, Report};
-use belfry_admin::model::run::State;
-use belfry_admin::model::time::MINUTE;
+use belfry_admin::base::Millis;
+use belfry_admin::base::time::MINUTE;
+use belfry_admin::runs::attempt::{Event, Notice, Report};
+use belfry_admin::runs::duties::schedule::{self, Claim, Results};
+use belfry_admin::runs::run::State;
 use belfry_admin::texts::Text;
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::{on_each_database, wait};
@@ -88,12 +88,12 @@ async fn a_run_that_ends_just_before_the_due_time_is_not_in_the_way(engine: Engi
         started_at: None,
         finished_at: None,
         may_hide_a_kill: true,
-        disguise: None,
+        quirk: None,
     };
     for event in [Event::Busy, Event::Finished(report)] {
         let notice =
             |attempt_id| Notice { attempt_id, sent_at: None, event: event.clone(), left_at: None };
-        assert!(!rig.node().link.record(runs.map(notice).into(), None, MOMENT).await);
+        assert!(!rig.node().dispatcher.record(runs.map(notice).into(), None, MOMENT).await);
     }
     tokio::try_join!(schedule::pass(rig.node()), obstacle.commit())?;
     rig.settle().await?;
@@ -113,8 +113,8 @@ async fn results_do_not_give_way_to_a_crowd_that_a_hung_executor_holds_up() -> R
     let _hang = gate.write().await;
     rig.clock.advance(MINUTE);
     schedule::pass(rig.node()).await?;
-    let link = &rig.node().link;
-    wait::until("a pause", async || Ok((!link.is_crowded()).then_some(()))).await?;
+    let link = &rig.node().dispatcher;
+    wait::until("a pause", async || Ok((!link.is_in_burst()).then_some(()))).await?;
     assert!(!link.is_unresponsive(&executor.address), "no trigger has timed out yet");
     Ok(())
 }
@@ -141,7 +141,7 @@ async fn sent_by_one_claim<const EXECUTORS: usize>(engine: Engine) -> Result<usi
     let claim = prepare(&rig).await?;
     rig.clock.advance(AHEAD);
     assert!(claim.commit_on_time(rig.node()).await?);
-    rig.node().link.settled().await;
+    rig.node().dispatcher.settled().await;
     let sent_at_once = received();
     rig.settle().await?;
     assert_eq!(received(), 600);

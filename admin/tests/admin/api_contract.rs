@@ -1,8 +1,8 @@
 //! The OpenAPI document, `If-Match` and `Idempotency-Key`.
 
 use anyhow::{Context, Result};
-use belfry_admin::duties::prune::Pruner;
-use belfry_admin::model::time::DAY;
+use belfry_admin::base::time::DAY;
+use belfry_admin::history::prune::Pruner;
 use belfry_trials::database::Engine;
 use belfry_trials::on_each_database;
 use futures_util::future::try_join_all;

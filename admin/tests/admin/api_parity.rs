@@ -1,8 +1,8 @@
 //! What the console can do, done through the API. `tests/console/routes.rs` checks who may.
 
 use anyhow::Result;
-use belfry_admin::duties::clear;
-use belfry_admin::services::accounts;
+use belfry_admin::access::accounts;
+use belfry_admin::history::clearing::duty;
 use belfry_trials::database::Engine;
 use reqwest::Method;
 use serde_json::{Value, json};
@@ -58,7 +58,7 @@ async fn a_failure_is_seen_read_repeated_and_cleared() -> Result<()> {
     assert_eq!(again["params"], "own");
     rig.post("/clearings", json!({"job": job, "keep": 0})).await?;
     while rig.get("/clearings").await?["items"][0]["finished_at"].is_null() {
-        clear::pass(rig.node()).await?;
+        duty::pass(rig.node()).await?;
     }
     assert_eq!(each(&rig.runs_of(job).await?, "id"), json!([again["id"]]));
     Ok(())
@@ -95,9 +95,8 @@ async fn a_user_is_made_and_acts_through_tokens_of_their_own() -> Result<()> {
     let (node, here) = (rig.node().clone(), [127, 0, 0, 1].into());
     let session = accounts::sign_in(&node, "小王", text(&user["password"]), here).await?;
     let actor = accounts::session_actor(&node, &session).await?;
-    let own =
-        belfry_admin::services::tokens::create(&node.store, &actor, "own", Some(7), node.now())
-            .await?;
+    let own = belfry_admin::access::tokens::create(&node.store, &actor, "own", Some(7), node.now())
+        .await?;
     let administrators = std::mem::replace(&mut rig.api_token, own);
 
     assert_eq!(

@@ -1,12 +1,12 @@
 //! What each channel sends to a receiver on loopback, and what it makes of the replies.
 
 use anyhow::{Context, Result};
-use belfry_admin::channels::Failure;
-use belfry_admin::channels::mail::Mailer;
-use belfry_admin::channels::message::Message;
-use belfry_admin::channels::post::Poster;
-use belfry_admin::channels::webhook::check_secret;
-use belfry_admin::model::channel::ChannelKind::{self, Dingtalk, Lark, Slack, Webhook, Wecom};
+use belfry_admin::alarms::channel::ChannelKind::{self, Dingtalk, Lark, Slack, Webhook, Wecom};
+use belfry_admin::alarms::senders::Failure;
+use belfry_admin::alarms::senders::mail::Mailer;
+use belfry_admin::alarms::senders::message::Message;
+use belfry_admin::alarms::senders::post::Poster;
+use belfry_admin::alarms::senders::webhook::check_secret;
 use belfry_trials::mail::MailSink;
 use belfry_trials::receiver::{Receiver, Request};
 use belfry_trials::wait::until;

@@ -1,17 +1,15 @@
 //! Clearing history.
 
 use anyhow::Result;
-use belfry_admin::duties::clear;
-use belfry_admin::model::access::Role;
-use belfry_admin::model::audit::Action;
-use belfry_admin::model::clearing::Rule;
-use belfry_admin::model::run::{Cause, Run, State};
-use belfry_admin::model::run_query::Grain;
-use belfry_admin::model::time::{DAY, SECOND};
-use belfry_admin::services::audit;
-use belfry_admin::services::history::clearing::{self, Target};
-use belfry_admin::services::history::trends;
-use belfry_admin::store::AuditFilter;
+use belfry_admin::access::rights::Role;
+use belfry_admin::audit::event::Action;
+use belfry_admin::audit::{self, AuditFilter};
+use belfry_admin::base::time::{DAY, SECOND};
+use belfry_admin::history::clearing::order::Rule;
+use belfry_admin::history::clearing::{self, Target, duty};
+use belfry_admin::history::run_query::Grain;
+use belfry_admin::history::trends;
+use belfry_admin::runs::run::{Cause, Run, State};
 use belfry_admin::texts::Text;
 use belfry_trials::database::Engine;
 use belfry_trials::on_each_database;
@@ -73,8 +71,8 @@ async fn a_long_history_is_cleared_by_age_in_batches_that_any_admin_continues(
     let admin = administrator();
     clearing::order(rig.node(), &admin, Target::Group(" Billing ".into()), Rule::OlderThanDays(2))
         .await?;
-    clear::pass(rig.node()).await?;
-    clear::pass(rig.node()).await?;
+    duty::pass(rig.node()).await?;
+    duty::pass(rig.node()).await?;
     let midway = clearing::list(rig.node(), &admin).await?.remove(0);
     assert_eq!((midway.progress.deleted, midway.finished_at), (212, None));
     assert_eq!(rig.runs_of(job.id).await?.len(), 688, "the history is whole between batches");
@@ -142,7 +140,10 @@ async fn only_an_editor_clears_and_only_in_own_groups_and_it_is_audited(
 
     let entries =
         audit::list(rig.node(), &administrator(), AuditFilter::default(), None, None, 1).await?;
-    let (actor, deed) = (&entries.items[0].actor, &entries.items[0].deed);
-    assert_eq!((&**actor, deed.action, &*deed.subject), ("edda", Action::HistoryClear, GROUP));
+    let (actor, audit_event) = (&entries.items[0].actor, &entries.items[0].audit_event);
+    assert_eq!(
+        (&**actor, audit_event.action, &*audit_event.subject),
+        ("edda", Action::HistoryClear, GROUP)
+    );
     Ok(())
 }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use anyhow::Result;
-use belfry_admin::clock::{Clock, SystemClock};
-use belfry_admin::duties::clock::Timekeeper;
-use belfry_admin::duties::prune::Pruner;
-use belfry_admin::duties::schedule;
-use belfry_admin::model::Millis;
-use belfry_admin::model::time::{DAY, HOUR, SECOND};
+use belfry_admin::base::Millis;
+use belfry_admin::base::clock::{Clock, SystemClock};
+use belfry_admin::base::time::{DAY, HOUR, SECOND};
+use belfry_admin::history::prune::Pruner;
+use belfry_admin::runs::duties::clock::ClockMonitor;
+use belfry_admin::runs::duties::schedule;
 use belfry_trials::database::{Database, Engine};
 use belfry_trials::on_each_database;
 use serde_json::json;
@@ -46,7 +46,7 @@ async fn an_admin_whose_clock_is_a_month_off_changes_nothing_and_says_so(
         clock.0.store(error, Ordering::SeqCst);
         assert!(!matches!(schedule::pass(rig.node()).await, Ok(0)));
         assert!(Pruner::default().pass(rig.node()).await.is_err());
-        Timekeeper::default().pass(rig.node()).await?;
+        ClockMonitor::default().pass(rig.node()).await?;
         assert_eq!(rig.edit(job, json!({"schedule": every(60)})).await?.0, 503);
         let (status, reason) = rig.readiness().await?;
         assert!(
@@ -74,13 +74,13 @@ async fn what_a_clock_that_ran_ahead_unnoticed_did_is_mended(engine: Engine) -> 
     let often =
         rig.job("often", json!({"schedule": cron("*/25 * * * *"), "misfire": "skip"})).await?;
     let retried = rig.trigger(rig.job("retried", json!({"retry": {"count": 1}})).await?).await?;
-    let mut timekeeper = Timekeeper::default();
-    timekeeper.pass(rig.node()).await?;
+    let mut clock_monitor = ClockMonitor::default();
+    clock_monitor.pass(rig.node()).await?;
     rig.jump(MONTH + 10 * SECOND).await?;
     rig.finish(retried, 500, "").await?;
 
     rig.clock.advance(-MONTH + HOUR);
-    timekeeper.pass(rig.node()).await?;
+    clock_monitor.pass(rig.node()).await?;
     rig.settle().await?;
     assert_eq!(executor.received().len(), 2, "the retry does not wait for a month");
     rig.expect(id(&rig.runs_of(often).await?[0])?, "skipped", "3 due times from").await?;
@@ -113,7 +113,7 @@ async fn a_start_looks_only_at_jobs_that_were_planned_on_a_later_clock(
     let mut suspects = rig.node().store.read().await?.jobs_planned_beyond(START + HOUR).await?;
     suspects.sort_unstable();
     assert_eq!(suspects, [fired, resumed, created]);
-    Timekeeper::default().pass(rig.node()).await?;
+    ClockMonitor::default().pass(rig.node()).await?;
     let due = async |job| anyhow::Ok(rig.get(&format!("/jobs/{job}")).await?["next_due_at"].take());
     assert_eq!(due(sound).await?, "2027-06-01T02:00:00Z");
     for job in suspects {

@@ -1,7 +1,7 @@
 //! Exporting and applying documents.
 
 use anyhow::Result;
-use belfry_admin::services::{Actor, accounts, tokens};
+use belfry_admin::access::{Actor, accounts, tokens};
 use belfry_trials::database::Engine;
 use belfry_trials::on_each_database;
 use reqwest::Method;

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use belfry_admin::duties::rescue;
-use belfry_admin::model::attempt::{Event, Notice};
-use belfry_admin::model::time::SECOND;
+use belfry_admin::base::time::SECOND;
+use belfry_admin::runs::attempt::{Event, Notice};
+use belfry_admin::runs::duties::rescue;
 use belfry_common::wire::route::{CALLBACK, DEREGISTER};
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::on_each_database;
@@ -54,7 +54,7 @@ async fn a_trigger_is_not_repeated_while_its_answer_waits_to_be_recorded() -> Re
         |attempt_id| Notice { attempt_id, sent_at: None, event: Event::Accepted, left_at: None };
     let backlog = (1..20_000).map(|later| accepted(run + later)).collect();
     for notices in [backlog, vec![accepted(run)]] {
-        rig.node().link.record(notices, None, Duration::ZERO).await;
+        rig.node().dispatcher.record(notices, None, Duration::ZERO).await;
     }
     rig.clock.advance(2 * SECOND);
     rescue::pass(rig.node()).await?;

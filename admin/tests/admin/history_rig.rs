@@ -1,10 +1,12 @@
 //! What the tests of history share.
 
 use anyhow::Result;
-use belfry_admin::duties::{clear, prune::Pruner};
-use belfry_admin::model::access::{Grant, Rights, Role};
-use belfry_admin::model::time::SECOND;
-use belfry_admin::services::{Actor, accounts, groups, users};
+use belfry_admin::access::rights::{Grant, Rights, Role};
+use belfry_admin::access::{Actor, accounts, users};
+use belfry_admin::base::time::SECOND;
+use belfry_admin::executors::groups;
+use belfry_admin::history::clearing::duty;
+use belfry_admin::history::prune::Pruner;
 
 use crate::rig::Rig;
 
@@ -40,7 +42,7 @@ impl Rig {
     }
 
     pub async fn clear_all_ordered(&self) -> Result<()> {
-        while clear::pass(self.node()).await? < SECOND {}
+        while duty::pass(self.node()).await? < SECOND {}
         Ok(())
     }
 }

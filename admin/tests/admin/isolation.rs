@@ -1,8 +1,8 @@
 //! One large batch, bad row, busy reader or hanging executor does not stop the rest.
 
 use anyhow::Result;
-use belfry_admin::duties::copy_logs::Copier;
-use belfry_admin::model::time::{MINUTE, SECOND};
+use belfry_admin::base::time::{MINUTE, SECOND};
+use belfry_admin::logs::duty::Copier;
 use belfry_common::wire;
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::on_each_database;

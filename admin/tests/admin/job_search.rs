@@ -1,9 +1,9 @@
 //! Finding jobs, and the latest runs of many at once.
 
 use anyhow::Result;
-use belfry_admin::model::run::State;
-use belfry_admin::services::Actor;
-use belfry_admin::services::jobs::{self, JobQuery};
+use belfry_admin::access::Actor;
+use belfry_admin::jobs::{self, JobQuery};
+use belfry_admin::runs::run::State;
 use belfry_trials::database::Engine;
 use belfry_trials::on_each_database;
 use reqwest::Method;

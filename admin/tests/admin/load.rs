@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use belfry_admin::clock::Clock;
-use belfry_admin::model::Millis;
-use belfry_admin::model::time::MINUTE;
+use belfry_admin::base::Millis;
+use belfry_admin::base::clock::Clock;
+use belfry_admin::base::time::MINUTE;
 use belfry_common::wire;
 use belfry_trials::database::Database;
 use belfry_trials::database::Engine::{self, Sqlite};

@@ -1,8 +1,8 @@
 //! What is recorded stays true when an executor crashes, refuses, forgets or talks nonsense.
 
 use anyhow::Result;
-use belfry_admin::model::time::DAY;
-use belfry_admin::services::forecast;
+use belfry_admin::base::time::DAY;
+use belfry_admin::forecast;
 use belfry_common::wire::{self, BlockStrategy};
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::on_each_server;

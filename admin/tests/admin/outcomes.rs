@@ -1,14 +1,14 @@
 //! The totals, which jobs are failing, and failures grouped by cause.
 
 use anyhow::Result;
-use belfry_admin::model::access::Role;
-use belfry_admin::model::run::State;
-use belfry_admin::model::run_query::{Grain, Period};
-use belfry_admin::model::time::{DAY, HOUR, SECOND};
-use belfry_admin::model::totals::Totals;
-use belfry_admin::services::Actor;
-use belfry_admin::services::history::errors::{self, ErrorQuery};
-use belfry_admin::services::history::{overview, trends};
+use belfry_admin::access::Actor;
+use belfry_admin::access::rights::Role;
+use belfry_admin::base::time::{DAY, HOUR, SECOND};
+use belfry_admin::history::errors::{self, ErrorQuery};
+use belfry_admin::history::run_query::{Grain, Period};
+use belfry_admin::history::totals::Totals;
+use belfry_admin::history::{overview, trends};
+use belfry_admin::runs::run::State;
 use belfry_trials::database::Engine;
 use belfry_trials::on_each_database;
 use futures_util::future::try_join_all;

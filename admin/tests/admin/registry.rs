@@ -1,8 +1,8 @@
 //! Executors joining, leaving and falling silent.
 
 use anyhow::Result;
-use belfry_admin::duties::registry::RollCall;
-use belfry_admin::model::time::{HOUR, SECOND};
+use belfry_admin::base::time::{HOUR, SECOND};
+use belfry_admin::executors::sweeper::RegistrySweeper;
 use belfry_common::wire::route::{DEREGISTER, REGISTER};
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::on_each_database;
@@ -17,10 +17,10 @@ async fn listed(rig: &Rig, app: &str) -> Result<Value> {
     Ok(each(group["executors"].as_array().map_or(&[], Vec::as_slice), "address"))
 }
 
-async fn listen_for(rig: &Rig, roll_call: &mut RollCall, seconds: i64) -> Result<()> {
+async fn listen_for(rig: &Rig, sweeper: &mut RegistrySweeper, seconds: i64) -> Result<()> {
     for _ in 0..seconds / 5 {
         rig.clock.advance(5 * SECOND);
-        roll_call.pass(rig.node()).await?;
+        sweeper.pass(rig.node()).await?;
     }
     Ok(())
 }
@@ -47,14 +47,14 @@ async fn ninety_seconds_of_silence_remove_an_executor_if_an_admin_was_listening(
 ) -> Result<()> {
     let rig = Rig::start(engine).await?;
     let [silent, beating] = rig.executors().await?;
-    let mut roll_call = RollCall::default();
-    roll_call.pass(rig.node()).await?;
+    let mut sweeper = RegistrySweeper::default();
+    sweeper.pass(rig.node()).await?;
     rig.clock.advance(HOUR);
-    roll_call.pass(rig.node()).await?;
-    listen_for(&rig, &mut roll_call, 85).await?;
+    sweeper.pass(rig.node()).await?;
+    listen_for(&rig, &mut sweeper, 85).await?;
     assert_eq!(listed(&rig, GROUP).await?, json!([silent.address, beating.address]));
     rig.xxl(REGISTER, TOKEN, registration(GROUP, &beating.address)).await?;
-    listen_for(&rig, &mut roll_call, 5).await?;
+    listen_for(&rig, &mut sweeper, 5).await?;
     assert_eq!(listed(&rig, GROUP).await?, json!([beating.address]));
     Ok(())
 }
@@ -72,7 +72,7 @@ async fn a_hand_entered_list_keeps_its_order_and_ignores_registrations_and_silen
         200
     );
     rig.xxl(DEREGISTER, TOKEN, registration(GROUP, &high.address)).await?;
-    listen_for(&rig, &mut RollCall::default(), 120).await?;
+    listen_for(&rig, &mut RegistrySweeper::default(), 120).await?;
     assert_eq!(listed(&rig, GROUP).await?, entered);
 
     let run = rig.trigger(rig.job("job", json!({"routing": "first"})).await?).await?;

@@ -1,10 +1,10 @@
 //! Going back to a revision, and saving scripts.
 
 use anyhow::Result;
-use belfry_admin::model::job::{Language, Task};
-use belfry_admin::services::jobs::{self, revisions};
-use belfry_admin::services::{Actor, Error};
-use belfry_admin::store::RevisionKind;
+use belfry_admin::access::Actor;
+use belfry_admin::error::Error;
+use belfry_admin::jobs::job::{Language, Task};
+use belfry_admin::jobs::{self, RevisionKind, revisions};
 use belfry_admin::texts::{self, Text};
 use belfry_trials::database::Engine;
 use belfry_trials::on_each_database;

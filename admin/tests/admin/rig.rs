@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use belfry_admin::clock::{Clock, ManualClock};
-use belfry_admin::duties::{backfill, flows, rescue, schedule};
-use belfry_admin::model::Millis;
-use belfry_admin::model::time::SECOND;
+use belfry_admin::access::tokens;
+use belfry_admin::base::Millis;
+use belfry_admin::base::clock::{Clock, ManualClock};
+use belfry_admin::base::time::SECOND;
+use belfry_admin::db::Store;
 use belfry_admin::node::{Node, Settings};
+use belfry_admin::runs::duties::{rescue, schedule};
 use belfry_admin::server::Server;
-use belfry_admin::services::tokens;
-use belfry_admin::store::Store;
+use belfry_admin::{backfills, flows};
 use belfry_common::wire;
 use belfry_trials::database::{Database, Engine};
 use reqwest::Method;
@@ -107,11 +108,11 @@ impl Rig {
     pub async fn settle(&self) -> Result<()> {
         loop {
             let node = self.node();
-            node.link.settled().await;
+            node.dispatcher.settled().await;
             if schedule::pass(node).await? > 0
                 && rescue::pass(node).await? > 0
-                && flows::pass(node).await? > 0
-                && backfill::pass(node).await? > 0
+                && flows::duty::pass(node).await? > 0
+                && backfills::duty::pass(node).await? > 0
             {
                 return Ok(());
             }

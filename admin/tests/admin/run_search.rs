@@ -1,13 +1,13 @@
 //! Finding runs by group, job, state, cause and time.
 
 use anyhow::Result;
-use belfry_admin::model::access::Role;
-use belfry_admin::model::job::Job;
-use belfry_admin::model::run::{Cause, Run, State};
-use belfry_admin::model::run_query::States;
-use belfry_admin::model::time::{MINUTE, SECOND};
-use belfry_admin::services::history::{self, RunQuery};
-use belfry_admin::store::RunSearch;
+use belfry_admin::access::rights::Role;
+use belfry_admin::base::time::{MINUTE, SECOND};
+use belfry_admin::history::run_query::States;
+use belfry_admin::history::{self, RunQuery};
+use belfry_admin::jobs::job::Job;
+use belfry_admin::runs::RunSearch;
+use belfry_admin::runs::run::{Cause, Run, State};
 use belfry_admin::texts::Text;
 use belfry_trials::database::Engine;
 use belfry_trials::on_each_database;

@@ -1,7 +1,7 @@
 //! Every due time gets one answer.
 
 use anyhow::Result;
-use belfry_admin::model::time::{DAY, HOUR, MINUTE, SECOND};
+use belfry_admin::base::time::{DAY, HOUR, MINUTE, SECOND};
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::on_each_database;
 use serde_json::json;
@@ -135,7 +135,7 @@ async fn a_long_catch_up_is_claimed_in_several_transactions() -> Result<()> {
     }
     rig.clock.advance(HOUR);
     for runs_of_the_last in [0, 107] {
-        belfry_admin::duties::schedule::pass(rig.node()).await?;
+        belfry_admin::runs::duties::schedule::pass(rig.node()).await?;
         assert_eq!(rig.runs_of(jobs[11]).await?.len(), runs_of_the_last);
     }
     Ok(())
@@ -149,7 +149,7 @@ async fn an_admin_that_cannot_keep_up_leaves_no_job_out() -> Result<()> {
     // Each time, more runs are due than one claim takes.
     for _ in 0..2 {
         rig.clock.advance(5 * SECOND);
-        belfry_admin::duties::schedule::pass(rig.node()).await?;
+        belfry_admin::runs::duties::schedule::pass(rig.node()).await?;
     }
     assert!(!rig.runs_of(256).await?.is_empty());
     Ok(())

@@ -1,9 +1,9 @@
 //! An executor, an admin or the database that stops answering.
 
 use anyhow::{Context, Result};
-use belfry_admin::duties::registry::RollCall;
-use belfry_admin::duties::{rescue, schedule};
-use belfry_admin::model::time::SECOND;
+use belfry_admin::base::time::SECOND;
+use belfry_admin::executors::sweeper::RegistrySweeper;
+use belfry_admin::runs::duties::{rescue, schedule};
 use belfry_trials::database::Engine::{self, MySql, Postgres, Sqlite};
 use belfry_trials::wait::until;
 use serde_json::json;
@@ -16,7 +16,7 @@ async fn an_executor_that_hangs_on_every_request_delays_no_other() -> Result<()>
     let [hung, sound] = rig.executors().await?;
     let gate = hung.script().gate.clone();
     let _hanging = gate.write().await;
-    // More than a lane holds, and ahead of the sound executor's in every batch.
+    // More than a queue holds, and ahead of the sound executor's in every batch.
     for number in 0..300 {
         rig.job(&format!("hung-{number}"), json!({"schedule": every(1), "routing": "first"}))
             .await?;
@@ -49,7 +49,7 @@ async fn round_robin_avoids_an_executor_that_hung_until_it_answers_again() -> Re
     }
     assert_eq!(sound.received().len(), 5);
     drop(hanging);
-    RollCall::default().pass(rig.node()).await?;
+    RegistrySweeper::default().pass(rig.node()).await?;
     let runs = [rig.trigger(job).await?, rig.trigger(job).await?];
     assert!(runs.iter().any(|run| hung.received().contains(run)));
     Ok(())
@@ -123,7 +123,7 @@ async fn while_recording_is_stalled_only_results_that_may_not_come_again_are_que
     let rig = Rig::start(Sqlite).await?;
     let _executors: [_; 1] = rig.executors().await?;
     let run = rig.trigger(rig.job("job", json!({})).await?).await?;
-    rig.node().vitals.begin(belfry_admin::duties::complete::DUTY, START - 10 * SECOND);
+    rig.node().duty_health.begin(belfry_admin::runs::duties::complete::DUTY, START - 10 * SECOND);
     let native = json!([{"logId": run, "logDateTime": START, "belfry": {"outcome": "failed", "finishedAt": START}}]);
     assert_eq!(rig.xxl("/api/callback", TOKEN, native).await?["code"], 500);
     rig.finish(run, 200, "").await?;

@@ -1,10 +1,11 @@
 //! What every database must do alike, beneath the services.
 
 use anyhow::{Context, Result};
-use belfry_admin::model::attempt::Attempt;
-use belfry_admin::model::job::Job;
-use belfry_admin::model::run::{Cause, Run, State};
-use belfry_admin::store::{OpenError, RunFilter, Store};
+use belfry_admin::db::{OpenError, Store};
+use belfry_admin::jobs::job::Job;
+use belfry_admin::runs::RunFilter;
+use belfry_admin::runs::attempt::Attempt;
+use belfry_admin::runs::run::{Cause, Run, State};
 use belfry_admin::texts::Text;
 use belfry_trials::database::{Database, Engine};
 use belfry_trials::{on_each_database, on_each_server};
@@ -147,7 +148,7 @@ async fn concurrent_claims_take_each_due_time_once(engine: Engine) -> Result<()>
         rig.job(&format!("job-{number}"), json!({"schedule": every(1)})).await?;
     }
     rig.clock.advance(2_000);
-    // The executor's lane takes only some of them at a time.
+    // The executor's queue takes only some of them at a time.
     for _ in 0..5 {
         try_join_all([(); 4].map(|()| rig.settle())).await?;
         rig.jump(100).await?;

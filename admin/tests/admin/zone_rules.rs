@@ -1,9 +1,9 @@
 //! A due time keeps its reading of the clock when its zone's rules change.
 
 use anyhow::Result;
-use belfry_admin::model::Millis;
-use belfry_admin::model::time::{HOUR, MINUTE, SECOND};
-use belfry_admin::zones::watch::Watcher;
+use belfry_admin::base::Millis;
+use belfry_admin::base::time::{HOUR, MINUTE, SECOND};
+use belfry_admin::zones::duty::Watcher;
 use belfry_trials::database::Engine;
 use belfry_trials::on_each_database;
 use jiff::Timestamp;

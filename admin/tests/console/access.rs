@@ -1,11 +1,11 @@
 //! Sessions, forged requests, and serving under a prefix.
 
 use anyhow::Result;
+use belfry_admin::access::accounts::SESSION_LIFETIME;
+use belfry_admin::access::throttle::TRIES_PER_MINUTE;
+use belfry_admin::base::proxies::TrustedProxies;
+use belfry_admin::base::time::MINUTE;
 use belfry_admin::console::private_paths;
-use belfry_admin::model::time::MINUTE;
-use belfry_admin::proxies::TrustedProxies;
-use belfry_admin::services::accounts::SESSION_LIFETIME;
-use belfry_admin::throttle::TRIES_PER_MINUTE;
 use belfry_trials::database::Engine;
 use reqwest::Method;
 use serde_json::json;

@@ -1,7 +1,7 @@
 //! The pages of incidents and channels.
 
 use anyhow::Result;
-use belfry_admin::duties::alarms::fold;
+use belfry_admin::alarms::duties::incidents;
 use belfry_trials::receiver::Receiver;
 use serde_json::json;
 
@@ -15,7 +15,7 @@ async fn an_incident_is_found_acknowledged_silenced_and_closed() -> Result<()> {
     admin.get("/incidents").await?.shows(200, &["No incident is open", "No channel is set up"]);
     let job = rig.job("<b>对账", json!({"owner": "payments"})).await?;
     let run = rig.complete(job, "<script>disk full").await?;
-    fold::pass(rig.node()).await?;
+    incidents::pass(rig.node()).await?;
     for path in ["/incidents".to_owned(), format!("/jobs/{job}"), format!("/runs/{run}")] {
         admin.get(&path).await?.shows(200, &[r#"href="/incidents/1""#]);
     }

@@ -1,8 +1,8 @@
 //! Load, rotation, and changing a group's token.
 
 use anyhow::Result;
-use belfry_admin::duties::registry::RollCall;
-use belfry_admin::model::time::{HOUR, SECOND};
+use belfry_admin::base::time::{HOUR, SECOND};
+use belfry_admin::executors::sweeper::RegistrySweeper;
 use belfry_common::wire::route::{CALLBACK, DEREGISTER, REGISTER};
 use belfry_trials::database::Engine;
 use belfry_trials::on_each_database;
@@ -82,7 +82,7 @@ async fn during_an_overlap_each_executor_is_called_with_the_token_that_it_has(
 
     rig.clock.advance(HOUR);
     assert!(!is_accepted(&rig, TOKEN).await? && is_accepted(&rig, NEW).await?);
-    RollCall::default().pass(rig.node()).await?;
+    RegistrySweeper::default().pass(rig.node()).await?;
     user.get("/groups/billing").await?.hides(&["former token"]);
     user.get("/audit").await?.shows(200, &["overlap of 1 h"]);
     user.get("/audit").await?.hides(&[NEW, TOKEN]);
@@ -120,7 +120,7 @@ async fn a_hand_entered_executor_is_found_to_have_either_token() -> Result<()> {
     let job = rig.job("job", json!({})).await?;
     for token in [TOKEN, NEW, TOKEN] {
         executor.script().only_token = Some(token);
-        RollCall::default().pass(rig.node()).await?;
+        RegistrySweeper::default().pass(rig.node()).await?;
         rig.expect(rig.trigger(job).await?, "queued", "").await?;
         let page = user.get("/groups/billing").await?;
         assert_eq!(page.html.contains("Old token"), token == TOKEN);

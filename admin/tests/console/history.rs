@@ -1,8 +1,8 @@
 //! The overview, the filters of runs, errors, and clearing history.
 
 use anyhow::Result;
-use belfry_admin::model::run::{Cause, Run, State};
-use belfry_admin::model::time::{HOUR, SECOND};
+use belfry_admin::base::time::{HOUR, SECOND};
+use belfry_admin::runs::run::{Cause, Run, State};
 use belfry_admin::texts::Text;
 use reqwest::Method;
 use serde_json::json;

@@ -1,7 +1,7 @@
 //! A job's page, its revisions and its script.
 
 use anyhow::Result;
-use belfry_admin::model::time::SECOND;
+use belfry_admin::base::time::SECOND;
 use serde_json::{Value, json};
 
 use crate::rig::every;

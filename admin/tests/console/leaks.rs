@@ -1,9 +1,9 @@
 //! Nothing of one group reaches another's people, also when jobs move and link across groups.
 
 use anyhow::Result;
-use belfry_admin::duties::alarms::fold;
-use belfry_admin::duties::alarms::send::Sender;
-use belfry_admin::model::time::{HOUR, SECOND};
+use belfry_admin::alarms::duties::incidents;
+use belfry_admin::alarms::duties::send::Sender;
+use belfry_admin::base::time::{HOUR, SECOND};
 use belfry_trials::receiver::Receiver;
 use reqwest::Method;
 use serde_json::json;
@@ -20,7 +20,7 @@ const HIGHEST_ID: i64 = 12;
 
 async fn tell(rig: &Rig) -> Result<()> {
     rig.jump(SECOND).await?;
-    while fold::pass(rig.node()).await? == 0 {}
+    while incidents::pass(rig.node()).await? == 0 {}
     let tasks = TaskTracker::new();
     Sender::new(tasks.clone()).pass(rig.node()).await?;
     tasks.close();

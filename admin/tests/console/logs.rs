@@ -1,7 +1,7 @@
 //! A run's log on its page: following, colours, search, and reading from a place.
 
 use anyhow::Result;
-use belfry_admin::model::time::MINUTE;
+use belfry_admin::base::time::MINUTE;
 use serde_json::json;
 
 use crate::visitor::{Page, Visitor, signed_in};
@@ -37,7 +37,7 @@ async fn the_log_follows_into_a_retry_and_a_piece_is_bounded() -> Result<()> {
     piece.shows(200, &[&format!("attempt={retry}&#38;line=1&")]);
 
     rig.finish(retry, 500, "still no space").await?;
-    belfry_admin::duties::alarms::fold::pass(rig.node()).await?;
+    belfry_admin::alarms::duties::incidents::pass(rig.node()).await?;
     let page = user.get("/runs/1").await?;
     page.shows(200, &["/incidents/1", "Attempt 2", "no space left", "still no space", "Run again"]);
     page.hides(&["every 1s"]);

@@ -128,9 +128,10 @@ async fn a_bad_address_gets_a_page_and_assets_are_kept_by_checksum() -> Result<(
 #[tokio::test]
 async fn a_stalled_duty_shows_a_banner() -> Result<()> {
     let (rig, mut user) = signed_in().await?;
-    rig.node()
-        .vitals
-        .begin(belfry_admin::vitals::Duty::urgent(texts::duty_scheduling), rig.node().now());
+    rig.node().duty_health.begin(
+        belfry_admin::base::duty_health::Duty::urgent(texts::duty_scheduling),
+        rig.node().now(),
+    );
     assert!(!user.get("/jobs").await?.html.contains("stalled"));
     rig.clock.advance(10_000);
     user.get("/jobs").await?.shows(200, &["scheduling has been stalled for 10 s"]);
@@ -146,7 +147,7 @@ async fn a_jobs_page_kills_all_its_runs_and_an_ended_session_says_that_nothing_c
     user.post("/jobs/1/kill", &[]).await?.leads_to("/jobs/1");
     rig.expect(run, "killed", "killed by admin, with all").await?;
 
-    rig.clock.advance(belfry_admin::services::accounts::SESSION_LIFETIME);
+    rig.clock.advance(belfry_admin::access::accounts::SESSION_LIFETIME);
     let refused = user.post("/jobs/1/pause", &[]).await?;
     user.get(refused.header("location")).await?.shows(200, &["nothing was changed"]);
     Ok(())

@@ -1,9 +1,10 @@
 //! The rules of `routes.txt`, and the objects that make a valid request of each.
 
 use anyhow::{Context, Result, bail};
-use belfry_admin::duties::alarms::fold;
-use belfry_admin::model::access::Rights;
-use belfry_admin::services::{Actor, groups, tokens, users};
+use belfry_admin::access::rights::Rights;
+use belfry_admin::access::{Actor, tokens, users};
+use belfry_admin::alarms::duties::incidents;
+use belfry_admin::executors::groups;
 use belfry_trials::database::Engine;
 use reqwest::Method;
 use serde_json::json;
@@ -117,7 +118,7 @@ impl Fixture {
             "runs" => run,
             "incidents" => {
                 rig.finish(run, 500, SECRET).await?;
-                fold::pass(node).await?;
+                incidents::pass(node).await?;
                 id(&rig.get(&format!("/incidents?job={job}")).await?["items"][0])?
             }
             "flows" => {

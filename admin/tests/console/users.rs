@@ -1,7 +1,7 @@
 //! Users, their passwords and API tokens, and the audit log.
 
 use anyhow::Result;
-use belfry_admin::model::time::DAY;
+use belfry_admin::base::time::DAY;
 use belfry_trials::database::Engine;
 use belfry_trials::on_each_database;
 use reqwest::Method;

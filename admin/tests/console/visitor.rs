@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
-use belfry_admin::model::access::{Grant, Rights, Role};
-use belfry_admin::services::{Actor, accounts, groups, users};
+use belfry_admin::access::rights::{Grant, Rights, Role};
+use belfry_admin::access::{Actor, accounts, users};
+use belfry_admin::executors::groups;
 use belfry_admin::texts::Text;
 use belfry_trials::database::Engine;
 use reqwest::header::HeaderMap;

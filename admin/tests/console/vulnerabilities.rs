@@ -8,7 +8,7 @@
 //! | HTTP job fetches anything | The executor's `http_reaches_nothing_outside_its_allow_list` |
 
 use anyhow::{Context, Result};
-use belfry_admin::services::{Actor, accounts, users};
+use belfry_admin::access::{Actor, accounts, users};
 use belfry_common::wire::route::REGISTER;
 use belfry_trials::database::Engine::Sqlite;
 use reqwest::Method;

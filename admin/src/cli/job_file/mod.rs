@@ -11,9 +11,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use self::outline::Outline;
+
 pub use self::write::{calendar_text, comments, group_text, job_text, jobs_text, print, text};
 use crate::api::FieldProblem;
-use crate::model::document::{Document, MAX_BYTES};
+use crate::job_files::document::{Document, MAX_BYTES};
 
 /// What is wrong in files, each as `file:line: field: cause`.
 #[derive(Debug, thiserror::Error)]

@@ -7,10 +7,10 @@ use serde_saphyr::{Error, MessageFormatter, NonFiniteFloatPolicy, Options, UserM
 
 use super::outline::{Outline, Shape};
 use super::{Faults, LISTS};
-use crate::model::Invalid;
-use crate::model::calendar::CalendarSpec;
-use crate::model::document::{Document, GroupEntry, MAX_BYTES};
-use crate::model::job::JobSpec;
+use crate::base::Invalid;
+use crate::calendars::calendar::CalendarSpec;
+use crate::job_files::document::{Document, GroupEntry, MAX_BYTES};
+use crate::jobs::job::JobSpec;
 
 const MAX_DEPTH: usize = 32;
 const MAX_ALIASES: usize = 100_000;

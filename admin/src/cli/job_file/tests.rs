@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::model::job::{JobSpec, Language, Task};
+use crate::jobs::job::{JobSpec, Language, Task};
 
 const JOB: &str = "group: billing\nname: 账单\ntask: {type: handler, name: invoice}\n";
 
@@ -76,7 +76,7 @@ fn the_admins_complaints_are_traced_to_their_lines() {
         ["jobs[1].schedule.zone", "jobs[1].schedule.expression", "jobs[0].owner", "jobs"];
     let faults = read(&[JOB, &second])
         .unwrap()
-        .locate(&problems.map(|field| crate::model::Invalid::untranslated(field, "no").into()));
+        .locate(&problems.map(|field| crate::base::Invalid::untranslated(field, "no").into()));
     let expected = [
         "b.yaml:8: schedule.zone: no",
         "b.yaml:6: schedule.expression: no",

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
+use crate::calendars::calendar::CalendarSpec;
 use crate::cli::output::printable;
-use crate::model::calendar::CalendarSpec;
-use crate::model::document::{Document, GroupEntry};
-use crate::model::job::{JobSpec, Task};
+use crate::job_files::document::{Document, GroupEntry};
+use crate::jobs::job::{JobSpec, Task};
 
 /// The order of fields, wherever they occur. Others follow by name.
 const ORDER: &str = "groups calendars jobs type app title group name description owner tags enabled draft \

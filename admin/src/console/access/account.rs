@@ -8,11 +8,12 @@ use belfry_web::Form;
 use belfry_web::views::access::AccountPage;
 
 use super::{session, shown_grants};
+use crate::access::{accounts, passwords};
+use crate::base::{Invalid, input};
 use crate::console::forms::{self, Typed};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show_as};
-use crate::model::{Invalid, input};
-use crate::services::{accounts, groups, passwords};
+use crate::executors::groups;
 use crate::texts::Text;
 
 pub async fn page(user: User, Typed(query): Typed) -> Reply {

@@ -2,14 +2,14 @@
 
 use belfry_web::views::access::{AuditLog, AuditRow};
 
+use crate::audit::event::{Action, Entry};
+use crate::audit::{self, AuditFilter};
 use crate::console::PAGE_SIZE;
 use crate::console::forms::{self, Typed};
 use crate::console::present::{self, Label};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show};
-use crate::model::audit::{Action, Entry};
-use crate::services::{audit, groups};
-use crate::store::AuditFilter;
+use crate::executors::groups;
 
 pub async fn list(user: User, Typed(form): Typed) -> Reply {
     let (node, actor, t) = (user.node(), &user.actor, user.f.t);
@@ -38,22 +38,22 @@ pub async fn list(user: User, Typed(form): Typed) -> Reply {
     })
 }
 
-fn row(user: &User, Entry { id, at, actor, deed }: Entry) -> AuditRow {
+fn row(user: &User, Entry { id, at, actor, audit_event }: Entry) -> AuditRow {
     let t = user.f.t;
-    let job = deed.job_id.filter(|_| deed.action != Action::JobDelete);
-    let run = deed.run_id.map(|run| (t.run_number(run), format!("/runs/{run}")));
-    let revision = job.zip(deed.revision).map(|(job, revision)| {
+    let job = audit_event.job_id.filter(|_| audit_event.action != Action::JobDelete);
+    let run = audit_event.run_id.map(|run| (t.run_number(run), format!("/runs/{run}")));
+    let revision = job.zip(audit_event.revision).map(|(job, revision)| {
         (t.audited_revision(revision), format!("/jobs/{job}/revisions/{revision}"))
     });
     AuditRow {
         id,
         at: user.time(at),
         actor,
-        action: deed.action.label(t),
-        is_alarming: deed.action == Action::SignInRefused,
-        subject: deed.subject,
+        action: audit_event.action.label(t),
+        is_alarming: audit_event.action == Action::SignInRefused,
+        subject: audit_event.subject,
         subject_path: job.map(|job| format!("/jobs/{job}")),
-        detail: user.say(deed.detail),
+        detail: user.say(audit_event.detail),
         outcome: run.or(revision),
     }
 }

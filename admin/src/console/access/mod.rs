@@ -12,8 +12,8 @@ use belfry_web::views::access::Grant;
 
 use super::Route;
 use super::present::Label;
-use crate::model::access::Rights;
-use crate::services::groups::GroupView;
+use crate::access::rights::Rights;
+use crate::executors::groups::GroupView;
 
 pub fn routes() -> Vec<Route> {
     vec![

@@ -10,15 +10,16 @@ use axum::response::{AppendHeaders, IntoResponse, Response};
 use belfry_web::views::SignIn;
 use belfry_web::{Frame, Locale, Theme};
 
+use crate::access::accounts;
+use crate::base::Invalid;
+use crate::base::time::{self, DAY, SECOND};
 use crate::console::forms::{self, Typed};
 use crate::console::guard;
 use crate::console::problem::{Reply, status_of};
 use crate::console::sent_form::SentForm;
 use crate::console::site::cookie;
 use crate::console::visit::{User, Visit, show, show_as};
-use crate::model::Invalid;
-use crate::model::time::{self, DAY, SECOND};
-use crate::services::{Error, accounts};
+use crate::error::Error;
 
 pub const LANGUAGE_COOKIE: &str = "belfry_language";
 pub const THEME_COOKIE: &str = "belfry_theme";

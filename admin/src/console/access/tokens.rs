@@ -6,12 +6,12 @@ use belfry_web::Form;
 use belfry_web::views::access::{SecretPage, TokenList, TokenRow};
 use belfry_web::widgets::Choice;
 
+use crate::access::tokens::{self, TokenView};
+use crate::base::time::DAY;
+use crate::base::{Millis, input};
 use crate::console::forms::{self, Typed};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show, show_as};
-use crate::model::time::DAY;
-use crate::model::{Millis, input};
-use crate::services::tokens::{self, TokenView};
 
 const LIFETIME_DAYS: [u32; 4] = [7, 30, 90, 365];
 const USUAL_LIFETIME_DAYS: u32 = 90;

@@ -9,15 +9,16 @@ use belfry_web::views::access::{GrantFields, SecretPage, UserEditor, UserList, U
 use serde_json::json;
 
 use super::shown_grants;
+use crate::access::rights::{Grant, Rights, Role};
+use crate::access::{tokens, users};
+use crate::base::input::name_key;
+use crate::base::{GroupId, Invalid, UserId};
 use crate::console::forms::{self, Typed};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show, show_as};
 use crate::console::{PAGE_SIZE, conflict, present};
-use crate::model::access::{Grant, Rights, Role};
-use crate::model::input::name_key;
-use crate::model::{GroupId, Invalid, UserId};
-use crate::services::{self, groups, tokens, users};
-use crate::store;
+use crate::error;
+use crate::executors::groups;
 use crate::texts::{self, Text};
 
 pub async fn list(user: User, Typed(form): Typed) -> Reply {
@@ -26,7 +27,7 @@ pub async fn list(user: User, Typed(form): Typed) -> Reply {
     let (sought, first) = (name_key(form.value("q")), forms::number(&form, "from", user.f.t)?);
     let mut rest = (all.into_iter().filter(|other| name_key(&other.name).contains(&sought)))
         .skip_while(|other| first.is_some_and(|first: UserId| other.id != first));
-    let row = |other: store::User| UserRow {
+    let row = |other: crate::access::User| UserRow {
         id: other.id,
         is_disabled: other.disabled,
         is_administrator: other.rights.administrator,
@@ -68,7 +69,7 @@ fn check_for_clash(
     form: &mut Form,
     seen: &Rights,
     stored: &Rights,
-) -> services::Result<()> {
+) -> error::Result<()> {
     let mut merged = form.clone();
     conflict::merge(&mut merged, Some(&form_of(seen)), &form_of(stored), |field| field);
     if merged.theirs.is_empty() {
@@ -76,7 +77,7 @@ fn check_for_clash(
     }
     merged.set("seen", json!(stored));
     *form = merged;
-    Err(services::Error::Conflict(Invalid::new("seen", Text::plain(user.f.t.changed_meanwhile()))))
+    Err(error::Error::Conflict(Invalid::new("seen", Text::plain(user.f.t.changed_meanwhile()))))
 }
 
 pub async fn create(user: User, Typed(mut form): Typed) -> Reply {
@@ -155,7 +156,7 @@ fn show_password(user: &User, name: &str, secret: String) -> Reply {
 async fn show_editor(
     user: &User,
     status: StatusCode,
-    edited: Option<store::User>,
+    edited: Option<crate::access::User>,
     form: Form,
 ) -> Reply {
     let groups = groups::list(user.node(), &user.actor).await?;
@@ -179,7 +180,7 @@ async fn show_editor(
     show_as(status, editor)
 }
 
-async fn typed_rights(user: &User, form: &Form) -> services::Result<Rights> {
+async fn typed_rights(user: &User, form: &Form) -> error::Result<Rights> {
     let mut grants = Vec::new();
     for view in groups::list(user.node(), &user.actor).await? {
         let (group_id, (role, scripts)) = (view.group.id, field_names(view.group.id));

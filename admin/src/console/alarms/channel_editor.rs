@@ -9,13 +9,13 @@ use belfry_web::views::access::SecretPage;
 use belfry_web::views::alarms::ChannelEditor;
 use belfry_web::widgets::Choice;
 
+use crate::alarms::channel::{AlarmLanguage, ChannelKind, ChannelSpec, Secret};
+use crate::alarms::channels::{self, ChannelView};
+use crate::base::{ChannelId, Invalid};
 use crate::console::forms::{self, Typed};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show, show_as};
 use crate::console::{conflict, present};
-use crate::model::channel::{AlarmLanguage, ChannelKind, ChannelSpec, Secret};
-use crate::model::{ChannelId, Invalid};
-use crate::services::channels::{self, ChannelView};
 
 pub async fn blank(user: User, Typed(query): Typed) -> Reply {
     user.actor.require_administrator()?;

@@ -4,13 +4,13 @@ use axum::extract::Path;
 use belfry_web::views::alarms::{Break, Channel, ChannelList, ChannelPage};
 
 use super::delivery_rows;
+use crate::alarms::channels::{self, ChannelView};
+use crate::base::ChannelId;
 use crate::console::PAGE_SIZE;
 use crate::console::forms::{self, Typed};
 use crate::console::present::{self, Label};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show};
-use crate::model::ChannelId;
-use crate::services::channels::{self, ChannelView};
 
 pub async fn list(user: User) -> Reply {
     let (node, actor) = (user.node(), &user.actor);

@@ -11,19 +11,20 @@ use belfry_web::widgets::{Badge, Choice, Fact};
 use url::form_urlencoded;
 
 use super::delivery_rows;
-use crate::channels::wording::{ending, headline};
+use crate::alarms::channels;
+use crate::alarms::incident::{Incident, Phase, Standing};
+use crate::alarms::incidents::{self, Query};
+use crate::alarms::senders::wording::{ending, headline};
+use crate::base::moment::Moment;
+use crate::base::time::{HOUR, timestamp};
+use crate::base::{IncidentId, Invalid, Millis};
 use crate::console::PAGE_SIZE;
 use crate::console::forms::{self, Typed};
 use crate::console::history::{groups_for, zone_name};
 use crate::console::present::{self, Label};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show, show_as};
-use crate::model::incident::{Incident, Phase, Standing};
-use crate::model::moment::Moment;
-use crate::model::time::{HOUR, timestamp};
-use crate::model::{IncidentId, Invalid, Millis};
-use crate::services::incidents::{self, Query};
-use crate::services::{self, channels};
+use crate::error;
 use crate::texts;
 
 const SILENCE_HOURS: [u16; 4] = [1, 8, 24, 7 * 24];
@@ -76,7 +77,7 @@ pub async fn acknowledge_all(user: User, uri: Uri) -> Reply {
 }
 
 /// Whether to tell this visitor that alarms do not get through.
-pub async fn has_breaks(user: &User) -> services::Result<bool> {
+pub async fn has_breaks(user: &User) -> error::Result<bool> {
     Ok(user.actor.is_administrator()
         && !channels::breaks(user.node(), &user.actor).await?.is_empty())
 }

@@ -11,9 +11,9 @@ use belfry_web::widgets::Badge;
 use super::Route;
 use super::present::Label;
 use super::visit::User;
-use crate::channels::wording::headline;
-use crate::model::outbox::DeliveryState;
-use crate::services::channels::DeliveryView;
+use crate::alarms::channels::DeliveryView;
+use crate::alarms::outbox::DeliveryState;
+use crate::alarms::senders::wording::headline;
 
 pub fn routes() -> Vec<Route> {
     vec![

@@ -10,17 +10,18 @@ use belfry_web::views::calendars::{CalendarEditor, ChangedJob, RunChanges};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::titles;
+use crate::base::input::shorten;
+use crate::base::version::{Version, digest};
+use crate::calendars::calendar::ical::{Kind, Reading};
+use crate::calendars::calendar::{Calendar, CalendarSpec, Day};
+use crate::calendars::calendar_changes::{self, Change, JobChanges};
+use crate::calendars::{self};
 use crate::console::conflict;
 use crate::console::forms::{self, Typed};
 use crate::console::present::{self, Label};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show_as};
-use crate::model::calendar::ical::{Kind, Reading};
-use crate::model::calendar::{Calendar, CalendarSpec, Day};
-use crate::model::input::shorten;
-use crate::model::version::{Version, digest};
-use crate::services::calendar_changes::{self, Change, JobChanges};
-use crate::services::{self, calendars};
+use crate::error;
 use crate::texts;
 
 const JOBS_SHOWN: usize = 2_000;
@@ -101,11 +102,7 @@ async fn submit(user: &User, name: Option<String>, mut form: Form) -> Reply {
 }
 
 /// What saving would do to coming runs, unless that is nothing or the form has just shown it.
-async fn unseen_changes(
-    user: &User,
-    name: &str,
-    form: &Form,
-) -> services::Result<Option<RunChanges>> {
+async fn unseen_changes(user: &User, name: &str, form: &Form) -> error::Result<Option<RunChanges>> {
     let (node, t) = (user.node(), user.f.t);
     // Not of the changes themselves, which move on while the person reads them.
     let seen = digest(&(read(form), &calendars::get(node, name).await?.spec));
@@ -143,11 +140,7 @@ async fn unseen_changes(
     }))
 }
 
-async fn with_file(
-    user: &User,
-    form: &Form,
-    file: String,
-) -> services::Result<(Form, Vec<String>)> {
+async fn with_file(user: &User, form: &Form, file: String) -> error::Result<(Form, Vec<String>)> {
     let (node, t) = (user.node(), user.f.t);
     let typed = Arc::new(Calendar::new(read(form), &node.settings.default_zone)?);
     let reading = forms::word(form, "reading")?.unwrap_or_default();

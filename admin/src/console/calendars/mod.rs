@@ -14,9 +14,9 @@ use super::Route;
 use super::present::{self, Label};
 use super::problem::Reply;
 use super::visit::{User, show};
-use crate::model::calendar::{Calendar, Day};
-use crate::model::time::date_of;
-use crate::services::calendars;
+use crate::base::time::date_of;
+use crate::calendars;
+use crate::calendars::calendar::{Calendar, Day};
 
 const MONTHS: usize = 12;
 const JOBS_NAMED: usize = 50;

@@ -7,10 +7,10 @@ use std::collections::HashSet;
 use belfry_web::views::calendars::EventTitle;
 use belfry_web::{Form, Messages};
 
+use crate::base::input;
+use crate::calendars::calendar::ical::{Doubt, Kind, Title};
 use crate::console::forms;
 use crate::console::present::Label;
-use crate::model::calendar::ical::{Doubt, Kind, Title};
-use crate::model::input;
 
 pub const MAX_SHOWN: usize = 1_000;
 const DATES_SHOWN: usize = 3;

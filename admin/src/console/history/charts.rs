@@ -4,11 +4,11 @@ use belfry_web::Form;
 use belfry_web::chart::{Chart, Scale, Series, Slot, Tone};
 
 use super::in_group;
+use crate::base::time::{HOUR, timestamp};
 use crate::console::visit::User;
-use crate::model::run::State;
-use crate::model::run_query::Grain;
-use crate::model::time::{HOUR, timestamp};
-use crate::services::history::trends::Bucket;
+use crate::history::run_query::Grain;
+use crate::history::trends::Bucket;
+use crate::runs::run::State;
 
 pub struct Charts<'a> {
     pub user: &'a User,

@@ -9,16 +9,16 @@ use belfry_web::{Form, Messages};
 
 use super::list::FILTERS;
 use super::{groups_for, in_group, job_link};
+use crate::base::input::{name_key, quote};
+use crate::base::{Invalid, Millis};
 use crate::console::forms::{self, Typed};
 use crate::console::present::{self, Label};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show, show_as};
-use crate::model::clearing::{Clearing, Filter, MAX_DAYS, MAX_KEPT, Rule};
-use crate::model::input::{name_key, quote};
-use crate::model::run_query::States;
-use crate::model::{Invalid, Millis};
-use crate::services::history::clearing::{self, Estimate, Target};
-use crate::services::{Error, Result};
+use crate::error::{Error, Result};
+use crate::history::clearing::order::{Clearing, Filter, MAX_DAYS, MAX_KEPT, Rule};
+use crate::history::clearing::{self, Estimate, Target};
+use crate::history::run_query::States;
 use crate::texts::{self, Text};
 
 const BY_AGE: &str = "age";

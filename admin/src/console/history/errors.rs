@@ -9,10 +9,10 @@ use crate::console::forms::{self, Typed};
 use crate::console::present;
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show};
-use crate::model::run_query::Period;
-use crate::services::history::errors::{self, ErrorQuery, ErrorView, MAX_ERRORS};
-use crate::services::runs::RunView;
-use crate::store::Hits;
+use crate::history::Hits;
+use crate::history::errors::{self, ErrorQuery, ErrorView, MAX_ERRORS};
+use crate::history::run_query::Period;
+use crate::runs::RunView;
 
 pub async fn page(user: User, Typed(mut form): Typed) -> Reply {
     let t = user.f.t;

@@ -6,18 +6,18 @@ use belfry_web::widgets::Choice;
 use belfry_web::{Form, Messages};
 
 use super::{groups_for, job_link, zone_name};
+use crate::base::moment::Moment;
+use crate::base::time::timestamp;
 use crate::console::forms::{self, Typed};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show_as};
 use crate::console::{PAGE_SIZE, present};
-use crate::model::moment::Moment;
-use crate::model::run::{Cause, State};
-use crate::model::run_query::States;
-use crate::model::time::timestamp;
-use crate::services::Result;
-use crate::services::history::{self, RunQuery, clearing};
-use crate::services::runs::RunView;
-use crate::store::{FoundRuns, Page};
+use crate::db::Page;
+use crate::error::Result;
+use crate::history::run_query::States;
+use crate::history::{self, RunQuery, clearing};
+use crate::runs::run::{Cause, State};
+use crate::runs::{FoundRuns, RunView};
 
 pub const FILTERS: [&str; 9] =
     ["job", "group", "state", "cause", "from", "until", "due_from", "due_until", "zone"];

@@ -12,10 +12,11 @@ use belfry_web::views::jobs::JobLink;
 
 use super::visit::User;
 use super::{Route, forms, present};
-use crate::model::JobId;
-use crate::model::input::name_key;
-use crate::services::groups::{self, GroupView};
-use crate::services::{self, Error, jobs};
+use crate::base::JobId;
+use crate::base::input::name_key;
+use crate::error::{self, Error};
+use crate::executors::groups::{self, GroupView};
+use crate::jobs;
 
 pub fn routes() -> Vec<Route> {
     vec![
@@ -27,7 +28,7 @@ pub fn routes() -> Vec<Route> {
 }
 
 /// The visitor's groups. Respells the form's `group` as its group does, so that the select shows it.
-pub async fn groups_for(user: &User, form: &mut Form) -> services::Result<Vec<GroupView>> {
+pub async fn groups_for(user: &User, form: &mut Form) -> error::Result<Vec<GroupView>> {
     let groups = groups::list(user.node(), &user.actor).await?;
     let typed = name_key(form.value("group"));
     if let Some(view) = groups.iter().find(|view| name_key(&view.group.app) == typed) {
@@ -45,7 +46,7 @@ fn in_group(form: &Form, path: &str, pairs: &[(&str, &str)]) -> String {
 }
 
 /// A deleted job still has its runs.
-async fn job_link(user: &User, id: Option<JobId>) -> services::Result<Option<JobLink>> {
+async fn job_link(user: &User, id: Option<JobId>) -> error::Result<Option<JobLink>> {
     let Some(id) = id else { return Ok(None) };
     Ok(Some(match jobs::get(user.node(), &user.actor, id).await {
         Err(Error::NotFound(_)) => JobLink { id, path: user.f.t.job_number(id) },

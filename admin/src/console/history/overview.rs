@@ -7,19 +7,19 @@ use belfry_web::{Form, Messages};
 
 use super::charts::Charts;
 use super::{groups_for, in_group, zone_name};
+use crate::alarms::incidents::{self, Query};
+use crate::calendars;
 use crate::console::forms::{self, Typed};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show};
 use crate::console::{alarms, present};
-use crate::model::run::State;
-use crate::model::run_query::{Grain, States};
-use crate::model::streak::Streak;
-use crate::services::calendars;
-use crate::services::groups::GroupView;
-use crate::services::history::overview::{self, Overview, executors_online};
-use crate::services::history::trends::{self, Bucket};
-use crate::services::incidents::{self, Query};
-use crate::services::runs::RunView;
+use crate::executors::groups::GroupView;
+use crate::history::overview::{self, Overview, executors_online};
+use crate::history::run_query::{Grain, States};
+use crate::history::streak::Streak;
+use crate::history::trends::{self, Bucket};
+use crate::runs::RunView;
+use crate::runs::run::State;
 
 const UNSERVED_NAMED: usize = 10;
 

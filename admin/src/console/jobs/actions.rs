@@ -6,14 +6,16 @@ use belfry_web::Form;
 use belfry_web::views::jobs::TriggerPage;
 use belfry_web::widgets::Choice;
 
+use crate::access::rights::Need;
+use crate::base::{JobId, RunId};
 use crate::console::forms::{self, Typed};
 use crate::console::present;
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show_as};
-use crate::model::access::Need;
-use crate::model::{JobId, RunId};
-use crate::services::runs::{self, Overrides};
-use crate::services::{self, groups, jobs};
+use crate::error;
+use crate::executors::groups;
+use crate::jobs;
+use crate::runs::{self, Overrides};
 
 pub async fn set_enabled<const ENABLED: bool>(
     user: User,
@@ -72,7 +74,7 @@ pub async fn trigger_form(
     show_as(status, page)
 }
 
-pub async fn executor_choices(user: &User, app: &str) -> services::Result<Vec<Choice>> {
+pub async fn executor_choices(user: &User, app: &str) -> error::Result<Vec<Choice>> {
     let group = groups::get(user.node(), &user.actor, app).await?.group;
     let listed =
         group.executors.iter().map(|executor| Choice::new(&executor.address, &executor.address));

@@ -11,16 +11,16 @@ use url::form_urlencoded;
 use super::actions::executor_choices;
 use super::bulk_edit::Edit;
 use super::list;
+use crate::access::rights::Need;
+use crate::base::{Invalid, JobId};
 use crate::console::forms::{self, Typed};
 use crate::console::present;
 use crate::console::problem::{Reply, status_of};
 use crate::console::visit::{User, show_as};
-use crate::model::access::Need;
-use crate::model::job::Job;
-use crate::model::{Invalid, JobId};
-use crate::services::jobs::{self, JobView};
-use crate::services::runs::{self, Overrides};
-use crate::services::{self, Error};
+use crate::error::{self, Error};
+use crate::jobs::job::Job;
+use crate::jobs::{self, JobView};
+use crate::runs::{self, Overrides};
 use crate::texts::{self, Text};
 
 const MAX_JOBS: usize = 10_000;
@@ -125,7 +125,7 @@ pub async fn act(action: Action, user: User, Typed(mut form): Typed) -> Reply {
     }
     let done = results.values().filter(|result| result.is_ok()).count();
     let refusal = results.values().find_map(|result| result.as_ref().err()).filter(|_| done == 0);
-    let row = |(&id, result): (&JobId, &services::Result<Done>)| {
+    let row = |(&id, result): (&JobId, &error::Result<Done>)| {
         let is_gone = action == Action::Delete && result.is_ok() || !names.contains_key(&id);
         outcome(&user, link(id), result, !is_gone)
     };
@@ -139,7 +139,7 @@ pub async fn act(action: Action, user: User, Typed(mut form): Typed) -> Reply {
     show_as(refusal.map_or(StatusCode::OK, status_of), report)
 }
 
-async fn chosen(user: &User, form: &Form) -> services::Result<Vec<JobId>> {
+async fn chosen(user: &User, form: &Form) -> error::Result<Vec<JobId>> {
     let t = user.f.t;
     let ids = form.values.keys().filter_map(|field| field.strip_prefix("job."));
     let ids: Result<Vec<JobId>, _> = ids.map(str::parse).collect();
@@ -191,7 +191,7 @@ async fn ask(
     )
 }
 
-async fn apply(action: Action, user: &User, id: JobId, form: &Form) -> services::Result<Done> {
+async fn apply(action: Action, user: &User, id: JobId, form: &Form) -> error::Result<Done> {
     let (node, actor, t) = (user.node(), &user.actor, user.f.t);
     Ok(match action {
         Action::Run => {
@@ -233,7 +233,7 @@ async fn apply(action: Action, user: &User, id: JobId, form: &Form) -> services:
 fn outcome(
     user: &User,
     job: JobLink,
-    result: &services::Result<Done>,
+    result: &error::Result<Done>,
     is_linked: bool,
 ) -> BulkOutcome {
     let (text, path) = match result {

@@ -3,11 +3,11 @@
 use belfry_web::{Form, Messages};
 use jiff::tz::TimeZone;
 
+use crate::base::Invalid;
+use crate::base::input::{self, name_key};
 use crate::console::forms;
-use crate::model::Invalid;
-use crate::model::alarm::clean_emails;
-use crate::model::input::{self, name_key};
-use crate::model::job::{JobSpec, Task, limits};
+use crate::jobs::alarm::clean_emails;
+use crate::jobs::job::{JobSpec, Task, limits};
 use crate::texts::Text;
 
 pub struct Edit {

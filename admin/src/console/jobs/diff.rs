@@ -7,7 +7,7 @@ use belfry_web::views::revisions::{Changes, DiffLine, TextChange, ValueChange};
 use similar::{ChangeTag, TextDiff};
 
 use super::form as job_form;
-use crate::model::job::JobSpec;
+use crate::jobs::job::JobSpec;
 
 const VALUES: &str = "group name owner tags enabled draft schedule.type schedule.expression schedule.zone \
     schedule.seconds schedule.at starts_at ends_at spread_seconds calendar.name calendar.days_off \
@@ -20,7 +20,7 @@ const TEXTS: &str = "task.source params description children after.parents";
 const CONTEXT_LINES: usize = 3;
 const MAX_LINES: usize = 5_000;
 /// After this the diff is still right, but may not be the shortest.
-const PATIENCE: Duration = Duration::from_millis(100);
+const WAIT_LIMIT: Duration = Duration::from_millis(100);
 
 /// Without `old`, everything is new.
 pub fn between(old: Option<&JobSpec>, new: &JobSpec, t: &Messages) -> Changes {
@@ -42,7 +42,8 @@ fn by_line(ValueChange { label, before, after }: ValueChange) -> TextChange {
         text => format!("{text}\n"),
     };
     let (before, after) = (ended(&before), ended(&after));
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(before.as_str(), after.as_str());
+    let diff =
+        TextDiff::configure().timeout(WAIT_LIMIT).diff_lines(before.as_str(), after.as_str());
     let (mut hunks, mut total) = (Vec::new(), 0);
     for group in diff.grouped_ops(CONTEXT_LINES) {
         let room = MAX_LINES.saturating_sub(total);

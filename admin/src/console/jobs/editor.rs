@@ -10,17 +10,19 @@ use belfry_web::widgets::Choice;
 
 use super::revisions::based_on;
 use super::{diff, form as job_form};
+use crate::access::rights::Need;
+use crate::base::JobId;
+use crate::calendars;
+use crate::calendars::calendar::DaysOff;
 use crate::console::forms::{self, Typed};
 use crate::console::present;
 use crate::console::problem::{Problem, Reply};
 use crate::console::visit::{User, show, show_as};
-use crate::model::JobId;
-use crate::model::access::Need;
-use crate::model::calendar::DaysOff;
-use crate::model::job::{Blocking, CopyLogs, JobSpec, Language, Misfire, Task, When};
-use crate::model::routing::Routing;
-use crate::services::jobs::{self, JobView, revisions};
-use crate::services::{self, Error, calendars, groups};
+use crate::error::{self, Error};
+use crate::executors::groups;
+use crate::executors::routing::Routing;
+use crate::jobs::job::{Blocking, CopyLogs, JobSpec, Language, Misfire, Task, When};
+use crate::jobs::{self, JobView, revisions};
 use crate::texts;
 
 pub async fn blank(user: User, Typed(query): Typed) -> Reply {
@@ -105,7 +107,7 @@ pub fn refuse(
     Ok(StatusCode::FORBIDDEN)
 }
 
-async fn save(user: &User, stored: Option<&JobView>, form: &Form) -> services::Result<JobView> {
+async fn save(user: &User, stored: Option<&JobView>, form: &Form) -> error::Result<JobView> {
     let spec = job_form::read(form, stored.map(|view| &view.spec), user.f.t)?;
     let Some(stored) = stored else {
         return jobs::create(user.node(), &user.actor, spec).await;
@@ -174,7 +176,7 @@ async fn editor(
         blockings: present::choices(Blocking::ALL, t),
         misfires: present::choices(Misfire::ALL, t),
         log_copies: present::choices(CopyLogs::ALL, t),
-        zones: crate::model::zones::names(),
+        zones: crate::base::zones::names(),
     };
     show_as(status, page)
 }

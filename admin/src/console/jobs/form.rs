@@ -2,13 +2,13 @@
 
 use belfry_web::{Form, Messages};
 
+use crate::base::Invalid;
+use crate::base::input::quote;
+use crate::calendars::calendar::CalendarUse;
 use crate::console::conflict;
 use crate::console::forms::{self, items, lines, number, word};
-use crate::model::Invalid;
-use crate::model::calendar::CalendarUse;
-use crate::model::input::quote;
-use crate::model::job::{After, Alarm, JobSpec, Language, Retry, Task};
-use crate::model::schedule::Schedule;
+use crate::jobs::job::{After, Alarm, JobSpec, Language, Retry, Task};
+use crate::schedules::schedule::Schedule;
 use crate::texts;
 
 pub fn write(spec: &JobSpec) -> Form {

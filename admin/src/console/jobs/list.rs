@@ -5,16 +5,16 @@ use belfry_web::views::jobs::{Job, JobList, Mark, Schedule as ShownSchedule};
 use belfry_web::widgets::{Choice, May};
 
 use super::words;
+use crate::base::Invalid;
 use crate::console::forms::{self, Typed};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show};
 use crate::console::{PAGE_SIZE, present};
-use crate::model::Invalid;
-use crate::model::job::{Standing, Task};
-use crate::model::schedule::Schedule;
-use crate::services::groups;
-use crate::services::jobs::{self, JobQuery, JobView};
-use crate::store::{JobFacets, RunMark};
+use crate::executors::groups;
+use crate::jobs::job::{Standing, Task};
+use crate::jobs::{self, JobFacets, JobQuery, JobView};
+use crate::runs::RunMark;
+use crate::schedules::schedule::Schedule;
 
 const STRIP_RUNS: usize = 20;
 const FILTERS: [&str; 6] = ["q", "group", "state", "owner", "tag", "handler"];

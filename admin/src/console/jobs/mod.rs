@@ -18,7 +18,7 @@ pub use self::actions::trigger_form;
 use axum::routing::{get, post};
 
 use self::bulk::Action;
-use crate::console::Route;
+use super::Route;
 
 pub fn routes() -> Vec<Route> {
     let many = |action| post(move |user, form| bulk::act(action, user, form));

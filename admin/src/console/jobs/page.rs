@@ -8,17 +8,19 @@ use belfry_web::widgets::Fact;
 
 use super::list::shown;
 use super::revisions::versions;
+use crate::alarms::{channels, incidents};
+use crate::base::JobId;
+use crate::base::time::{DAY, MINUTE, timestamp};
 use crate::console::alarms;
 use crate::console::present::{self, Label};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show};
-use crate::model::JobId;
-use crate::model::job::{JobSpec, Task};
-use crate::model::run::{Run, State};
-use crate::model::time::{DAY, MINUTE, timestamp};
-use crate::model::track_record::{TrackRecord, duration};
-use crate::services::{channels, flows, incidents, jobs, runs as run_service};
-use crate::store::RevisionKind;
+use crate::flows;
+use crate::history::track_record::{TrackRecord, duration};
+use crate::jobs::job::{JobSpec, Task};
+use crate::jobs::{self, RevisionKind};
+use crate::runs as run_service;
+use crate::runs::run::{Run, State};
 
 /// The figures and the chart are of this many of the latest runs.
 const WINDOW: usize = 100;

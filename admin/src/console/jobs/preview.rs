@@ -5,17 +5,17 @@ use belfry_web::{Form, Messages};
 use jiff::tz::TimeZone;
 
 use super::{form as job_form, words};
+use crate::base::time::timestamp;
+use crate::base::{Invalid, Millis};
+use crate::calendars;
+use crate::calendars::calendar::Calendars;
 use crate::console::forms::{self, Typed};
 use crate::console::present::Label;
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show};
-use crate::model::agenda::Agenda;
-use crate::model::calendar::Calendars;
-use crate::model::schedule::Timetable;
-use crate::model::time::timestamp;
-use crate::model::{Invalid, Millis};
-use crate::services::calendars;
-use crate::services::schedules::{self, Coming};
+use crate::schedules::agenda::Agenda;
+use crate::schedules::schedule::Timetable;
+use crate::schedules::{self, Coming};
 
 const PREVIEWED_TIMES: usize = 5;
 /// With a calendar, enough to get past a weekend.

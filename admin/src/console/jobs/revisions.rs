@@ -5,15 +5,14 @@ use belfry_web::Form;
 use belfry_web::views::revisions::{Comparison, RevisionList, RevisionRow, Versions};
 
 use super::diff;
+use crate::base::{Invalid, JobId};
 use crate::console::forms::{self, Typed};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show};
 use crate::console::{PAGE_SIZE, present};
-use crate::model::job::{Job, JobSpec, Task};
-use crate::model::{Invalid, JobId};
-use crate::services::jobs::{self, JobView, revisions};
-use crate::services::{self, Error};
-use crate::store::{RevisionKind, RevisionNote};
+use crate::error::{self, Error};
+use crate::jobs::job::{Job, JobSpec, Task};
+use crate::jobs::{self, JobView, RevisionKind, RevisionNote, revisions};
 
 /// `only=script` leaves out the revisions that did not change the task.
 pub async fn list(user: User, Path(id): Path<JobId>, Typed(form): Typed) -> Reply {
@@ -41,7 +40,7 @@ pub async fn versions(
     kind: RevisionKind,
     before: Option<i64>,
     limit: usize,
-) -> services::Result<Versions> {
+) -> error::Result<Versions> {
     let page = revisions::list(user.node(), &user.actor, view.job.id, kind, before, limit).await?;
     let may = user.may(view.job.group_id);
     let of_script = kind == RevisionKind::NewTask;

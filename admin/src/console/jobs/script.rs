@@ -8,16 +8,15 @@ use belfry_web::views::revisions::ScriptEditor;
 use super::editor::refuse;
 use super::revisions::{based_on, versions};
 use super::{diff, form as job_form};
+use crate::base::{JobId, RunId};
 use crate::console::forms::{self, Typed};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show_as};
 use crate::console::{PAGE_SIZE, present};
-use crate::model::job::{JobSpec, Language, Task};
-use crate::model::{JobId, RunId};
-use crate::services::jobs::{self, JobView, revisions};
-use crate::services::runs::{self, Overrides};
-use crate::services::{self, Error};
-use crate::store::RevisionKind;
+use crate::error::{self, Error};
+use crate::jobs::job::{JobSpec, Language, Task};
+use crate::jobs::{self, JobView, RevisionKind, revisions};
+use crate::runs::{self, Overrides};
 
 /// `run` is the run whose log to show, and `saved` the revision that was just saved, or 0.
 pub async fn open(user: User, Path(id): Path<JobId>, Typed(query): Typed) -> Reply {
@@ -63,7 +62,7 @@ pub async fn save(user: User, Path(id): Path<JobId>, Typed(mut form): Typed) -> 
     }
 }
 
-async fn store(user: &User, id: JobId, form: &Form) -> services::Result<JobView> {
+async fn store(user: &User, id: JobId, form: &Form) -> error::Result<JobView> {
     let (script, base) = (job_form::script(form)?, based_on(user, form)?);
     revisions::save_script(
         user.node(),

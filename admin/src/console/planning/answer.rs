@@ -5,14 +5,15 @@ use axum::http::StatusCode;
 use belfry_web::views::planning::{Answer, AnswerPage};
 use belfry_web::widgets::Badge;
 
+use crate::base::JobId;
+use crate::base::time::zone_name;
 use crate::console::forms::{self, Typed};
 use crate::console::present::{Label, job_link, outcome_badge};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show_as};
-use crate::model::JobId;
-use crate::model::answer::Verdict;
-use crate::model::time::zone_name;
-use crate::services::{answers, jobs};
+use crate::history::answers;
+use crate::history::answers::verdict::Verdict;
+use crate::jobs;
 
 pub async fn page(user: User, Path(id): Path<JobId>, Typed(mut form): Typed) -> Reply {
     let (node, actor) = (user.node(), &user.actor);

@@ -6,18 +6,19 @@ use belfry_web::Form;
 use belfry_web::views::planning::{BackfillForm, BackfillPage, BackfillPlan, BackfillRow, SlotRow};
 use belfry_web::widgets::{Badge, Time};
 
+use crate::backfills::backfill::Phase;
+use crate::backfills::due_time::{DueTime, Outcome};
+use crate::backfills::{self, BackfillView, Request, due_times};
+use crate::base::moment::Moment;
+use crate::base::{BackfillId, Invalid, JobId, Millis};
 use crate::console::PAGE_SIZE;
 use crate::console::forms::{self, Typed};
 use crate::console::present::{self, job_link, outcome_badge};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show, show_as};
-use crate::model::backfill::Phase;
-use crate::model::due_time::{DueTime, Outcome};
-use crate::model::job::Job;
-use crate::model::moment::Moment;
-use crate::model::{BackfillId, Invalid, JobId, Millis};
-use crate::services::backfills::{self, BackfillView, Request};
-use crate::services::{self, due_times, jobs};
+use crate::error;
+use crate::jobs;
+use crate::jobs::job::Job;
 
 const FIELDS: [&str; 7] = [
     "from",
@@ -121,7 +122,7 @@ fn request(user: &User, form: &Form) -> Result<Request, Invalid> {
     })
 }
 
-async fn shown_plan(user: &User, id: JobId, form: &Form) -> services::Result<BackfillPlan> {
+async fn shown_plan(user: &User, id: JobId, form: &Form) -> error::Result<BackfillPlan> {
     let t = user.f.t;
     let plan = due_times::plan(user.node(), &user.actor, id, &request(user, form)?).await?;
     let to_run = plan.slots.iter().filter(|slot| slot.1).count();

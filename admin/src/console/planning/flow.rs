@@ -7,11 +7,11 @@ use belfry_web::views::flows::{FlowJob, FlowPage};
 use belfry_web::views::jobs::JobLink;
 use belfry_web::widgets::Badge;
 
+use crate::base::RunId;
 use crate::console::present::{Label, outcome_badge};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show};
-use crate::model::RunId;
-use crate::services::flows;
+use crate::flows;
 
 pub async fn page(user: User, Path(id): Path<RunId>) -> Reply {
     let (t, view) = (user.f.t, flows::get(user.node(), &user.actor, id).await?);

@@ -5,19 +5,18 @@ use belfry_web::chart::{Chart, Scale, Series, Slot, Tone};
 use belfry_web::views::jobs::JobLink;
 use belfry_web::views::planning::{Crowd, ForecastPage, Overrun};
 
+use crate::base::time::{MINUTE, timestamp};
+use crate::base::{JobId, Millis};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show};
-use crate::model::forecast::{self, Forecast, Minute};
-use crate::model::time::{MINUTE, timestamp};
-use crate::model::{JobId, Millis};
-use crate::services;
+use crate::forecast::minutes::{self, Forecast, Minute};
 
 const MINUTES_A_BAR: usize = 10;
 const CROWDS: usize = 20;
 const JOBS_NAMED: usize = 6;
 
 pub async fn page(user: User, Path(app): Path<String>) -> Reply {
-    let (t, view) = (user.f.t, services::forecast::of_group(user.node(), &user.actor, &app).await?);
+    let (t, view) = (user.f.t, crate::forecast::of_group(user.node(), &user.actor, &app).await?);
     let link = |&id: &JobId| JobLink { id, path: view.jobs[&id].spec.name.clone() };
     let may_edit = view.jobs.values().all(|job| user.may(job.group_id).edit);
     let crowd = |(at, minute): (Millis, &Minute)| Crowd {
@@ -27,7 +26,7 @@ pub async fn page(user: User, Path(app): Path<String>) -> Reply {
         to_spread: may_edit
             .then(|| Vec::from_iter(minute.jobs.iter().map(JobId::to_string)).join(",")),
     };
-    let overrun = |one: &forecast::Overrun| Overrun {
+    let overrun = |one: &minutes::Overrun| Overrun {
         job: link(&one.job_id),
         usual: t.duration(one.duration),
         period: t.duration(one.period),

@@ -3,13 +3,13 @@
 use belfry_web::Messages;
 use belfry_web::views::runs::{Comparison, Difference};
 
+use crate::base::input::shorten;
 use crate::console::present::Label;
 use crate::console::visit::User;
-use crate::model::attempt::{Attempt, Delivery};
-use crate::model::input::shorten;
-use crate::model::routing::{PassedOver, Routing};
-use crate::services;
-use crate::services::runs::{self, RunView};
+use crate::error;
+use crate::executors::routing::{PassedOver, Routing};
+use crate::runs::attempt::{Attempt, Delivery};
+use crate::runs::{self, RunView};
 
 pub const SHOWN_PARAMS_CHARS: usize = 2_000;
 
@@ -34,7 +34,7 @@ pub fn placement(RunView { run, job, .. }: &RunView, delivery: &Delivery, t: &Me
 }
 
 /// `None` unless the run is a failure.
-pub async fn comparison(user: &User, view: &RunView) -> services::Result<Option<Comparison>> {
+pub async fn comparison(user: &User, view: &RunView) -> error::Result<Option<Comparison>> {
     if !view.run.state.is_failure() {
         return Ok(None);
     }

@@ -16,13 +16,15 @@ use serde::Deserialize;
 
 use super::search::{Bookmark, clean_sought};
 use super::{ansi, attempt_name};
+use crate::base::{AttemptId, Invalid, RunId};
 use crate::console::forms::{self, Typed};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show};
-use crate::model::attempt::Attempt;
-use crate::model::run::Run;
-use crate::model::{AttemptId, Invalid, RunId};
-use crate::services::{self, Error, logs, runs};
+use crate::error::{self, Error};
+use crate::logs;
+use crate::runs;
+use crate::runs::attempt::Attempt;
+use crate::runs::run::Run;
 
 /// One request reads on for this long, so that a large log reaches its end in a few.
 pub const READING_TIME: Duration = Duration::from_millis(500);
@@ -136,7 +138,7 @@ struct Reading {
 }
 
 impl Reading {
-    async fn read_on(&mut self, user: &User, run_id: RunId) -> services::Result<LogStatus> {
+    async fn read_on(&mut self, user: &User, run_id: RunId) -> error::Result<LogStatus> {
         let began = Instant::now();
         while began.elapsed() < READING_TIME {
             let Place { attempt, line, .. } = self.place;

@@ -12,16 +12,19 @@ use belfry_web::widgets::Fact;
 use belfry_web::{Form, Messages};
 
 use self::explain::SHOWN_PARAMS_CHARS;
-use crate::console::forms::{self, Typed};
-use crate::console::problem::Reply;
-use crate::console::visit::{User, show};
-use crate::console::{Route, alarms, jobs, present};
-use crate::model::input::shorten;
-use crate::model::run::{Run, State};
-use crate::model::time::{SECOND, timestamp};
-use crate::model::{Millis, RunId, attempt};
-use crate::services::runs::{self, RunView};
-use crate::services::{Error, flows, incidents, jobs as job_service, repairs};
+use super::forms::{self, Typed};
+use super::problem::Reply;
+use super::visit::{User, show};
+use super::{Route, alarms, jobs, present};
+use crate::alarms::incidents;
+use crate::base::input::shorten;
+use crate::base::time::{SECOND, timestamp};
+use crate::base::{Millis, RunId};
+use crate::error::Error;
+use crate::flows;
+use crate::jobs as job_service;
+use crate::runs::run::{Run, State};
+use crate::runs::{self, RunView, attempt, repairs};
 
 /// For this long after a run has gone wrong, its page waits for its incident to appear.
 const INCIDENT_DELAY: Millis = 10 * SECOND;

@@ -8,11 +8,12 @@ use serde::Deserialize;
 
 use super::ansi;
 use super::log::{MAX_PIECE_BYTES, READING_TIME};
+use crate::base::{AttemptId, Invalid, RunId, input};
 use crate::console::forms::with_query;
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show};
-use crate::model::{AttemptId, Invalid, RunId, input};
-use crate::services::{self, Error, logs};
+use crate::error::{self, Error};
+use crate::logs;
 
 const MAX_SOUGHT_CHARS: usize = 200;
 /// After this many hits, the search waits to be asked for more.
@@ -54,7 +55,7 @@ impl Bookmark {
         &self,
         user: &User,
         run: RunId,
-    ) -> services::Result<Result<logs::LogPage, LogStatus>> {
+    ) -> error::Result<Result<logs::LogPage, LogStatus>> {
         Ok(match logs::page(user.node(), &user.actor, run, self.attempt, self.line).await {
             Err(Error::Executor(cause)) => Err(LogStatus::Unreadable(user.say(cause))),
             Err(error) => return Err(error),

@@ -1,9 +1,8 @@
 //! Setting channels up, and choosing them for groups.
 
 use anyhow::Result;
-use belfry_admin::model::time::SECOND;
-use belfry_admin::services::audit;
-use belfry_admin::store::AuditFilter;
+use belfry_admin::audit::{self, AuditFilter};
+use belfry_admin::base::time::SECOND;
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::on_each_database;
 use belfry_trials::receiver::Receiver;

@@ -1,9 +1,9 @@
 //! Alarms for what did not happen.
 
 use anyhow::Result;
-use belfry_admin::duties::alarms::heartbeat::Heartbeat;
-use belfry_admin::model::channel::Secret;
-use belfry_admin::model::time::{HOUR, MINUTE, SECOND};
+use belfry_admin::alarms::channel::Secret;
+use belfry_admin::alarms::duties::heartbeat::Heartbeat;
+use belfry_admin::base::time::{HOUR, MINUTE, SECOND};
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::on_each_database;
 use belfry_trials::receiver::Receiver;

@@ -1,11 +1,11 @@
 //! The outbox: crashes, several admins, and channels that hang or break.
 
 use anyhow::Result;
-use belfry_admin::channels::mail::Mailer;
-use belfry_admin::duties::alarms::fold;
-use belfry_admin::duties::alarms::send::Sender;
-use belfry_admin::model::outbox::LEASE;
-use belfry_admin::model::time::{MINUTE, SECOND};
+use belfry_admin::alarms::duties::incidents;
+use belfry_admin::alarms::duties::send::Sender;
+use belfry_admin::alarms::outbox::LEASE;
+use belfry_admin::alarms::senders::mail::Mailer;
+use belfry_admin::base::time::{MINUTE, SECOND};
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::mail::MailSink;
 use belfry_trials::receiver::Receiver;
@@ -46,7 +46,7 @@ async fn another_admin_takes_over_from_one_that_stalls_while_it_sends(
     let (_executors, peer) = (watch.executors::<1>().await?, watch.peer().await?);
     watch.complete(watch.job("job", json!({})).await?, "no").await?;
     watch.hook.hang();
-    fold::pass(watch.node()).await?;
+    incidents::pass(watch.node()).await?;
     Sender::new(TaskTracker::new()).pass(watch.node()).await?;
     wait::until("the first try", async || Ok(watch.messages().pop())).await?;
     watch.hook.reply_with(200, "");

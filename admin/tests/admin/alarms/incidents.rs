@@ -1,7 +1,7 @@
 //! When a job's failures are worth a message, and what people do about them.
 
 use anyhow::Result;
-use belfry_admin::model::time::{HOUR, MINUTE, SECOND};
+use belfry_admin::base::time::{HOUR, MINUTE, SECOND};
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::on_each_database;
 use reqwest::Method;

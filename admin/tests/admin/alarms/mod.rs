@@ -9,12 +9,11 @@ mod outages;
 use std::ops::Deref;
 
 use anyhow::{Context, Result};
-use belfry_admin::duties::alarms::deadlines::Checker;
-use belfry_admin::duties::alarms::fold;
-use belfry_admin::duties::alarms::outages::Lookout;
-use belfry_admin::duties::alarms::send::Sender;
-use belfry_admin::model::Millis;
-use belfry_admin::model::time::SECOND;
+use belfry_admin::alarms::duties::deadlines::Checker;
+use belfry_admin::alarms::duties::outages::OutageMonitor;
+use belfry_admin::alarms::duties::send::Sender;
+use belfry_admin::base::Millis;
+use belfry_admin::base::time::SECOND;
 use belfry_trials::database::Engine;
 use belfry_trials::receiver::{Receiver, Request};
 use serde_json::{Value, json};
@@ -26,7 +25,7 @@ struct Watch {
     rig: Rig,
     hook: Receiver,
     checker: Checker,
-    lookout: Lookout,
+    outage_monitor: OutageMonitor,
 }
 
 impl Deref for Watch {
@@ -51,14 +50,14 @@ impl Watch {
         .await?;
         let mut checker = Checker::default();
         checker.pass(rig.node()).await?;
-        Ok(Self { rig, hook, checker, lookout: Lookout::default() })
+        Ok(Self { rig, hook, checker, outage_monitor: OutageMonitor::default() })
     }
 
     /// Lets time pass at once, and does all the work that alarms take.
     async fn pass(&mut self, time: Millis) -> Result<()> {
         self.rig.jump(time).await?;
         while self.checker.pass(self.rig.node()).await? == 0 {}
-        self.lookout.pass(self.rig.node()).await?;
+        self.outage_monitor.pass(self.rig.node()).await?;
         fold_and_send(&self.rig).await
     }
 
@@ -86,7 +85,7 @@ impl Watch {
 }
 
 async fn fold_and_send(rig: &Rig) -> Result<()> {
-    while fold::pass(rig.node()).await? == 0 {}
+    while belfry_admin::alarms::duties::incidents::pass(rig.node()).await? == 0 {}
     let tasks = TaskTracker::new();
     Sender::new(tasks.clone()).pass(rig.node()).await?;
     tasks.close();

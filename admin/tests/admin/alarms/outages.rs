@@ -1,9 +1,9 @@
 //! A group without executors is one incident.
 
 use anyhow::Result;
-use belfry_admin::duties::alarms::outages::PATIENCE;
-use belfry_admin::model::incident::SETTLING;
-use belfry_admin::model::time::{HOUR, SECOND};
+use belfry_admin::alarms::duties::outages::WAIT_LIMIT;
+use belfry_admin::alarms::incident::SETTLING;
+use belfry_admin::base::time::{HOUR, SECOND};
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::on_each_database;
 use serde_json::json;
@@ -46,7 +46,7 @@ async fn an_idle_group_is_missed_after_a_minute_and_its_return_is_told() -> Resu
     watch.post("/groups", json!({"app": "unused"})).await?;
     let job = watch.job("nightly", json!({"schedule": every(86_400)})).await?;
     watch.pass(SECOND).await?;
-    watch.pass(PATIENCE - SECOND).await?;
+    watch.pass(WAIT_LIMIT - SECOND).await?;
     assert_eq!(watch.events(), json!([]), "a deploy may take that long");
     watch.pass(SECOND).await?;
     watch.trigger(job).await?;

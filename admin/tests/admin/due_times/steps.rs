@@ -143,14 +143,14 @@ impl Dice {
             return Step::WaitUntil(self.awkward_moment(oracle));
         }
         loop {
-            if let Some(step) = self.deed(oracle) {
+            if let Some(step) = self.audit_event(oracle) {
                 return step;
             }
         }
     }
 
     /// `None` if what it has drawn makes no sense at present.
-    fn deed(&mut self, oracle: &Oracle) -> Option<Step> {
+    fn audit_event(&mut self, oracle: &Oracle) -> Option<Step> {
         let is_cron = matches!(oracle.timetable.job.schedule, Schedule::Cron(_));
         let is_over = oracle.coming().next().is_none();
         Some(match self.random.random_range(0..100) {

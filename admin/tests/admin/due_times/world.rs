@@ -1,7 +1,7 @@
 //! A real admin beside the oracle. Each step is taken on both.
 
 use anyhow::{Context, Result, bail, ensure};
-use belfry_admin::duties::clock::Timekeeper;
+use belfry_admin::runs::duties::clock::ClockMonitor;
 use belfry_common::wire;
 use belfry_trials::database::Engine;
 use jiff::{SignedDuration, Timestamp};
@@ -23,7 +23,7 @@ pub struct World {
     pub child: Option<i64>,
     pub backfills: Vec<StartedBackfill>,
     executor: FakeExecutor,
-    timekeeper: Timekeeper,
+    clock_monitor: ClockMonitor,
 }
 
 pub struct StartedBackfill {
@@ -48,8 +48,8 @@ impl World {
         }
         let root = rig.job(&job.name, fields).await?;
         let oracle = Oracle::new(now, job, calendar, has_child);
-        let (backfills, timekeeper) = (Vec::new(), Timekeeper::default());
-        let mut world = Self { rig, oracle, root, child, backfills, executor, timekeeper };
+        let (backfills, clock_monitor) = (Vec::new(), ClockMonitor::default());
+        let mut world = Self { rig, oracle, root, child, backfills, executor, clock_monitor };
         world.go_to(now).await?;
         Ok(world)
     }
@@ -66,7 +66,7 @@ impl World {
             Step::OutageUntil(end) => self.go_to(end).await?,
             Step::Restart => {
                 self.rig = self.rig.restart().await?;
-                self.timekeeper = Timekeeper::default();
+                self.clock_monitor = ClockMonitor::default();
                 self.go_to(now).await?;
             }
             Step::Edit(edit) => {
@@ -126,7 +126,7 @@ impl World {
 
     async fn set_clock(&mut self, now: Timestamp) -> Result<()> {
         self.rig.clock.advance(now.as_millisecond() - self.rig.node().now());
-        self.timekeeper.pass(self.rig.node()).await?;
+        self.clock_monitor.pass(self.rig.node()).await?;
         self.oracle.set_clock(now);
         Ok(())
     }

@@ -8,11 +8,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use belfry_admin::clock::ManualClock;
-use belfry_admin::duties::{alarms, clear};
-use belfry_admin::model::Millis;
-use belfry_admin::model::time::{DAY, MINUTE};
-use belfry_admin::services::accounts;
+use belfry_admin::access::accounts;
+use belfry_admin::alarms::duties;
+use belfry_admin::base::Millis;
+use belfry_admin::base::clock::ManualClock;
+use belfry_admin::base::time::{DAY, MINUTE};
+use belfry_admin::history::clearing::duty;
 use belfry_trials::database::{Database, Engine};
 use belfry_trials::on_each_database;
 use jiff::Timestamp;
@@ -267,10 +268,10 @@ async fn format_1_finishes_what_was_under_way(engine: Engine) -> Result<()> {
     let rig = &old.rig;
     rig.settle().await?;
     assert_eq!(old.sent("step-child")?.len(), 1);
-    alarms::fold::pass(rig.node()).await?;
+    duties::incidents::pass(rig.node()).await?;
     let incidents = rig.get(&format!("/incidents?job={}", old.job("signal-pending")?)).await?;
     assert_eq!(each(&items(&incidents), "state"), json!(["open"]));
-    while clear::pass(rig.node()).await? == 0 {}
+    while duty::pass(rig.node()).await? == 0 {}
     assert_eq!(old.states_of("clearing-pending").await?, json!([]));
 
     for (name, next) in

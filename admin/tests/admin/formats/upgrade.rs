@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use belfry_admin::clock::ManualClock;
-use belfry_admin::duties::clock::Timekeeper;
-use belfry_admin::duties::schedule;
-use belfry_admin::model::time::MINUTE;
-use belfry_admin::store::{OpenError, Store};
+use belfry_admin::base::clock::ManualClock;
+use belfry_admin::base::time::MINUTE;
+use belfry_admin::db::{OpenError, Store};
+use belfry_admin::runs::duties::clock::ClockMonitor;
+use belfry_admin::runs::duties::schedule;
 use belfry_migrations::{MYSQL, POSTGRES, SQLITE};
 use belfry_trials::database::{Database, Engine};
 use belfry_trials::on_each_database;
@@ -138,7 +138,7 @@ async fn a_running_admin_stands_down_for_a_newer_schema(engine: Engine) -> Resul
     assert_eq!(executor.received(), [run]);
 
     rig.database.execute("DELETE FROM _sqlx_migrations WHERE version = 9999".into()).await?;
-    Timekeeper::default().pass(rig.node()).await?;
+    ClockMonitor::default().pass(rig.node()).await?;
     rig.settle().await?;
     assert_eq!(each(&rig.runs_of(job).await?, "cause"), json!(["api", "schedule"]));
     Ok(())

@@ -3,12 +3,12 @@
 use std::net::Ipv4Addr;
 
 use anyhow::Result;
-use belfry_admin::model::access::Need;
-use belfry_admin::model::run_query::Grain;
-use belfry_admin::model::time::{DAY, HOUR};
-use belfry_admin::services::history::trends;
-use belfry_admin::services::import::Request;
-use belfry_admin::services::{Actor, accounts, users};
+use belfry_admin::access::rights::Need;
+use belfry_admin::access::{Actor, accounts, users};
+use belfry_admin::base::time::{DAY, HOUR};
+use belfry_admin::history::run_query::Grain;
+use belfry_admin::history::trends;
+use belfry_admin::xxl_job::import::Request;
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::xxl_job_database::Layout;
 use serde_json::json;

@@ -7,11 +7,11 @@ mod moving;
 use std::sync::Arc;
 
 use anyhow::Result;
-use belfry_admin::clock::ManualClock;
-use belfry_admin::model::Millis;
-use belfry_admin::model::time::{DAY, HOUR, zone};
-use belfry_admin::services::import::{self, Report, Request};
-use belfry_admin::xxl_compat::source::{self, Options};
+use belfry_admin::base::Millis;
+use belfry_admin::base::clock::ManualClock;
+use belfry_admin::base::time::{DAY, HOUR, zone};
+use belfry_admin::xxl_job::import::{self, Report, Request};
+use belfry_admin::xxl_job::source::{self, Options};
 use belfry_trials::database::{Database, Engine};
 use belfry_trials::xxl_job_database::{Layout, XxlJobDatabase};
 use serde_json::Value;

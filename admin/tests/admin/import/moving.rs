@@ -1,8 +1,8 @@
 //! The cut-over, and the way back.
 
 use anyhow::{Context, Result};
-use belfry_admin::model::time::{HOUR, SECOND};
-use belfry_admin::services::import::Request;
+use belfry_admin::base::time::{HOUR, SECOND};
+use belfry_admin::xxl_job::import::Request;
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::xxl_job_database::Layout;
 use serde_json::json;

@@ -1,8 +1,8 @@
 //! What happened at a given time.
 
 use anyhow::Result;
-use belfry_admin::link::Target;
-use belfry_admin::model::time::DAY;
+use belfry_admin::base::time::DAY;
+use belfry_admin::runs::dispatch::Target;
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::on_each_database;
 use serde_json::json;
@@ -153,7 +153,7 @@ async fn a_run_that_a_slow_executor_had_no_room_for_is_no_overlap() -> Result<()
     let (node, directory) = (office.node(), office.node().directory.last_known());
     let group = directory.require(GROUP)?;
     let target = Target::of_executor(group, &group.executors[0], None);
-    let _all_its_room = Vec::from_iter(std::iter::from_fn(|| node.link.reserve(&target)));
+    let _all_its_room = Vec::from_iter(std::iter::from_fn(|| node.dispatcher.reserve(&target)));
     office.jump_to("2027-01-01T01:00Z").await?;
     office.run_for(45).await?;
     check(&office, job, &[("2027-01-01 01:00", "skipped_for_executor", "fast enough")]).await

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use belfry_admin::duties::backfill;
-use belfry_admin::ledger::Ledger;
-use belfry_admin::model::run::{Cause, Run};
-use belfry_admin::model::time::{DAY, SECOND};
+use belfry_admin::backfills::duty;
+use belfry_admin::base::time::{DAY, SECOND};
+use belfry_admin::runs::run::{Cause, Run};
+use belfry_admin::runs::transaction::RunTransaction;
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::{on_each_database, on_each_server};
 use reqwest::Method;
@@ -214,13 +214,13 @@ async fn it_waits_for_a_run_that_begins_while_it_waits_for_the_job(engine: Engin
     let range = json!({"from": "2026-12-31 23:00", "to": "2026-12-31"});
     office.post(&format!("/jobs/{job}/backfills"), range).await?;
     let (node, now) = (office.node(), office.node().now());
-    let mut ledger = Ledger::lock(node, &[job]).await?;
-    let held = ledger.book(job).context("the job")?.job.clone();
-    ledger.add(vec![Run::new(&held, Cause::Manual, now, now)]).await?;
-    let mut pass = std::pin::pin!(backfill::pass(node));
+    let mut transaction = RunTransaction::lock(node, &[job]).await?;
+    let held = transaction.locked_job(job).context("the job")?.job.clone();
+    transaction.add(vec![Run::new(&held, Cause::Manual, now, now)]).await?;
+    let mut pass = std::pin::pin!(duty::pass(node));
     let is_blocked = tokio::time::timeout(Duration::from_millis(300), &mut pass).await.is_err();
     assert!(is_blocked);
-    ledger.commit().await?;
+    transaction.commit().await?;
     pass.await?;
     assert_eq!(each(&office.runs_of(job).await?, "cause"), json!(["manual"]));
     Ok(())

@@ -1,10 +1,10 @@
 //! Clearing and pruning change no outcome.
 
 use anyhow::Result;
-use belfry_admin::duties::prune;
-use belfry_admin::model::clearing::Rule;
-use belfry_admin::model::time::DAY;
-use belfry_admin::services::history::clearing::{self, Target};
+use belfry_admin::base::time::DAY;
+use belfry_admin::history::clearing::order::Rule;
+use belfry_admin::history::clearing::{self, Target};
+use belfry_admin::history::prune;
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::on_each_database;
 use serde_json::{Value, json};

@@ -1,8 +1,8 @@
 //! No edit runs a due time twice or drops it. The clock starts on Friday, 2027-01-01.
 
 use anyhow::Result;
-use belfry_admin::duties::clock::Timekeeper;
-use belfry_admin::model::time::{HOUR, MINUTE, SECOND};
+use belfry_admin::base::time::{HOUR, MINUTE, SECOND};
+use belfry_admin::runs::duties::clock::ClockMonitor;
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::on_each_database;
 use reqwest::Method;
@@ -163,13 +163,13 @@ async fn a_step_back_that_is_soon_set_right_leaves_each_time_one_record(
         let office = Office::start(engine).await?;
         let fields = json!({"schedule": cron("0/10 * * * * ?", "UTC"), "misfire": "skip"});
         let job = office.job("often", fields).await?;
-        let mut timekeeper = Timekeeper::default();
+        let mut clock_monitor = ClockMonitor::default();
         office.work_until("2027-01-01T00:00:30Z").await?;
         office.jump_to("2027-01-01T00:01:40Z").await?;
         office.work_until("2027-01-01T00:02:00Z").await?;
         for by in [0, -step, 5 * SECOND, 10 * SECOND, step] {
             office.clock.advance(by);
-            timekeeper.pass(office.node()).await?;
+            clock_monitor.pass(office.node()).await?;
             office.work(&[]).await?;
         }
         let mut answered = Vec::new();
@@ -216,12 +216,12 @@ async fn an_edit_during_a_short_pause_drops_no_day() -> Result<()> {
 
 #[tokio::test]
 async fn runs_are_found_by_their_time_after_a_clock_has_been_ahead() -> Result<()> {
-    let (office, mut timekeeper) = (Office::start(Sqlite).await?, Timekeeper::default());
+    let (office, mut clock_monitor) = (Office::start(Sqlite).await?, ClockMonitor::default());
     let job = office.job("by hand", json!({})).await?;
     let mut runs = Vec::new();
     for (step, count) in [(0, 2), (5 * HOUR, 8), (-4 * HOUR, 1)] {
         office.clock.advance(step);
-        timekeeper.pass(office.node()).await?;
+        clock_monitor.pass(office.node()).await?;
         for _ in 0..count {
             runs.insert(0, office.trigger(job).await?);
         }

@@ -1,8 +1,8 @@
 //! Jobs that wait for each other.
 
 use anyhow::Result;
-use belfry_admin::duties::flows;
-use belfry_admin::model::time::{DAY, SECOND};
+use belfry_admin::base::time::{DAY, SECOND};
+use belfry_admin::flows::duty;
 use belfry_common::wire::{self, Trigger};
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::{on_each_database, on_each_server};
@@ -158,7 +158,7 @@ async fn a_flow_goes_on_after_a_restart_and_after_a_lost_parent_turns_out_well()
     let office = office.restart().await?;
     assert_eq!(office.work(&[]).await?.len(), 3);
     assert_eq!(each(&office.runs_of(bottom).await?, "state"), json!(["skipped", "succeeded"]));
-    assert!(flows::pass(office.node()).await? > 0);
+    assert!(duty::pass(office.node()).await? > 0);
     Ok(())
 }
 

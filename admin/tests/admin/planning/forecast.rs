@@ -1,7 +1,7 @@
 //! A group's next 24 hours.
 
 use anyhow::Result;
-use belfry_admin::model::time::SECOND;
+use belfry_admin::base::time::SECOND;
 use belfry_trials::database::Engine;
 use belfry_trials::on_each_database;
 use serde_json::json;

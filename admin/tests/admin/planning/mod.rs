@@ -13,7 +13,7 @@ mod schedules;
 use std::ops::Deref;
 
 use anyhow::{Context, Result, ensure};
-use belfry_admin::model::Millis;
+use belfry_admin::base::Millis;
 use belfry_common::wire::{self, Trigger};
 use belfry_trials::database::Engine;
 use reqwest::Method;

@@ -1,7 +1,7 @@
 //! Fixed delay, once, dates and spread.
 
 use anyhow::Result;
-use belfry_admin::model::time::{HOUR, SECOND};
+use belfry_admin::base::time::{HOUR, SECOND};
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::on_each_database;
 use reqwest::Method;

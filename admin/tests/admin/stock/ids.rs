@@ -1,7 +1,7 @@
 //! Attempt ids, which some clients read as 32 bits.
 
 use anyhow::Result;
-use belfry_admin::model::time::HOUR;
+use belfry_admin::base::time::HOUR;
 use belfry_trials::database::Engine;
 use belfry_trials::on_each_database;
 use serde_json::json;

@@ -1,7 +1,7 @@
 //! Quirks that no capture shows. Those of .NET's executor were read in its source.
 
 use anyhow::Result;
-use belfry_admin::model::time::SECOND;
+use belfry_admin::base::time::SECOND;
 use belfry_common::wire::TOKEN_HEADER;
 use belfry_common::wire::route::CALLBACK;
 use belfry_trials::database::Engine::Sqlite;

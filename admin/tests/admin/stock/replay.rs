@@ -6,9 +6,9 @@ use std::mem::discriminant;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use belfry_admin::link::Target;
-use belfry_admin::model::Millis;
-use belfry_admin::services::logs;
+use belfry_admin::base::Millis;
+use belfry_admin::logs;
+use belfry_admin::runs::dispatch::Target;
 use belfry_common::wire::{self, route};
 use belfry_trials::database::Engine::Sqlite;
 use futures_util::future::try_join_all;
@@ -164,7 +164,7 @@ impl Stage {
         let directory = self.rig.node().directory.last_known();
         let group = directory.named(APP).context("no group")?;
         let target = Target::of_executor(group, &group.executors[0], None);
-        let answer = self.rig.node().link.beat(&target).await;
+        let answer = self.rig.node().dispatcher.beat(&target).await;
         ensure!(self.heard()?.is_null(), "Node refuses a body");
         ensure!((answer == Ok(Ok(()))) == exchange.was_accepted(), "{answer:?}");
         Ok(())

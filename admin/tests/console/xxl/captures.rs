@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use belfry_admin::model::access::Rights;
-use belfry_admin::services::{Actor, users};
+use belfry_admin::access::rights::Rights;
+use belfry_admin::access::{Actor, users};
 use belfry_trials::database::Engine;
 use serde::Deserialize;
 use serde_json::{Value, json};

@@ -1,7 +1,7 @@
 //! Adding, listing, changing and starting jobs.
 
 use anyhow::Result;
-use belfry_admin::model::time::{HOUR, MINUTE};
+use belfry_admin::base::time::{HOUR, MINUTE};
 use belfry_trials::database::Engine;
 use belfry_trials::on_each_database;
 use futures_util::future::try_join_all;

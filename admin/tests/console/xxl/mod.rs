@@ -9,7 +9,7 @@ mod runs;
 mod sessions;
 
 use anyhow::{Context, Result};
-use belfry_admin::services::accounts;
+use belfry_admin::access::accounts;
 use belfry_common::wire;
 use belfry_trials::database::Engine;
 use reqwest::header::HeaderMap;

@@ -1,9 +1,10 @@
 //! Listing runs, reading their logs, killing and clearing them.
 
 use anyhow::Result;
-use belfry_admin::model::run::{Cause, Run, State};
-use belfry_admin::model::time::{DAY, MINUTE};
-use belfry_admin::services::{Actor, jobs};
+use belfry_admin::access::Actor;
+use belfry_admin::base::time::{DAY, MINUTE};
+use belfry_admin::jobs;
+use belfry_admin::runs::run::{Cause, Run, State};
 use belfry_admin::texts::Text;
 use belfry_trials::database::Engine;
 use belfry_trials::on_each_database;

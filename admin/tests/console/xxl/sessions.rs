@@ -1,11 +1,11 @@
 //! Logging in, and what a session does and does not open.
 
 use anyhow::Result;
-use belfry_admin::model::audit::Action;
-use belfry_admin::model::time::DAY;
-use belfry_admin::services::{Actor, accounts, audit};
-use belfry_admin::store::AuditFilter;
-use belfry_admin::throttle::TRIES_PER_MINUTE;
+use belfry_admin::access::throttle::TRIES_PER_MINUTE;
+use belfry_admin::access::{Actor, accounts};
+use belfry_admin::audit::event::Action;
+use belfry_admin::audit::{self, AuditFilter};
+use belfry_admin::base::time::DAY;
 use belfry_trials::database::Engine;
 use belfry_trials::on_each_database;
 use reqwest::Method;
@@ -139,7 +139,7 @@ async fn what_a_session_does_is_audited_as_its_users() -> Result<()> {
     let filter = AuditFilter { actor: Some("admin".into()), ..AuditFilter::default() };
     let entries =
         audit::list(rig.node(), &Actor::local("test"), filter, None, None, 10).await?.items;
-    let actions: Vec<_> = entries.iter().rev().map(|entry| entry.deed.action).collect();
+    let actions: Vec<_> = entries.iter().rev().map(|entry| entry.audit_event.action).collect();
     assert_eq!(actions, [Action::SignIn, Action::JobCreate, Action::Trigger, Action::SignOut]);
     assert!(entries.iter().all(|entry| entry.actor == "admin (XXL-JOB routes)"));
     assert_eq!(text(&rig.runs_of(job).await?[0]["cause"]), "api");

@@ -5,7 +5,7 @@ use jiff::civil::Weekday;
 
 use super::{listed, ranges, step};
 use crate::console::present::Label;
-use crate::model::cron::{MovingDate, Outline, WeekdayRule};
+use crate::schedules::cron::{MovingDate, Outline, WeekdayRule};
 
 pub struct Days {
     /// `None` for every day.

@@ -9,9 +9,9 @@ mod times;
 use belfry_web::Messages;
 
 use self::times::Times;
-use crate::model::cron::Outline;
-use crate::model::schedule::Timetable;
-use crate::model::time::SECOND;
+use crate::base::time::SECOND;
+use crate::schedules::cron::Outline;
+use crate::schedules::schedule::Timetable;
 
 /// A longer list is harder to read than the expression.
 const MAX_LISTED: usize = 8;

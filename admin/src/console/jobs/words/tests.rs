@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use belfry_web::Locale;
 
 use super::sentence;
-use crate::model::cron::Cron;
+use crate::schedules::cron::Cron;
 
 fn words(expression: &str, locale: Locale) -> Option<String> {
     sentence(&expression.parse::<Cron>().unwrap().outline(), locale.messages())

@@ -3,7 +3,7 @@
 use belfry_web::Messages;
 
 use super::{listed, ranges, step};
-use crate::model::cron::Outline;
+use crate::schedules::cron::Outline;
 
 /// Up to this many times a day are named one by one.
 const MAX_NAMED: usize = 4;

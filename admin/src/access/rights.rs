@@ -1,0 +1,94 @@
+//! Who may do what.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::GroupId;
+use crate::base::version::{Version, digest};
+use crate::base::words::word_enum;
+use crate::texts::{self, Text};
+
+word_enum!(
+    /// Each includes the one before.
+    #[derive(PartialOrd, Ord)]
+    Role {
+        Viewer = "viewer",
+        Operator = "operator",
+        Editor = "editor",
+    }
+);
+
+/// What an action takes, in the group of the object that it touches.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    /// See jobs, runs, logs and executors.
+    View,
+    /// Run, kill, pause and resume; take an executor out of rotation; handle incidents.
+    Operate,
+    /// Create, change and delete jobs; clear history.
+    Edit,
+    /// Put a script on the group's executors, which is as good as a shell there.
+    Script,
+}
+
+impl Need {
+    /// Completes "this needs".
+    pub fn words(self) -> Text {
+        match self {
+            Self::View => texts::need_viewer(),
+            Self::Operate => texts::need_operator(),
+            Self::Edit => texts::need_editor(),
+            Self::Script => texts::need_scripts(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Grant {
+    pub group_id: GroupId,
+    pub role: Role,
+    /// Counts only for an editor.
+    pub scripts: bool,
+}
+
+/// The default allows nothing.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rights {
+    pub administrator: bool,
+    /// At most one for each group. A group's id is never used again, so a stale one is harmless.
+    pub grants: Vec<Grant>,
+}
+
+impl Rights {
+    pub const ADMINISTRATOR: Self = Self { administrator: true, grants: Vec::new() };
+
+    pub fn grant(&self, group: GroupId) -> Option<Grant> {
+        self.grants.iter().copied().find(|grant| grant.group_id == group)
+    }
+
+    /// These rights after an edit from `seen` to `wanted`. What that left alone stays as it is here.
+    pub fn edited(&self, seen: &Self, wanted: &Self) -> Self {
+        let is_edited = |grant: &&Grant| seen.grant(grant.group_id) != wanted.grant(grant.group_id);
+        let kept = self.grants.iter().filter(|grant| !is_edited(grant));
+        let source = if seen.administrator == wanted.administrator { self } else { wanted };
+        Self {
+            administrator: source.administrator,
+            grants: kept.chain(wanted.grants.iter().filter(is_edited)).copied().collect(),
+        }
+    }
+
+    pub fn allow(&self, need: Need, group: GroupId) -> bool {
+        self.administrator
+            || self.grant(group).is_some_and(|grant| match need {
+                Need::View => true,
+                Need::Operate => grant.role >= Role::Operator,
+                Need::Edit => grant.role == Role::Editor,
+                Need::Script => grant.role == Role::Editor && grant.scripts,
+            })
+    }
+}
+
+impl Version for Rights {
+    fn version(&self) -> String {
+        digest(self)
+    }
+}

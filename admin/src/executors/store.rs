@@ -1,0 +1,213 @@
+//! Groups and their executors.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::group::{Executor, Group};
+use crate::base::input::name_key;
+use crate::base::{GroupId, Millis, RunId};
+use crate::db::sql::{Arg, among, args};
+use crate::db::{Conn, Result, Tx};
+
+/// An admin that is further behind reloads all groups.
+const CHANGES_KEPT: i64 = 1_000;
+
+impl Conn {
+    /// Every group with its executors, in the order that the console shows.
+    pub async fn groups(&mut self) -> Result<Vec<Group>> {
+        self.groups_among(None).await
+    }
+
+    /// Those of them that exist.
+    pub async fn groups_by_id(&mut self, ids: &[GroupId]) -> Result<Vec<Group>> {
+        let ids = Vec::from_iter(BTreeSet::from_iter(ids.iter().copied()));
+        if ids.is_empty() { Ok(Vec::new()) } else { self.groups_among(Some(&ids)).await }
+    }
+
+    pub async fn group_named(&mut self, app: &str) -> Result<Option<Group>> {
+        let sql = "SELECT id FROM executor_groups WHERE app_key = ?";
+        let id = self.int(sql, &args![name_key(app)]).await?;
+        Ok(self.groups_by_id(id.as_slice()).await?.pop())
+    }
+
+    pub async fn group_count(&mut self) -> Result<usize> {
+        let count = self.int("SELECT COUNT(*) FROM executor_groups", &[]).await?;
+        Ok(count.unwrap_or(0).unsigned_abs() as usize)
+    }
+
+    /// The groups that have changed between two values of the directory's counter, if that is
+    /// known for each value.
+    pub async fn groups_changed(
+        &mut self,
+        after: i64,
+        through: i64,
+    ) -> Result<Option<Vec<GroupId>>> {
+        let sql = "SELECT group_id FROM directory_changes WHERE version > ? AND version <= ?";
+        let ids = self.ints(sql, &args![after, through]).await?;
+        Ok(Some(ids).filter(|ids| ids.len() as i64 == through - after))
+    }
+
+    async fn groups_among(&mut self, ids: Option<&[GroupId]>) -> Result<Vec<Group>> {
+        let sql = format!(
+            "SELECT group_id, list_order, address, announcement, shared_token, last_seen_at, \
+             token_number FROM executors WHERE 1 = 1{}",
+            among("group_id", ids)
+        );
+        let mut listed = self
+            .all(&sql, &[], |row| {
+                let executor = Executor {
+                    address: row.text(2)?.to_owned(),
+                    native: row.optional_text(3)?.map(serde_json::from_str).transpose()?,
+                    shared_token: row.flag(4)?,
+                    token_number: row.int(6)?,
+                    last_seen_at: row.optional_int(5)?,
+                };
+                Ok((row.int(0)?, row.int(1)?, executor))
+            })
+            .await?;
+        // Sorted here, because each database collates differently.
+        listed.sort_by(|a, b| (a.1, &a.2.address).cmp(&(b.1, &b.2.address)));
+        let mut executors = HashMap::<GroupId, Vec<Executor>>::new();
+        for (group_id, _, executor) in listed {
+            executors.entry(group_id).or_default().push(executor);
+        }
+        let sql = format!(
+            "SELECT id, app, title, sort_order, token, hand_entered, token_number, \
+             former_token, resting, channel_ids, job_api FROM executor_groups WHERE 1 = 1{}",
+            among("id", ids)
+        );
+        let mut groups = self
+            .all(&sql, &[], |row| {
+                Ok(Group {
+                    id: row.int(0)?,
+                    app: row.text(1)?.to_owned(),
+                    title: row.text(2)?.to_owned(),
+                    sort_order: i32::try_from(row.int(3)?).unwrap_or_default(),
+                    token: row.text(4)?.to_owned(),
+                    hand_entered: row.flag(5)?,
+                    token_number: row.int(6)?,
+                    former_token: row.optional_text(7)?.map(serde_json::from_str).transpose()?,
+                    resting: serde_json::from_str(row.optional_text(8)?.unwrap_or("[]"))?,
+                    channel_ids: serde_json::from_str(row.optional_text(9)?.unwrap_or("[]"))?,
+                    job_api: row.flag(10)?,
+                    executors: Vec::new(),
+                })
+            })
+            .await?;
+        for group in &mut groups {
+            group.executors = executors.remove(&group.id).unwrap_or_default();
+        }
+        groups.sort_by_cached_key(|group| (group.sort_order, name_key(&group.app)));
+        Ok(groups)
+    }
+
+    /// Up to `limit` of the groups' runs that have not ended. Reads only the index of live runs.
+    pub async fn live_run_ids_of_groups(
+        &mut self,
+        groups: &[GroupId],
+        limit: usize,
+    ) -> Result<Vec<RunId>> {
+        // The sum keeps a planner off the index of the groups' whole history.
+        let of_groups = among("group_id + 0", Some(groups));
+        let sql =
+            format!("SELECT id FROM runs WHERE wake_at >= 0{of_groups} ORDER BY wake_at LIMIT ?");
+        self.ints(&sql, &args![limit]).await
+    }
+}
+
+impl Tx {
+    /// Says that this value of the directory's counter changed no other group.
+    pub async fn note_only_change(&mut self, version: i64, group: GroupId) -> Result<()> {
+        self.insert("directory_changes (version, group_id)", vec![args![version, group]]).await?;
+        let sql = "DELETE FROM directory_changes WHERE version <= ?";
+        self.execute(sql, &args![version - CHANGES_KEPT]).await.map(drop)
+    }
+
+    /// Stores the group, with exactly its listed executors.
+    pub async fn save_group(&mut self, group: &Group) -> Result<()> {
+        let table = "executor_groups (id, app, app_key, title, sort_order, token, hand_entered, \
+                     token_number, former_token, resting, channel_ids, job_api)";
+        let row = args![
+            group.id,
+            &group.app,
+            name_key(&group.app),
+            &group.title,
+            i64::from(group.sort_order),
+            &group.token,
+            group.hand_entered,
+            group.token_number,
+            group.former_token.as_ref().map_or(Arg::Text(None), Arg::json),
+            Arg::json(&group.resting),
+            Arg::json(&group.channel_ids),
+            group.job_api,
+        ];
+        let changing = [
+            "title",
+            "sort_order",
+            "token",
+            "hand_entered",
+            "token_number",
+            "former_token",
+            "resting",
+            "channel_ids",
+            "job_api",
+        ];
+        self.upsert(table, "id", &changing, vec![row]).await?;
+        self.execute("DELETE FROM executors WHERE group_id = ?", &args![group.id]).await?;
+        for (position, executor) in group.executors.iter().enumerate() {
+            let list_order = if group.hand_entered { position } else { 0 };
+            self.save_executor(group.id, executor, list_order).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn delete_group(&mut self, id: GroupId) -> Result<()> {
+        self.execute("DELETE FROM executors WHERE group_id = ?", &args![id]).await?;
+        self.execute("DELETE FROM executor_groups WHERE id = ?", &args![id]).await.map(drop)
+    }
+
+    /// Adds or updates an executor. An existing one keeps its place in the list.
+    pub async fn save_executor(
+        &mut self,
+        group_id: GroupId,
+        executor: &Executor,
+        list_order: usize,
+    ) -> Result<()> {
+        let table = "executors (group_id, address, list_order, announcement, shared_token, \
+                     token_number, last_seen_at)";
+        let announcement = executor.native.as_ref().map_or(Arg::Text(None), Arg::json);
+        let row = args![
+            group_id,
+            &executor.address,
+            list_order,
+            announcement,
+            executor.shared_token,
+            executor.token_number,
+            executor.last_seen_at,
+        ];
+        let changing = ["announcement", "shared_token", "token_number", "last_seen_at"];
+        self.upsert(table, "group_id, address", &changing, vec![row]).await
+    }
+
+    /// Records a sign of life. False if the group does not list the address.
+    pub async fn touch_executor(
+        &mut self,
+        group_id: GroupId,
+        address: &str,
+        now: Millis,
+    ) -> Result<bool> {
+        let sql = "UPDATE executors SET last_seen_at = ? WHERE group_id = ? AND address = ?";
+        Ok(self.execute(sql, &args![now, group_id, address]).await? > 0)
+    }
+
+    /// Removes a registered executor, unless it was heard from after `last_seen_by`.
+    pub async fn remove_executor(
+        &mut self,
+        group_id: GroupId,
+        address: &str,
+        last_seen_by: Millis,
+    ) -> Result<bool> {
+        let sql = "DELETE FROM executors WHERE group_id = ? AND address = ? AND last_seen_at <= ? \
+                   AND group_id IN (SELECT id FROM executor_groups WHERE hand_entered = 0)";
+        Ok(self.execute(sql, &args![group_id, address, last_seen_by]).await? > 0)
+    }
+}

@@ -1,0 +1,73 @@
+//! Groups, calendars and jobs by name, as a file holds them.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::base::or_default;
+use crate::calendars::calendar::CalendarSpec;
+use crate::jobs::job::JobSpec;
+
+/// For one export or apply.
+pub const MAX_JOBS: usize = 20_000;
+pub const MAX_BYTES: usize = 32 << 20;
+/// Room for that many jobs with every field set.
+pub const MAX_VALUES: usize = 3_000_000;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct Document {
+    #[serde(deserialize_with = "or_default")]
+    pub groups: Vec<GroupEntry>,
+    #[serde(deserialize_with = "or_default")]
+    pub calendars: Vec<CalendarSpec>,
+    /// Without it, the document says nothing about jobs, and none is pruned.
+    pub jobs: Option<Vec<JobSpec>>,
+}
+
+/// A group without its token. A field that is absent stays as the admin has it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GroupEntry {
+    pub app: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sort_order: Option<i32>,
+    /// Like `channels`, it belongs to one installation, and is not exported.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub addresses: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub channels: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub job_api: Option<bool>,
+}
+
+/// What applying a document changes. What stays as it is does not appear.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+pub struct Changes {
+    #[schema(inline)]
+    pub groups: Vec<Change<GroupEntry>>,
+    #[schema(inline)]
+    pub calendars: Vec<Change<CalendarSpec>>,
+    #[schema(inline)]
+    pub jobs: Vec<Change<JobSpec>>,
+    pub unchanged: usize,
+    /// What would keep a changed job from running as things stand.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Change<T> {
+    /// For a job, `group/name`.
+    pub name: String,
+    /// Null for what is created.
+    pub before: Option<T>,
+    /// Null for what is deleted.
+    pub after: Option<T>,
+}
+
+impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.groups.is_empty() && self.calendars.is_empty() && self.jobs.is_empty()
+    }
+}

@@ -1,0 +1,229 @@
+//! The jobs of a [`ApplyPlan`]. They may name each other in any order.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+
+use super::plan::{ApplyPlan, first_mention};
+use super::{Options, jobs_of};
+use crate::access::Actor;
+use crate::access::rights::Need;
+use crate::base::{Invalid, JobId};
+use crate::calendars::calendar::Calendars;
+use crate::db::Conn;
+use crate::error::Result;
+use crate::executors::directory::Directory;
+use crate::job_files::document::{Change, Document};
+use crate::jobs::changes::successor;
+use crate::jobs::graph::{Graph, Link};
+use crate::jobs::job::{Job, JobSpec};
+use crate::jobs::resolver::{CHILDREN, DependencyResolver, KnownJobs, PARENTS};
+use crate::jobs::{dependencies, rights, warnings};
+use crate::node::Node;
+use crate::texts;
+
+const JOBS: &str = "jobs";
+const MAX_WARNINGS: usize = 100;
+/// Far above what fits in a document, so that no stored job is overlooked.
+const ALL: usize = i32::MAX as usize;
+
+/// A job of the document, with its place there.
+struct Draft {
+    index: usize,
+    old: Option<Arc<Job>>,
+    job: Job,
+}
+
+impl ApplyPlan {
+    pub async fn add_jobs(
+        &mut self,
+        node: &Node,
+        conn: &mut Conn,
+        actor: &Actor,
+        (directory, calendars): (&Directory, &Calendars),
+        document: &Document,
+        options: Options,
+    ) -> Result<()> {
+        let Some(specs) = &document.jobs else { return Ok(()) };
+        let cleaned: Vec<_> =
+            specs.iter().map(|spec| clean(node, actor, directory, calendars, spec)).collect();
+        let stored = if options.prune {
+            let apps = specs.iter().map(|spec| &spec.group);
+            let apps = apps.chain(document.groups.iter().map(|group| &group.app));
+            let groups: BTreeSet<_> =
+                apps.filter_map(|app| Some(actor.group(directory, app).ok()?.id)).collect();
+            jobs_of(node, conn, Some(groups.into_iter().collect()), ALL).await?
+        } else {
+            let names = cleaned.iter().flatten().map(|(group, spec)| (*group, spec.name.as_str()));
+            let ids = conn.jobs_named(&Vec::from_iter(names)).await?;
+            node.jobs.current(conn, &ids).await?.into_values().collect()
+        };
+        let mut known_jobs = KnownJobs::default();
+        stored.iter().for_each(|job| known_jobs.add(job));
+        let mut unlisted: BTreeMap<_, _> = stored.into_iter().map(|job| (job.id, job)).collect();
+
+        let (mut drafts, mut seen) = (Vec::new(), HashSet::new());
+        for (index, spec) in cleaned.into_iter().enumerate() {
+            let draft = spec.and_then(|(group, mut spec)| {
+                first_mention(&mut seen, "name", &spec.path())?;
+                let old = known_jobs.id(group, &spec.name).and_then(|id| unlisted.remove(&id));
+                spec.enabled &=
+                    !options.keep_paused || old.as_ref().is_none_or(|old| old.spec.enabled);
+                self.last_job_id += i64::from(old.is_none());
+                let id = old.as_ref().map_or(self.last_job_id, |old| old.id);
+                Ok(Draft {
+                    index,
+                    job: successor(actor, old.as_deref(), (id, group), spec, node.now())?,
+                    old,
+                })
+            });
+            drafts.extend(self.note(JOBS, index, draft)?);
+        }
+        // Else those that name a wrong job would be blamed too.
+        self.stop_at_problems()?;
+        drafts.iter().for_each(|draft| known_jobs.add(&draft.job));
+        unlisted.retain(|_, _| options.prune);
+
+        let before = node.graph.current(conn).await?;
+        let mut resolver = DependencyResolver { conn, directory, actor, known_jobs: &known_jobs };
+        let places: HashMap<_, _> =
+            drafts.iter().map(|draft| (draft.job.id, draft.index)).collect();
+        let mut changed = Vec::new();
+        for mut draft in drafts {
+            let outcome = self.compare(&mut resolver, &mut draft).await;
+            if self.note(JOBS, draft.index, outcome)? == Some(true) {
+                changed.push(draft);
+            }
+        }
+        self.stop_at_problems()?;
+
+        let replaced: HashSet<_> =
+            changed.iter().map(|draft| draft.job.id).chain(unlisted.keys().copied()).collect();
+        let kept = before.links().filter(|link| !replaced.contains(&link.owner()));
+        let after: Graph =
+            kept.chain(changed.iter().flat_map(|draft| Link::all_of(&draft.job))).collect();
+        for draft in &changed {
+            let outcome = resolver.check(&before, &after, &draft.job).await;
+            self.note(JOBS, draft.index, outcome)?;
+        }
+        for job in unlisted.values() {
+            self.prune(&mut resolver, &after, &places, job).await?;
+        }
+        self.stop_at_problems()?;
+
+        let jobs = changed.iter().map(|draft| &draft.job);
+        self.changes.warnings = gather_warnings(node, (directory, calendars, &after), jobs);
+        self.jobs = changed.into_iter().map(|draft| (draft.old, draft.job)).collect();
+        Ok(())
+    }
+
+    /// Returns whether the job changes. One that does not takes no right but to see it.
+    async fn compare(
+        &mut self,
+        resolver: &mut DependencyResolver<'_>,
+        Draft { old, job, .. }: &mut Draft,
+    ) -> Result<bool> {
+        let before = match old {
+            Some(old) => Some(resolver.present_spec(old).await?),
+            None => None,
+        };
+        let mut after = job.spec.clone();
+        if before.as_ref() != Some(&after) {
+            resolver.resolve(job).await?;
+            after = resolver.present_spec(job).await?;
+        }
+        if before.as_ref() == Some(&after) {
+            self.changes.unchanged += 1;
+            return Ok(false);
+        }
+        let group = resolver.actor.group(resolver.directory, &job.spec.group)?;
+        rights::check_save(
+            resolver.conn,
+            resolver.directory,
+            resolver.actor,
+            old.as_deref(),
+            group,
+            &job.spec,
+        )
+        .await?;
+        self.changes.jobs.push(Change { name: job.spec.path(), before, after: Some(after) });
+        Ok(true)
+    }
+
+    async fn prune(
+        &mut self,
+        resolver: &mut DependencyResolver<'_>,
+        graph: &Graph,
+        places: &HashMap<JobId, usize>,
+        job: &Job,
+    ) -> Result<()> {
+        resolver.actor.require_on(Need::Edit, job)?;
+        let name = job.spec.path();
+        for link in graph.above(job.id).iter().chain(graph.below(job.id)) {
+            let field = if link.when.is_some() { PARENTS } else { CHILDREN };
+            let problem = match places.get(&link.owner()) {
+                Some(index) => {
+                    Invalid::new(format!("{JOBS}[{index}].{field}"), texts::would_be_pruned(&name))
+                }
+                None => {
+                    let owner = dependencies::listed(
+                        resolver.actor,
+                        resolver.conn,
+                        resolver.directory,
+                        &[link.owner()],
+                    )
+                    .await?;
+                    Invalid::new("prune", texts::pruned_job_is_named(&name, &owner, field))
+                }
+            };
+            self.complain(problem)?;
+        }
+        self.changes.jobs.push(Change {
+            name,
+            before: Some(resolver.present_spec(job).await?),
+            after: None,
+        });
+        self.deleted.push(job.id);
+        Ok(())
+    }
+}
+
+/// The spec with its group and calendar spelled as they are stored, and the group's id.
+fn clean(
+    node: &Node,
+    actor: &Actor,
+    directory: &Directory,
+    calendars: &Calendars,
+    spec: &JobSpec,
+) -> Result<(i64, JobSpec)> {
+    let mut spec = spec.clone().cleaned(&node.settings.default_zone)?;
+    let group = actor.group(directory, &spec.group)?;
+    spec.group.clone_from(&group.app);
+    if let Some(used) = &mut spec.calendar {
+        used.name.clone_from(&calendars.require(&used.name)?.spec.name);
+    }
+    Ok((group.id, spec))
+}
+
+/// Each warning once, with the first job that it is about.
+fn gather_warnings<'a>(
+    node: &Node,
+    world: (&Directory, &Calendars, &Graph),
+    jobs: impl Iterator<Item = &'a Job>,
+) -> Vec<String> {
+    let mut found = BTreeMap::<String, (&Job, usize)>::new();
+    for job in jobs {
+        for warning in warnings(
+            node,
+            world,
+            job,
+            job.first_due_after(node.now(), world.1).map(|first| first.due_at),
+        ) {
+            found.entry(warning.english()).and_modify(|about| about.1 += 1).or_insert((job, 0));
+        }
+    }
+    let line = |(warning, (job, others)): (String, (&Job, usize))| match others {
+        0 => texts::about(job.spec.path(), &warning),
+        _ => texts::about_several(job.spec.path(), others, &warning),
+    };
+    found.into_iter().take(MAX_WARNINGS).map(line).map(|line| line.english()).collect()
+}

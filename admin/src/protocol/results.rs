@@ -1,0 +1,82 @@
+//! What an executor's result means.
+
+use belfry_common::native::{Ending, Outcome};
+use belfry_common::wire::{self, Callback};
+
+use crate::base::{Millis, input};
+use crate::runs::attempt::{Event, Notice, Report, StockResultQuirk};
+use crate::runs::run::State;
+use crate::texts::Text;
+
+/// How the Rust SDK and Node's executor begin the result of a trigger that found its job busy.
+const BUSY_PHRASES: [&str; 2] = ["Discard the job;", "There is already have a same job"];
+
+/// Fails for an item without a result. Go's executor reports a stopped run as a success.
+pub fn notice(result: Callback, is_go: bool, now: Millis) -> Result<Notice, String> {
+    let (attempt_id, code, ending) = (result.log_id, result.code(), result.belfry);
+    // Stock executors may send their own clock instead of the trigger's.
+    let sent_at = result.date.get().filter(|_| ending.is_some());
+    let message = input::message(&result.into_message());
+    let event = match ending {
+        Some(ending) => native_event(ending, Text::plain(message)),
+        None => {
+            let code =
+                code.ok_or_else(|| format!("logId {attempt_id}: handleCode is missing or 0"))?;
+            stock_event(code, message, is_go, now)
+        }
+    };
+    Ok(Notice { attempt_id, sent_at, event, left_at: None })
+}
+
+fn native_event(ending: Ending, message: Text) -> Event {
+    let state = match ending.outcome {
+        Outcome::Succeeded => State::Succeeded,
+        Outcome::Failed => State::Failed,
+        Outcome::TimedOut => State::TimedOut,
+        Outcome::Killed => State::Killed,
+        Outcome::Interrupted => State::Lost,
+        Outcome::Returned => return Event::Returned(message),
+    };
+    let (started_at, finished_at) = (ending.started_at, Some(ending.finished_at));
+    Event::Finished(Report {
+        state,
+        message,
+        started_at,
+        finished_at,
+        may_hide_a_kill: false,
+        quirk: None,
+    })
+}
+
+fn stock_event(code: i32, message: String, is_go: bool, now: Millis) -> Event {
+    let state = match code {
+        wire::SUCCESS => State::Succeeded,
+        wire::TIMEOUT => State::TimedOut,
+        // pyxxl has no code for it.
+        _ if message == "TimeoutError" => State::TimedOut,
+        _ => State::Failed,
+    };
+    let quirk = match state {
+        State::Succeeded if is_go => Some(StockResultQuirk::Timeout { heard_at: now }),
+        // Node's word for it.
+        State::Failed if message == "timeout" => Some(StockResultQuirk::Timeout { heard_at: now }),
+        State::Failed if BUSY_PHRASES.iter().any(|phrase| message.starts_with(phrase)) => {
+            Some(StockResultQuirk::Discard)
+        }
+        _ => None,
+    };
+    Event::Finished(Report {
+        state,
+        message: Text::plain(without_reflection(&message).replace("<br>", "\n")),
+        started_at: None,
+        finished_at: Some(now),
+        may_hide_a_kill: is_go || state == State::Failed,
+        quirk,
+    })
+}
+
+/// Java wraps whatever a handler throws, which would give all its failures the same reason.
+fn without_reflection(trace: &str) -> &str {
+    let wrapped = trace.strip_prefix("java.lang.reflect.InvocationTargetException");
+    wrapped.and_then(|rest| rest.split_once("\nCaused by: ")).map_or(trace, |(_, cause)| cause)
+}

@@ -1,0 +1,267 @@
+//! One delivery of one shard of a run to one executor.
+
+mod events;
+mod quirks;
+
+use belfry_common::native::Progress;
+use serde::{Deserialize, Serialize};
+
+pub use self::events::{Event, Notice, Report};
+pub use self::quirks::StockResultQuirk;
+use super::run::State;
+use crate::base::time::SECOND;
+use crate::base::{AttemptId, Millis, RunId, is_default};
+use crate::executors::routing::Placement;
+use crate::texts::Text;
+
+/// A sender has this long to report, after which the delivery counts as in doubt.
+pub const SENDING_LEASE: Millis = 8 * SECOND;
+/// A kill has arrived or been given up by then.
+const KILL_UNDER_WAY: Millis = 17 * SECOND;
+/// Soon after a stock executor accepts, we infer whether it has started.
+pub const INFER_AFTER: Millis = SECOND;
+
+/// How an executor of one kind is watched while it holds an attempt. Unanswered probes are
+/// counted rather than timed, so silence counts only while an admin could have heard.
+#[derive(Debug, Clone, Copy)]
+pub struct Watch {
+    pub interval: Millis,
+    pub strikes_to_lose: u32,
+}
+
+const NATIVE_WATCH: Watch = Watch { interval: 5 * SECOND, strikes_to_lose: 5 };
+/// Well past the 30 s after which a stock executor sends a result again.
+const STOCK_WATCH: Watch = Watch { interval: 15 * SECOND, strikes_to_lose: 7 };
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Attempt {
+    /// 0 until it is stored.
+    #[serde(skip)]
+    pub id: AttemptId,
+    /// 1 for a shard's first try.
+    pub number: u32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub shard: u32,
+    pub state: State,
+    /// The result, or what it is waiting for.
+    #[serde(skip_serializing_if = "is_default")]
+    pub message: Text,
+    /// Stored before the trigger leaves.
+    #[serde(skip_serializing_if = "is_default")]
+    pub delivery: Option<Delivery>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub started_at: Option<Millis>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub finished_at: Option<Millis>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub progress: Option<Progress>,
+    /// When it was declared lost. Kept after a late result has corrected that.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lost_at: Option<Millis>,
+    /// It was lost only because its executor fell silent, so it may be running still.
+    #[serde(skip_serializing_if = "is_default")]
+    pub may_still_run: bool,
+    /// It reads `killed` only because it was seen never to have started, so a result corrects it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_kill_inferred: bool,
+    /// Its executor would not take it, so it never started.
+    #[serde(skip_serializing_if = "is_default")]
+    pub refused: bool,
+    /// It was skipped because no executor could be given it, and not for the job's other runs.
+    #[serde(skip_serializing_if = "is_default")]
+    pub found_no_executor: bool,
+    /// The executor that this transaction has just learned did not take its trigger.
+    #[serde(skip)]
+    pub bounced_from: Option<String>,
+    /// A retry that was called off before it was sent. It has no say in the run's outcome.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cancelled: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub stop: Option<Stop>,
+    /// Dropped when the attempt ends.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pending: Pending,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Delivery {
+    pub executor: String,
+    /// The wire's `logDateTime`. It differs between deliveries of one attempt.
+    pub sent_at: Millis,
+    /// How long after that the trigger left: it waits for the commit, and then in its queue.
+    #[serde(skip_serializing_if = "is_default")]
+    pub left_after: Millis,
+    /// The native executor's journal; `None` for a stock executor.
+    #[serde(skip_serializing_if = "is_default")]
+    pub journal: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub shared_token: bool,
+    /// As the executor's, which may leave its group while it still holds the attempt.
+    #[serde(skip_serializing_if = "is_default")]
+    pub token_number: i64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub placement: Placement,
+    /// Another shard of its run was on that executor, so it must queue behind that.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shares_executor: bool,
+    /// It was sent more than once, so one copy's failure says nothing about the others.
+    #[serde(skip_serializing_if = "is_default")]
+    pub repeated: bool,
+}
+
+impl Delivery {
+    pub fn left_at(&self) -> Millis {
+        self.sent_at + self.left_after
+    }
+
+    pub fn is_native(&self) -> bool {
+        self.journal.is_some()
+    }
+
+    pub fn watch(&self) -> Watch {
+        if self.is_native() { NATIVE_WATCH } else { STOCK_WATCH }
+    }
+}
+
+/// Marks an attempt as the victim of a kill or a cover, before that is sent.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Stop {
+    pub reason: Text,
+    /// The executor has been told, by a kill or by the covering trigger.
+    pub delivered: bool,
+    /// When a stock executor was last sent the kill.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sent_at: Option<Millis>,
+    /// How often the executor has answered the kill with a no.
+    #[serde(skip_serializing_if = "is_default")]
+    pub refusals: u32,
+    /// The run whose trigger does it. If that does not arrive, the mark is taken off.
+    #[serde(skip_serializing_if = "is_default")]
+    pub covered_by: Option<RunId>,
+    /// Nobody wants it stopped, but a stock executor's kill of another run would hit it too.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_for_another: bool,
+}
+
+/// What the admins keep in mind about an attempt that has not ended.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Pending {
+    /// When an admin must look at it next.
+    pub wake_at: Millis,
+    /// It is held by the job's `max_concurrent`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub gated: bool,
+    /// What the last executor that could not take it said.
+    #[serde(skip_serializing_if = "is_default")]
+    pub last_obstacle: Text,
+    /// When its wait for an executor began.
+    #[serde(rename = "homeless_since", skip_serializing_if = "is_default")]
+    pub unrouted_since: Option<Millis>,
+    /// Executors that just could not take it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub avoid: Vec<String>,
+    /// The executor that a failover or busyover probe found.
+    #[serde(skip_serializing_if = "is_default")]
+    pub chosen: Option<String>,
+    /// The `sent_at` of its last delivery that came back.
+    #[serde(skip_serializing_if = "is_default")]
+    pub returned_delivery: Millis,
+    #[serde(skip_serializing_if = "is_default")]
+    pub probed_at: Option<Millis>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub strikes: u32,
+    /// A native executor's latest heartbeat, as of the last probe that it did not answer.
+    #[serde(skip_serializing_if = "is_default")]
+    pub heartbeat_at: Option<Millis>,
+    /// Probes in a row that a stock executor did not answer, though it sends heartbeats.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unanswered: u32,
+    /// A stock executor had nothing of the job.
+    #[serde(skip_serializing_if = "is_default")]
+    pub seen_idle: bool,
+    /// If a stock executor is busy with the job, that is with later runs.
+    #[serde(skip_serializing_if = "is_default")]
+    pub overtaken: bool,
+}
+
+impl Attempt {
+    pub fn new(number: u32, shard: u32, wake_at: Millis) -> Self {
+        Self {
+            number,
+            shard,
+            pending: Pending { wake_at, ..Pending::default() },
+            ..Self::default()
+        }
+    }
+
+    pub fn is_unsent(&self) -> bool {
+        self.state == State::Waiting && self.delivery.is_none()
+    }
+
+    pub fn is_in_flight(&self) -> bool {
+        !self.state.has_ended() && self.delivery.is_some()
+    }
+
+    /// An admin must look at it now.
+    pub fn is_due(&self, now: Millis) -> bool {
+        !self.state.has_ended() && self.pending.wake_at <= now
+    }
+
+    pub fn executor(&self) -> Option<&str> {
+        self.delivery.as_ref().map(|delivery| delivery.executor.as_str())
+    }
+
+    pub fn is_in_flight_on(&self, address: &str) -> bool {
+        self.is_in_flight() && self.executor() == Some(address)
+    }
+
+    /// Records the executor that it is about to be sent to.
+    pub fn send(&mut self, mut delivery: Delivery, now: Millis) {
+        delivery.sent_at = now.max(self.pending.returned_delivery + 1);
+        self.delivery = Some(delivery);
+        self.message.clear();
+        self.pending.wake_at = now + SENDING_LEASE;
+    }
+
+    /// Leaves it unsent until `wake_at`, and says why.
+    pub fn hold(&mut self, why: Text, wake_at: Millis) {
+        self.message = why;
+        self.pending.wake_at = wake_at;
+    }
+
+    pub fn end(&mut self, state: State, message: Text, at: Millis) {
+        self.state = state;
+        self.message = message;
+        self.finished_at = Some(at);
+        self.may_still_run = false;
+        self.pending = Pending::default();
+    }
+
+    pub fn skip_for_want_of_executor(&mut self, why: Text, at: Millis) {
+        self.found_no_executor = true;
+        self.end(State::Skipped, why, at);
+    }
+
+    /// Puts a lost attempt back in flight, so that it can be told to stop and be seen to.
+    pub fn revive(&mut self) {
+        (self.state, self.finished_at, self.may_still_run) = (State::Running, None, false);
+        self.message.clear();
+    }
+
+    /// A kill that may be on its way to a stock executor would also hit any run sent there now.
+    pub fn has_kill_under_way(&self, now: Millis) -> bool {
+        let is_under_way = |stop: &Stop| {
+            !stop.delivered && stop.sent_at.is_some_and(|at| (now - at).abs() < KILL_UNDER_WAY)
+        };
+        self.is_in_flight() && self.stop.as_ref().is_some_and(is_under_way)
+    }
+
+    /// A kill is wanted, and the executor has not yet confirmed it.
+    pub fn awaits_kill(&self) -> bool {
+        self.stop.as_ref().is_some_and(|stop| !stop.delivered)
+    }
+}

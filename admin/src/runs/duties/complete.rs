@@ -1,0 +1,269 @@
+//! Records what is learned about attempts, in batches, and acknowledges it after the commit.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use tokio::sync::mpsc;
+use tokio::time::{Instant, timeout_at};
+use tokio_util::sync::CancellationToken;
+
+use crate::base::duty_health::Duty;
+use crate::base::hashing::QuickMap;
+use crate::base::{AttemptId, GroupId, JobId, Millis, RunId};
+use crate::db::{Result, StoreError};
+use crate::runs::attempt::{Attempt, Event, Notice};
+use crate::runs::dispatch::Inbound;
+use crate::runs::scheduler::Scheduler;
+use crate::runs::set_aside::{self, Work};
+use crate::runs::transaction::RunTransaction;
+use crate::texts::{self, Text};
+
+pub const DUTY: Duty = Duty::urgent(texts::duty_recording);
+/// In attempts. On a database server, a batch of any size waits for the locks of nearly all jobs.
+/// So only large batches can work off a backlog.
+const BATCH: usize = 4_096;
+/// SQLite has one writer at a time, so a large batch would delay all other writes.
+const BATCH_ON_SQLITE: usize = 512;
+/// While a burst of triggers is leaving, results give way to it for this long.
+const WAIT_FOR_BURST: Duration = Duration::from_millis(500);
+/// A short run's result follows its acceptance closely, and the two then cost one write. So
+/// acceptances are kept until nothing has come for the first time, or for the second at most.
+const QUIET: Duration = Duration::from_millis(20);
+const WAIT_FOR_RESULTS: Duration = Duration::from_secs(1);
+const LOOK_AGAIN: Duration = Duration::from_millis(2);
+const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(250);
+
+/// Runs until `stop`, and then until the inbox is empty.
+pub async fn run(
+    scheduler: &Scheduler,
+    mut inbox: mpsc::Receiver<Inbound>,
+    stop: &CancellationToken,
+) {
+    let mut accepted = Accepted::default();
+    loop {
+        let first = tokio::select! {
+            biased;
+            Some(first) = inbox.recv() => Some(first),
+            () = tokio::time::sleep(QUIET), if !accepted.0.is_empty() => None,
+            () = stop.cancelled(), if accepted.0.is_empty() => return,
+        };
+        let batch = gather(scheduler, first, &mut inbox, &mut accepted).await;
+        match record_until_stored(scheduler, &batch, stop).await {
+            Ok(unrecorded) => {
+                let is_whole = |inbound: &Inbound| {
+                    !inbound.notices.iter().any(|notice| unrecorded.contains(&notice.attempt_id))
+                };
+                for stored in
+                    batch.into_iter().filter(is_whole).filter_map(|inbound| inbound.stored)
+                {
+                    let _sender_may_have_left = stored.send(());
+                }
+            }
+            Err(error) => tracing::error!(%error, "results were not recorded, nor acknowledged"),
+        }
+    }
+}
+
+/// Keeps the batch through an outage, because some executors never send a result twice.
+async fn record_until_stored(
+    scheduler: &Scheduler,
+    batch: &[Inbound],
+    stop: &CancellationToken,
+) -> Result<HashSet<AttemptId>> {
+    scheduler.duty_health.begin(DUTY, scheduler.now());
+    loop {
+        match set_aside::guarded(record(scheduler, batch)).await {
+            Err(StoreError::Database(error)) if !stop.is_cancelled() => {
+                scheduler.duty_health.fail(DUTY, Text::plain(error.to_string()));
+                tokio::time::sleep(PAUSE_AFTER_ERROR).await;
+            }
+            outcome => {
+                scheduler.duty_health.succeed(DUTY);
+                return outcome;
+            }
+        }
+    }
+}
+
+/// Acceptances that are not stored yet, each with when it came. Nobody has been told of them, and
+/// one that a crash loses leaves its attempt in doubt, as a reply that never came does.
+#[derive(Default)]
+struct Accepted(QuickMap<AttemptId, (Notice, Instant)>);
+
+impl Accepted {
+    /// Keeps the inbound's acceptances, and puts a kept one before any other news of its attempt.
+    fn sift(&mut self, inbound: Inbound, batch: &mut Vec<Inbound>) {
+        let (mut earlier, mut news, now) = (Vec::new(), Vec::new(), Instant::now());
+        for notice in inbound.notices {
+            earlier.extend(self.0.remove(&notice.attempt_id).map(|kept| kept.0));
+            match notice.event {
+                Event::Accepted if inbound.stored.is_none() => {
+                    drop(self.0.insert(notice.attempt_id, (notice, now)))
+                }
+                _ => news.push(notice),
+            }
+        }
+        batch.extend((!earlier.is_empty()).then(|| Inbound::unawaited(earlier)));
+        if !news.is_empty() || inbound.stored.is_some() {
+            batch.push(Inbound { notices: news, ..inbound });
+        }
+    }
+
+    fn take_older_than(&mut self, age: Duration) -> Inbound {
+        let now = Instant::now();
+        let old = self.0.extract_if(|_, (_, since)| now - *since >= age);
+        Inbound::unawaited(old.map(|(_, (notice, _))| notice).collect())
+    }
+}
+
+/// Collects the next batch. `first` is `None` if nothing has come for [`QUIET`].
+async fn gather(
+    scheduler: &Scheduler,
+    first: Option<Inbound>,
+    inbox: &mut mpsc::Receiver<Inbound>,
+    accepted: &mut Accepted,
+) -> Vec<Inbound> {
+    let enough = if scheduler.live_store.file().is_some() { BATCH_ON_SQLITE } else { BATCH };
+    let deadline = Instant::now() + WAIT_FOR_BURST;
+    let (mut batch, mut count, mut wants_all, mut next) = (Vec::new(), 0, first.is_none(), first);
+    loop {
+        if let Some(inbound) = next {
+            // Its sender waits for everything before it to be stored.
+            wants_all |= inbound.notices.is_empty();
+            count +=
+                inbound.notices.iter().filter(|notice| notice.event != Event::Accepted).count();
+            accepted.sift(inbound, &mut batch);
+        }
+        if count >= enough || Instant::now() >= deadline {
+            break;
+        }
+        next = match inbox.try_recv() {
+            Ok(inbound) => Some(inbound),
+            Err(_) if wants_all || (count > 0 && !scheduler.dispatcher.is_in_burst()) => break,
+            Err(_) if count > 0 => {
+                timeout_at(Instant::now() + LOOK_AGAIN, inbox.recv()).await.ok().flatten()
+            }
+            Err(_) => {
+                let next = timeout_at(Instant::now() + QUIET, inbox.recv()).await.ok().flatten();
+                wants_all = next.is_none();
+                next
+            }
+        };
+    }
+    batch.push(accepted.take_older_than(if wants_all { Duration::ZERO } else { WAIT_FOR_RESULTS }));
+    batch
+}
+
+/// For each attempt, its run and that run's job.
+type Places = QuickMap<AttemptId, (RunId, JobId)>;
+
+/// Returns the attempts whose jobs are set aside, which must not be acknowledged.
+pub async fn record(scheduler: &Scheduler, batch: &[Inbound]) -> Result<HashSet<AttemptId>> {
+    let ids: Vec<_> =
+        batch.iter().flat_map(|inbound| &inbound.notices).map(|n| n.attempt_id).collect();
+    if ids.is_empty() {
+        return Ok(HashSet::new());
+    }
+    let places = scheduler.live_store.read().await?.locate_attempts(&ids).await?;
+    let set_aside = || scheduler.set_aside.jobs(Work::Recording, scheduler.now());
+    let mut left_out = set_aside();
+    let jobs = places.values().map(|place| place.1).filter(|job| !left_out.contains(job));
+    let part = |jobs| record_for(scheduler, batch, &places, jobs).boxed();
+    set_aside::isolate(scheduler, Work::Recording, jobs.collect(), part).await?;
+    left_out.extend(set_aside());
+    Ok(places.iter().filter(|(_, place)| left_out.contains(&place.1)).map(|(&id, _)| id).collect())
+}
+
+/// One transaction for the notices about `jobs`, and all that follows from them.
+async fn record_for(
+    scheduler: &Scheduler,
+    batch: &[Inbound],
+    places: &Places,
+    jobs: Vec<JobId>,
+) -> Result<()> {
+    if jobs.is_empty() {
+        return Ok(());
+    }
+    let own = places.values().filter(|place| jobs.binary_search(&place.1).is_ok());
+    let runs: Vec<_> = own.map(|place| place.0).collect();
+    let mut transaction = RunTransaction::lock(scheduler, &jobs).await?;
+    transaction.load(&runs).await?;
+    let (now, directory) = (transaction.now, transaction.directory.clone());
+    let heartbeats = heartbeats(&mut transaction, batch, places).await?;
+    for Inbound { notices, sender, .. } in batch {
+        for notice in notices {
+            let Some(&(run_id, job_id)) = places.get(&notice.attempt_id) else {
+                continue;
+            };
+            let held = transaction
+                .locked_job(job_id)
+                .and_then(|locked_job| locked_job.run_with_job(run_id));
+            let Some((run, job)) = held else { continue };
+            let group_id = run.group_id;
+            if sender.as_ref().is_some_and(|sender| !sender.speaks_for(group_id, &directory, now)) {
+                tracing::warn!(run_id, "ignored a result sent with another group's token");
+            } else if let Some(attempt) =
+                run.attempts.iter_mut().find(|a| a.id == notice.attempt_id)
+            {
+                warn_of_other_delivery(run_id, attempt, notice);
+                let mut event = notice.event.clone();
+                match &mut event {
+                    Event::Finished(report) if report.quirk.is_some() => {
+                        attempt.correct_quirk(report, &job.spec);
+                    }
+                    Event::Silent(_) => {
+                        let journal =
+                            attempt.delivery.as_ref().and_then(|sent| sent.journal.clone());
+                        let last = journal.and_then(|journal| heartbeats.get(&(group_id, journal)));
+                        attempt.note_heartbeat(last.copied());
+                    }
+                    _ => {}
+                }
+                attempt.note_departure(notice);
+                attempt.apply(event, notice.sent_at, now);
+            }
+        }
+    }
+    transaction.commit().await
+}
+
+/// When any admin last heard from each journal, in the groups of the attempts that met silence.
+async fn heartbeats(
+    transaction: &mut RunTransaction<'_>,
+    batch: &[Inbound],
+    places: &Places,
+) -> Result<QuickMap<(GroupId, String), Millis>> {
+    let notices = batch.iter().flat_map(|inbound| &inbound.notices);
+    let silent = notices.filter(|notice| matches!(notice.event, Event::Silent(_)));
+    let groups: Vec<_> = (silent.filter_map(|notice| places.get(&notice.attempt_id)))
+        .filter_map(|&(run, job)| Some(transaction.locked_job(job)?.run(run)?.group_id))
+        .collect();
+    let mut latest = QuickMap::<_, Millis>::default();
+    for group in transaction.tx.groups_by_id(&groups).await? {
+        for executor in group.executors {
+            if let Some((native, at)) = executor.native.zip(executor.last_seen_at) {
+                let known = latest.entry((group.id, native.journal)).or_insert(at);
+                *known = at.max(*known);
+            }
+        }
+    }
+    Ok(latest)
+}
+
+fn warn_of_other_delivery(run_id: RunId, attempt: &Attempt, notice: &Notice) {
+    let sent_at = attempt.delivery.as_ref().map(|delivery| delivery.sent_at);
+    if matches!(notice.event, Event::Finished(_) | Event::Returned(_))
+        && let Some(date) = notice.sent_at
+        && Some(date) != sent_at
+        && date != attempt.pending.returned_delivery
+    {
+        tracing::warn!(
+            run_id,
+            attempt_id = attempt.id,
+            date,
+            sent_at,
+            "ignored a result whose logDateTime is not that of the attempt's delivery"
+        );
+    }
+}

@@ -1,0 +1,564 @@
+//! One firing of a job. Its state is derived from its attempts by [`Run::settle`].
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use jiff::tz::TimeZone;
+use serde::{Deserialize, Serialize};
+
+use super::attempt::{Attempt, Delivery, Stop};
+use crate::base::input::shorten;
+use crate::base::time::timestamp;
+use crate::base::words::word_enum;
+use crate::base::{BackfillId, GroupId, JobId, Millis, RunId, is_default};
+use crate::executors::routing::Routing;
+use crate::jobs::job::{Job, Retry, limits};
+use crate::jobs::placeholders::{self, Messages};
+use crate::schedules::agenda::{Closure, Interval, Timing};
+use crate::texts::{self, Text, ToText};
+
+/// A run's reason is a summary; the attempt keeps the whole message.
+const MAX_REASON_CHARS: usize = 500;
+
+word_enum!(
+    /// The state of a run or of an attempt.
+    #[derive(Default)]
+    #[schema(as = RunState)]
+    State {
+        #[default]
+        Waiting = "waiting",
+        Queued = "queued",
+        Running = "running",
+        Succeeded = "succeeded",
+        Failed = "failed",
+        TimedOut = "timed_out",
+        Killed = "killed",
+        Lost = "lost",
+        Skipped = "skipped",
+    }
+);
+
+impl ToText for State {
+    fn to_text(&self) -> Text {
+        match self {
+            Self::Waiting => texts::state_waiting(),
+            Self::Queued => texts::state_queued(),
+            Self::Running => texts::state_running(),
+            Self::Succeeded => texts::state_succeeded(),
+            Self::Failed => texts::state_failed(),
+            Self::TimedOut => texts::state_timed_out(),
+            Self::Killed => texts::state_killed(),
+            Self::Lost => texts::state_lost(),
+            Self::Skipped => texts::state_skipped(),
+        }
+    }
+}
+
+impl State {
+    pub fn has_ended(self) -> bool {
+        !matches!(self, Self::Waiting | Self::Queued | Self::Running)
+    }
+
+    /// The endings that nobody chose, and which are therefore retried and alarmed.
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Failed | Self::TimedOut | Self::Lost)
+    }
+
+    pub fn ended_without_success(self) -> bool {
+        self.has_ended() && self != Self::Succeeded
+    }
+}
+
+word_enum!(Cause {
+    Schedule = "schedule",
+    /// A due time that was missed, whether it was then run or skipped.
+    Misfire = "misfire",
+    Manual = "manual",
+    Api = "api",
+    Parent = "parent",
+    /// Due times that the job's calendar has skipped.
+    Calendar = "calendar",
+    Backfill = "backfill",
+    /// A flow was resumed, and this takes the place of a run that had not succeeded.
+    Resume = "resume",
+    /// Someone chose Run again, for the due time of an earlier run.
+    Repair = "repair",
+});
+
+impl Cause {
+    /// Only these runs are unique by job and due time.
+    pub fn is_scheduled(self) -> bool {
+        matches!(self, Self::Schedule | Self::Misfire | Self::Calendar)
+    }
+
+    /// Someone has asked for a due time of the past.
+    pub fn is_belated(self) -> bool {
+        matches!(self, Self::Backfill | Self::Resume | Self::Repair)
+    }
+
+    /// Someone started it directly, so its due time is simply when they did.
+    pub fn is_by_hand(self) -> bool {
+        matches!(self, Self::Manual | Self::Api)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Run {
+    pub id: RunId,
+    pub job_id: JobId,
+    pub group_id: GroupId,
+    pub revision: i64,
+    pub cause: Cause,
+    /// The schedule's own time, by which the due time is known.
+    pub scheduled_for: Millis,
+    /// When it was to fire: that time, moved by the job's calendar and its spread.
+    pub due_at: Millis,
+    pub created_at: Millis,
+    /// The firing that began its flow, which may be itself. 0 until it has an id.
+    pub root_id: RunId,
+    /// The job's run before this one. A job's history follows these links.
+    pub previous_id: Option<RunId>,
+    pub state: State,
+    /// Why it did not succeed, or what it is waiting for.
+    pub reason: Option<Text>,
+    pub details: Details,
+    /// In order of creation. Empty for a record of due times that were never tried.
+    pub attempts: Vec<Attempt>,
+}
+
+/// What the usual run does not have.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Details {
+    #[serde(skip_serializing_if = "is_default")]
+    pub parent_id: Option<RunId>,
+    /// The user or API token that started it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub started_by: Option<String>,
+    /// Replaces the job's params.
+    #[serde(skip_serializing_if = "is_default")]
+    pub params: Option<String>,
+    /// A person gave those for this run. Otherwise they are the job's, with placeholders filled.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_typed_params: bool,
+    /// The first of the runs that this one does again.
+    #[serde(skip_serializing_if = "is_default")]
+    pub repairs: Option<RunId>,
+    /// That was started by hand.
+    #[serde(skip_serializing_if = "is_default")]
+    pub repairs_run_by_hand: bool,
+    /// The shards that had succeeded in those runs and are not repeated, with their messages.
+    #[serde(skip_serializing_if = "is_default")]
+    pub done_shards: BTreeMap<u32, String>,
+    /// Replaces the job's routing with one of the group's executors.
+    #[serde(skip_serializing_if = "is_default")]
+    pub executor: Option<String>,
+    /// Set when a broadcast fans out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shards: Option<u32>,
+    /// Set when this one record answers a stretch of due times, starting at `scheduled_for`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub missed: Option<Missed>,
+    /// An edit, and not an outage, kept its due time from firing on time.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_missed_by_edit: bool,
+    /// Why the calendar has skipped that stretch.
+    #[serde(skip_serializing_if = "is_default")]
+    pub closure: Option<Closure>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub backfill_id: Option<BackfillId>,
+    /// How much of `due_at` is the spread of its job, or of its flow's first job.
+    #[serde(skip_serializing_if = "is_default")]
+    pub spread: Millis,
+    /// No other job follows it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_alone: bool,
+    /// Why it gets no more retries.
+    #[serde(skip_serializing_if = "is_default")]
+    pub retries_stopped: Option<Text>,
+    /// Why it was asked to stop.
+    #[serde(skip_serializing_if = "is_default")]
+    pub kill: Option<Text>,
+    /// It has raised an alarm for running longer than expected.
+    #[serde(skip_serializing_if = "is_default")]
+    pub overran: bool,
+    /// What is stored of it besides its columns cannot be read, and its reason says why.
+    #[serde(skip)]
+    pub is_unreadable: bool,
+    /// XXL-JOB fired it. Its due time is when that happened, which several runs may share.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_imported: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Missed {
+    pub count: u64,
+    pub last_due_at: Millis,
+    /// How much later than its own time the last one was to fire.
+    #[serde(default, skip_serializing_if = "is_default")]
+    last_shift: Millis,
+}
+
+impl Missed {
+    pub fn new(count: u64, last: Timing) -> Self {
+        Self { count, last_due_at: last.due_at, last_shift: last.shift() }
+    }
+
+    pub fn last_scheduled_for(&self) -> Millis {
+        self.last_due_at - self.last_shift
+    }
+}
+
+impl Run {
+    /// A run that is ready to be sent. It gets its ids when it is added to the job's history.
+    pub fn new(job: &Job, cause: Cause, timing: impl Into<Timing>, now: Millis) -> Self {
+        let Timing { scheduled_for, due_at, spread } = timing.into();
+        Self {
+            id: 0,
+            job_id: job.id,
+            group_id: job.group_id,
+            revision: job.revision,
+            cause,
+            scheduled_for,
+            due_at,
+            created_at: now,
+            root_id: 0,
+            previous_id: None,
+            state: State::Waiting,
+            reason: None,
+            details: Details { spread, ..Details::default() },
+            attempts: vec![Attempt::new(1, 0, now)],
+        }
+    }
+
+    /// Makes a new run of `job` do `earlier` again: what a person chose for that is kept, and so
+    /// are the shards that succeeded, unless all did.
+    pub fn repeating(mut self, job: &Job, earlier: &Self) -> Self {
+        let (own, theirs) = (&mut self.details, &earlier.details);
+        own.repairs = Some(earlier.first_try_id());
+        own.repairs_run_by_hand = earlier.is_by_hand();
+        own.has_typed_params = theirs.has_typed_params;
+        own.params = theirs.params.clone().filter(|_| theirs.has_typed_params);
+        own.executor.clone_from(&theirs.executor);
+        own.is_alone = theirs.is_alone;
+        let mut done = earlier.succeeded_shards();
+        let is_partial = !done.is_empty() && earlier.state != State::Succeeded;
+        if is_partial && job.spec.routing == Routing::Broadcast {
+            let rest = (0..earlier.shards()).filter(|shard| !done.contains_key(shard));
+            self.attempts = rest.map(|shard| Attempt::new(1, shard, self.created_at)).collect();
+            // Past what a follower's params can hold, more text would only swell the row.
+            let mut room = 2 * limits::PARAMS_BYTES;
+            for message in done.values_mut() {
+                message.truncate(message.floor_char_boundary(room));
+                room -= message.len();
+            }
+            (own.shards, own.done_shards) = (theirs.shards, done);
+        }
+        self
+    }
+
+    /// It is for no due time of a schedule.
+    pub fn is_by_hand(&self) -> bool {
+        self.cause.is_by_hand() || self.details.repairs_run_by_hand
+    }
+
+    /// Its own id, or that of the run that it repairs.
+    fn first_try_id(&self) -> RunId {
+        self.details.repairs.unwrap_or(self.id)
+    }
+
+    /// Whether `later` is another try at this run's due time.
+    pub fn is_tried_again_by(&self, later: &Self) -> bool {
+        let is_later = (later.job_id, later.scheduled_for) == (self.job_id, self.scheduled_for)
+            && later.id > self.id;
+        is_later
+            && (later.details.repairs == Some(self.first_try_id())
+                || !self.cause.is_by_hand() && !later.cause.is_by_hand())
+    }
+
+    pub fn timing(&self) -> Timing {
+        Timing {
+            scheduled_for: self.scheduled_for,
+            due_at: self.due_at,
+            spread: self.details.spread,
+        }
+    }
+
+    /// The range of `scheduled_for` times that this record answers. `None` unless the schedule made it.
+    pub fn answers(&self) -> Option<Interval> {
+        let first = self.scheduled_for;
+        match self.details.missed {
+            _ if !self.cause.is_scheduled() || self.details.is_imported => None,
+            None => Some((first, first)),
+            Some(missed) => (missed.count > 0).then(|| (first, missed.last_scheduled_for())),
+        }
+    }
+
+    pub fn is_missed_in_outage(&self) -> bool {
+        let Details { missed, is_missed_by_edit, .. } = self.details;
+        self.cause == Cause::Misfire && missed.is_some() && !is_missed_by_edit
+    }
+
+    /// Whether it is the record of more than one due time, or of none.
+    pub fn is_stretch(&self) -> bool {
+        self.details.missed.is_some_and(|missed| missed.count != 1)
+    }
+
+    /// The due time that its task is told. A spread past midnight must not change the day's date.
+    pub fn nominal_due_at(&self) -> Millis {
+        self.due_at - self.details.spread
+    }
+
+    /// Turns a new run into a record of something that was never tried.
+    pub fn never_tried(self, state: State, reason: Text) -> Self {
+        Self { state, reason: Some(reason), attempts: Vec::new(), ..self }
+    }
+
+    /// Gives it `params` with their placeholders filled in, or fails it if that cannot be done.
+    pub fn with_placeholders(mut self, job: &Job, zone: &TimeZone, parents: &Messages) -> Self {
+        let params = self.details.params.as_ref().unwrap_or(&job.spec.params);
+        if self.attempts.is_empty() || !placeholders::occur_in(params) {
+            return self;
+        }
+        match placeholders::fill(params, self.nominal_due_at(), zone, parents) {
+            Ok(filled) => self.details.params = Some(filled),
+            Err(invalid) => return self.never_tried(State::Failed, invalid.to_text()),
+        }
+        self
+    }
+
+    /// What it tells those that follow it: a line from each shard, or why it did not succeed.
+    pub fn message(&self) -> String {
+        let lines = Vec::from_iter(self.succeeded_shards().into_values());
+        self.reason.as_ref().map_or_else(|| lines.join("\n"), Text::english)
+    }
+
+    /// Each with its message.
+    fn succeeded_shards(&self) -> BTreeMap<u32, String> {
+        let mut shards = self.details.done_shards.clone();
+        for attempt in self.attempts.iter().filter(|attempt| attempt.state == State::Succeeded) {
+            shards.entry(attempt.shard).or_insert_with(|| attempt.message.english());
+        }
+        shards
+    }
+
+    pub fn is_root(&self) -> bool {
+        self.root_id == self.id
+    }
+
+    pub fn shards(&self) -> u32 {
+        self.details.shards.unwrap_or(1)
+    }
+
+    pub fn first_sent_at(&self) -> Option<Millis> {
+        self.attempts.iter().filter_map(|attempt| Some(attempt.delivery.as_ref()?.left_at())).min()
+    }
+
+    pub fn started_at(&self) -> Option<Millis> {
+        self.attempts.iter().filter_map(|attempt| attempt.started_at).min()
+    }
+
+    pub fn finished_at(&self) -> Option<Millis> {
+        let last_end = self.attempts.iter().filter_map(|attempt| attempt.finished_at).max();
+        self.state.has_ended().then(|| last_end.unwrap_or(self.created_at))
+    }
+
+    /// When an admin must look at it next; `None` once it has ended.
+    pub fn wake_at(&self) -> Option<Millis> {
+        self.live_attempts().map(|attempt| attempt.pending.wake_at).min()
+    }
+
+    fn live_attempts(&self) -> impl Iterator<Item = &Attempt> {
+        self.attempts.iter().filter(|attempt| !attempt.state.has_ended())
+    }
+
+    /// A kill would stop nothing that is known to have started. On a stock executor it
+    /// would hit the job's other runs.
+    pub fn is_only_queued_natively(&self) -> bool {
+        let is_native =
+            |attempt: &Attempt| attempt.delivery.as_ref().is_some_and(Delivery::is_native);
+        self.state == State::Queued
+            && self.started_at().is_none()
+            && self.live_attempts().all(is_native)
+    }
+
+    /// It has passed the `max_concurrent` gate, and keeps its place through its retries.
+    pub fn has_begun(&self) -> bool {
+        // A repair of some shards has an attempt for each before it is let through.
+        let has_fanned_out = self.attempts.len() > 1 && self.details.done_shards.is_empty();
+        has_fanned_out
+            || self.attempts.iter().any(|attempt| attempt.delivery.is_some() || attempt.number > 1)
+    }
+
+    /// Gives a broadcast one shard for each of `shards` executors.
+    pub fn fan_out(&mut self, shards: u32, now: Millis) {
+        let number = self.attempts.last().map_or(1, |attempt| attempt.number);
+        self.details.shards = Some(shards);
+        self.attempts.extend((1..shards).map(|shard| Attempt::new(number, shard, now)));
+    }
+
+    /// Some lost attempt may be running still, out of the admins' hearing.
+    pub fn may_still_run(&self) -> bool {
+        self.state != State::Succeeded && self.attempts.iter().any(|attempt| attempt.may_still_run)
+    }
+
+    /// A person's kill, which also goes after attempts that were lost to silence.
+    /// If their executor stays silent they end lost again, not killed.
+    pub fn kill_even_lost(&mut self, reason: &Text, now: Millis) {
+        if self.may_still_run() {
+            let mut shards = Vec::new();
+            for attempt in &mut self.attempts {
+                if attempt.may_still_run {
+                    attempt.revive();
+                    shards.push(attempt.shard);
+                } else if attempt.is_unsent() && shards.contains(&attempt.shard) {
+                    cancel(attempt, reason, now);
+                }
+            }
+            (self.state, self.details.kill) = (State::Running, None);
+        }
+        // An executor may have answered the first kill, and not carried it out.
+        for attempt in self.attempts.iter_mut().filter(|attempt| attempt.is_in_flight()) {
+            if let Some(stop) = &mut attempt.stop {
+                (stop.delivered, stop.refusals, attempt.pending.wake_at) = (false, 0, now);
+            }
+        }
+        self.kill(reason, now);
+    }
+
+    /// Ends what is unsent, and marks what is in flight to be stopped.
+    pub fn kill(&mut self, reason: &Text, now: Millis) {
+        if self.state.has_ended() || self.details.kill.is_some() {
+            return;
+        }
+        self.details.kill = Some(reason.clone());
+        for attempt in &mut self.attempts {
+            if attempt.is_unsent() {
+                attempt.end(State::Killed, reason.clone(), now);
+            } else if attempt.is_in_flight() {
+                attempt.stop = Some(Stop { reason: reason.clone(), ..Stop::default() });
+                attempt.pending.wake_at = now;
+            }
+        }
+    }
+
+    /// Cancels pending and future retries. With `unsent_too`, also a first try that has not left.
+    pub fn wind_down(&mut self, reason: &Text, unsent_too: bool, now: Millis) {
+        if self.state.has_ended() {
+            return;
+        }
+        self.details.retries_stopped = Some(reason.clone());
+        let skip_first_try = unsent_too && !self.has_begun();
+        let retried_shards: Vec<u32> =
+            self.attempts.iter().filter(|a| a.state.is_failure()).map(|a| a.shard).collect();
+        for attempt in self.attempts.iter_mut().filter(|attempt| attempt.is_unsent()) {
+            if retried_shards.contains(&attempt.shard) {
+                cancel(attempt, reason, now);
+            } else if skip_first_try {
+                attempt.end(State::Skipped, reason.clone(), now);
+            }
+        }
+    }
+
+    /// Creates or cancels retries as the attempts call for, then derives the state and the reason.
+    pub fn settle(&mut self, retry: &Retry, now: Millis) {
+        if self.attempts.is_empty() {
+            return;
+        }
+        let deciding = self.deciding_attempts();
+        for attempt in self.attempts.iter_mut().filter(|attempt| attempt.is_unsent()) {
+            if deciding[attempt.shard as usize].0 == State::Succeeded {
+                cancel(attempt, &texts::earlier_attempt_succeeded(), now);
+            }
+        }
+        let mut unsuccessful = Vec::new();
+        for (state, position) in deciding {
+            let attempt = &self.attempts[position];
+            if state.is_failure() && self.may_retry(attempt, retry) {
+                let at = now + retry.delay(attempt.number, attempt.id);
+                let mut next = Attempt::new(attempt.number + 1, attempt.shard, at);
+                let (tries, when) = (retry.count + 1, timestamp(at));
+                next.message = texts::retry_due(next.number, tries, when, summary(attempt));
+                self.attempts.push(next);
+            } else if state.ended_without_success() {
+                unsuccessful.push(position);
+            }
+        }
+        (self.state, self.reason) = match self.live_attempts().max_by_key(|a| a.state as u8) {
+            Some(attempt) => (attempt.state, self.live_reason(attempt)),
+            None => self.outcome(&unsuccessful, retry),
+        };
+    }
+
+    /// For each shard, the state and position of its success or else of its last real attempt.
+    fn deciding_attempts(&self) -> Vec<(State, usize)> {
+        let mut deciding = vec![(State::Waiting, 0); self.shards() as usize];
+        for &shard in self.details.done_shards.keys() {
+            deciding[shard as usize].0 = State::Succeeded;
+        }
+        for (position, attempt) in self.attempts.iter().enumerate() {
+            let entry = &mut deciding[attempt.shard as usize];
+            if entry.0 != State::Succeeded && !attempt.cancelled {
+                *entry = (attempt.state, position);
+            }
+        }
+        deciding
+    }
+
+    fn may_retry(&self, attempt: &Attempt, retry: &Retry) -> bool {
+        // Another run's kill was to hit it, but it went wrong by itself first.
+        let was_spared = |stop: &Stop| stop.is_for_another && attempt.state != State::Lost;
+        attempt.number <= retry.count
+            && attempt.stop.as_ref().is_none_or(was_spared)
+            && self.details.kill.is_none()
+            && self.details.retries_stopped.is_none()
+            && !self.state.has_ended()
+    }
+
+    fn live_reason(&self, attempt: &Attempt) -> Option<Text> {
+        match (&self.details.kill, attempt.message.is_empty()) {
+            (Some(kill), true) => Some(texts::stopping(kill)),
+            (Some(kill), _) => Some(texts::stopping_with_news(kill, summary(attempt))),
+            (None, true) => None,
+            (None, _) => Some(summary(attempt)),
+        }
+    }
+
+    fn outcome(&self, unsuccessful: &[usize], retry: &Retry) -> (State, Option<Text>) {
+        // A failure outranks a kill or a skip, so that it is alarmed.
+        let worst = unsuccessful
+            .iter()
+            .map(|&position| &self.attempts[position])
+            .min_by_key(|attempt| (!attempt.state.is_failure(), attempt.state as u8));
+        let Some(attempt) = worst else { return (State::Succeeded, None) };
+        let mut reason = summary(attempt);
+        if self.shards() > 1 {
+            let (count, shards, shard) = (unsuccessful.len(), self.shards(), attempt.shard);
+            reason = texts::shards_failed(count, shards, shard, &reason);
+        }
+        if let Some(why) = &self.details.retries_stopped
+            && attempt.state.is_failure()
+            && attempt.number <= retry.count
+        {
+            reason = texts::not_retried(&reason, why);
+        }
+        (attempt.state, Some(reason))
+    }
+}
+
+fn cancel(attempt: &mut Attempt, why: &Text, now: Millis) {
+    attempt.cancelled = true;
+    attempt.end(State::Skipped, texts::retry_cancelled(why), now);
+}
+
+fn summary(attempt: &Attempt) -> Text {
+    let short = |text: &str| shorten(text, MAX_REASON_CHARS);
+    match (attempt.message.as_plain(), attempt.state) {
+        (Some(""), State::TimedOut) => texts::timed_out(),
+        (Some(""), state) => texts::no_message(state),
+        (Some(said), _) => texts::executor_message(short(said)),
+        (None, _) => attempt.message.map_plain(&short),
+    }
+}

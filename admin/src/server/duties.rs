@@ -1,0 +1,106 @@
+//! The background work of an admin. Every admin does all of it, so there is no
+//! leader to fail over. Each duty has a single pass that a test can call.
+
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use tokio::sync::Notify;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use crate::alarms::duties::{deadlines, heartbeat, incidents, outages, send};
+use crate::base::Millis;
+use crate::base::duty_health::Duty;
+use crate::base::time::SECOND;
+use crate::db::Result;
+use crate::executors::sweeper;
+use crate::history::{clearing, prune};
+use crate::node::Node;
+use crate::runs::duties::{clock, rescue, schedule};
+use crate::runs::scheduler::POLL;
+use crate::texts::{self, Text};
+use crate::{backfills, flows, logs, zones};
+
+const PAUSE_AFTER_ERROR: Millis = SECOND;
+const CLOCK: Duty = Duty::patient(texts::duty_clock);
+
+/// Starts every duty but [`crate::runs::duties::complete`], which must outlive them.
+pub fn spawn(node: &Arc<Node>, tasks: &TaskTracker, stop: &CancellationToken) {
+    macro_rules! duty {
+        ($duty:expr, |$node:ident| $hint:expr, $pass:expr) => {{
+            let ($node, stop) = (node.clone(), stop.clone());
+            tasks.spawn(async move {
+                while !stop.is_cancelled() {
+                    let pause = watched(&$node, $duty, $pass).await;
+                    rest(pause, $hint, &stop).await;
+                }
+            });
+        }};
+    }
+    let mut clock_monitor = clock::ClockMonitor::default();
+    let mut sweeper = sweeper::RegistrySweeper::default();
+    let mut copier = logs::duty::Copier::default();
+    let mut pruner = prune::Pruner::default();
+    let mut deadlines = deadlines::Checker::default();
+    let mut outage_monitor = outages::OutageMonitor::default();
+    let sender = send::Sender::new(tasks.clone());
+    let mut heartbeat = heartbeat::Heartbeat::default();
+    let mut zones = zones::duty::Watcher::default();
+    duty!(CLOCK, |node| &Notify::new(), clock_monitor.pass(&node));
+    duty!(Duty::urgent(texts::duty_scheduling), |node| &node.wake_schedule, schedule::pass(&node));
+    duty!(Duty::urgent(texts::duty_rescuing), |node| &node.wake_rescue, rescue::pass(&node));
+    duty!(Duty::urgent(texts::duty_flows), |node| &node.hints.flows, flows::duty::pass(&node));
+    duty!(
+        Duty::patient(texts::duty_backfilling),
+        |node| &node.hints.backfill,
+        backfills::duty::pass(&node)
+    );
+    duty!(Duty::patient(texts::duty_incidents), |node| &Notify::new(), incidents::pass(&node));
+    duty!(Duty::patient(texts::duty_deadlines), |node| &Notify::new(), deadlines.pass(&node));
+    duty!(Duty::patient(texts::duty_outages), |node| &Notify::new(), outage_monitor.pass(&node));
+    duty!(Duty::patient(texts::duty_sending), |node| &node.hints.alarm, sender.pass(&node));
+    duty!(Duty::patient(texts::duty_heartbeat), |node| &Notify::new(), heartbeat.pass(&node));
+    duty!(Duty::patient(texts::duty_registry), |node| &node.hints.registry, sweeper.pass(&node));
+    duty!(Duty::patient(texts::duty_copying), |node| &node.hints.copy_logs, copier.pass(&node));
+    duty!(Duty::patient(texts::duty_zones), |node| &Notify::new(), zones.pass(&node));
+    duty!(Duty::patient(texts::duty_pruning), |node| &Notify::new(), pruner.pass(&node));
+    duty!(
+        Duty::patient(texts::duty_clearing),
+        |node| &node.hints.clear,
+        clearing::duty::pass(&node)
+    );
+}
+
+/// Makes a pass, and returns how long to sleep. On a doubtful clock or a newer schema, leaves the
+/// work to the others.
+async fn watched(node: &Node, duty: Duty, pass: impl Future<Output = Result<Millis>>) -> Millis {
+    let is_unfit = node.clock_check.skew() != 0 || node.schema_check.complaint().is_some();
+    if duty != CLOCK && is_unfit {
+        node.duty_health.succeed(duty);
+        return POLL;
+    }
+    node.duty_health.begin(duty, node.now());
+    let error = match AssertUnwindSafe(pass).catch_unwind().await {
+        Ok(Ok(pause)) => {
+            node.duty_health.succeed(duty);
+            return pause;
+        }
+        Ok(Err(error)) => Text::plain(error.to_string()),
+        Err(_) => texts::panicked(),
+    };
+    node.duty_health.fail(duty, error);
+    PAUSE_AFTER_ERROR
+}
+
+/// Sleeps for as long as a pass asked, or until a hint or the end.
+async fn rest(pause: Millis, hint: &Notify, stop: &CancellationToken) {
+    if pause > 0 {
+        tokio::select! {
+            () = tokio::time::sleep(Duration::from_millis(pause.unsigned_abs())) => {}
+            () = hint.notified() => {}
+            () = stop.cancelled() => {}
+        }
+    }
+}
