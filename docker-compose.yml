@@ -1,5 +1,5 @@
 # The demo: `docker compose up`. It prints the console's address and password.
-# docs/deploy.md says what to change for production.
+# docs/how-to/deploy.md says what to change for production.
 
 x-health: &health
   interval: 3s

@@ -132,6 +132,7 @@ pub struct Progress {
 
 /// What a native executor adds to a page of a log.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct LogExtent {
     /// How many lines the whole log has so far.
     pub lines: i64,

@@ -1,4 +1,4 @@
-# The jobs of docker-compose.yml. docs/job-files.md describes the format.
+# The jobs of docker-compose.yml. docs/reference/job-files.md describes the format.
 groups:
   - app: demo
     title: Three executors

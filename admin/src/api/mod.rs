@@ -1,4 +1,4 @@
-//! Our own API, under `/api/v1`. `docs/api.md` is the reference.
+//! Our own API, under `/api/v1`. `docs/reference/api.md` is the reference.
 
 mod audit;
 mod backfills;

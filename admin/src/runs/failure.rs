@@ -92,7 +92,6 @@ fn uuid_length(text: &str) -> Option<usize> {
 mod tests {
     use super::*;
     use crate::texts;
-    use crate::texts;
 
     #[test]
     fn ids_numbers_times_and_addresses_are_folded() {

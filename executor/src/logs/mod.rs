@@ -1,5 +1,5 @@
 //! The logs of all attempts, merged into one text file per job and day.
-//! docs/log-format.md describes the files.
+//! docs/internals/log-format.md describes the files.
 
 mod attempt;
 mod day;

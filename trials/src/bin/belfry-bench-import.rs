@@ -1,4 +1,4 @@
-//! Times an import of many jobs. See `docs/migrating-from-xxl-job.md`.
+//! Times an import of many jobs. See `docs/internals/performance.md`.
 
 use std::time::Instant;
 

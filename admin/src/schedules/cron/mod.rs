@@ -1,4 +1,4 @@
-//! Cron expressions in the Quartz, Spring and crontab forms; `docs/cron.md` is the reference.
+//! Cron expressions in the Quartz, Spring and crontab forms; `docs/reference/cron.md` is the reference.
 //!
 //! Text becomes a [`Calendar`], which knows only wall-clock times. The zone is applied last, in
 //! [`zone`].

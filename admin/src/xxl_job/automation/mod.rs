@@ -1,5 +1,5 @@
 //! The routes that scripts and libraries call: those of XXL-JOB's console, and 3.5's job API.
-//! `docs/xxl-job-routes.md` is the reference.
+//! `docs/reference/xxl-job-routes.md` is the reference.
 
 mod groups;
 mod job_form;

@@ -1,4 +1,4 @@
-//! Times every page of the console over a long history. See `docs/history.md`.
+//! Times every page of the console over a long history. See `docs/internals/performance.md`.
 
 mod company;
 mod executors;

@@ -1,5 +1,5 @@
 //! Fires per-second jobs from a release admin, and from its peers, at four executors.
-//! See `docs/performance.md`.
+//! See `docs/internals/performance.md`.
 
 mod backdrop;
 mod belfry;

@@ -1,5 +1,5 @@
 //! Fires per-second jobs through crashes, stalls and a bad network, and then checks every
-//! record against what the handlers noted themselves. See `docs/drill.md`.
+//! record against what the handlers noted themselves. See `docs/internals/drill.md`.
 
 mod clock;
 mod compare;

@@ -1,4 +1,4 @@
-//! Compares the admins' account with the handlers'. `docs/drill.md` states the rules.
+//! Compares the admins' account with the handlers'. `docs/internals/drill.md` states the rules.
 
 mod attempts;
 mod losses;
