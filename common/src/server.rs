@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use axum::Router;
 use axum::extract::ConnectInfo;
+use futures_util::future::BoxFuture;
 use hyper::Request;
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
@@ -34,7 +35,17 @@ const PAUSE: Duration = Duration::from_millis(50);
 
 /// Ends after `stop`, once the requests under way are answered. At the limit of connections, a
 /// new one takes the place of an idle one.
-pub async fn serve(
+pub fn serve(
+    listener: TcpListener,
+    tls: Option<TlsAcceptor>,
+    routes: Router,
+    stop: CancellationToken,
+) -> BoxFuture<'static, ()> {
+    // Boxed here, so that hyper is compiled once and with this crate's optimisation.
+    Box::pin(accept(listener, tls, routes, stop))
+}
+
+async fn accept(
     listener: TcpListener,
     tls: Option<TlsAcceptor>,
     routes: Router,

@@ -126,6 +126,12 @@ pub struct Trigger {
 }
 
 impl Trigger {
+    /// Not inlined, so that it is compiled with this crate's optimisation.
+    #[inline(never)]
+    pub fn to_json(&self) -> Vec<u8> {
+        crate::client::json(self)
+    }
+
     pub fn key(&self) -> native::AttemptKey {
         native::AttemptKey {
             job_id: self.job_id,

@@ -1,11 +1,43 @@
 //! The schema of each database that Belfry supports. Internal: no stable Rust API.
 
-use sqlx::migrate::Migrator;
+use std::sync::LazyLock;
 
-pub static SQLITE: Migrator = sqlx::migrate!("./sqlite");
-pub static POSTGRES: Migrator = sqlx::migrate!("./postgres");
+use sqlx::SqlStr;
+use sqlx::migrate::{Migration, MigrationType, Migrator};
+
+/// Embeds a folder's steps. `sqlx::migrate!` would do that, but makes the first build compile every
+/// database driver twice.
+macro_rules! steps {
+    ($folder:literal) => {
+        steps!($folder:
+            "0001_initial",
+            "0002_scheduled_for",
+            "0003_scheduled_for_converted",
+            "0004_directory_changes",
+            "0005_forms_and_access",
+            "0006_zone_rules"
+        )
+    };
+    ($folder:literal: $($name:literal),+) => {
+        LazyLock::new(|| {
+            migrator(&[$(($name, include_str!(concat!("../", $folder, "/", $name, ".sql")))),+])
+        })
+    };
+}
+
+pub static SQLITE: LazyLock<Migrator> = steps!("sqlite");
+pub static POSTGRES: LazyLock<Migrator> = steps!("postgres");
 /// Also MariaDB's.
-pub static MYSQL: Migrator = sqlx::migrate!("./mysql");
+pub static MYSQL: LazyLock<Migrator> = steps!("mysql");
+
+fn migrator(files: &[(&str, &'static str)]) -> Migrator {
+    let steps = (1..).zip(files).map(|(version, &(name, sql))| {
+        let description = name["0000_".len()..].replace('_', " ").into();
+        let sql = SqlStr::from_static(sql);
+        Migration::new(version, description, MigrationType::Simple, sql, false)
+    });
+    Migrator::with_migrations(steps.collect())
+}
 
 pub fn latest_version() -> i64 {
     SQLITE.iter().map(|step| step.version).max().unwrap_or(0)
@@ -13,15 +45,22 @@ pub fn latest_version() -> i64 {
 
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
+
     use super::*;
 
-    #[test]
-    fn every_database_has_the_same_steps() {
+    #[tokio::test]
+    async fn every_file_is_embedded_as_sqlx_would_read_it() {
         let steps = |migrator: &Migrator| -> Vec<_> {
-            migrator.iter().map(|step| (step.version, step.description.to_string())).collect()
+            let facts = |step: &Migration| {
+                (step.version, step.description.clone(), step.checksum.clone(), step.no_tx)
+            };
+            migrator.iter().map(facts).collect()
         };
-        assert!(!steps(&SQLITE).is_empty());
-        assert_eq!(steps(&SQLITE), steps(&POSTGRES));
-        assert_eq!(steps(&SQLITE), steps(&MYSQL));
+        for (folder, embedded) in [("sqlite", &SQLITE), ("postgres", &POSTGRES), ("mysql", &MYSQL)]
+        {
+            let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+            assert_eq!(steps(embedded), steps(&Migrator::new(path).await.unwrap()), "{folder}");
+        }
     }
 }

@@ -24,6 +24,7 @@ use crate::{address, json, wire};
 
 const AGENT: &str = concat!("belfry/", env!("CARGO_PKG_VERSION"));
 pub const TIMED_OUT: &str = "operation timed out";
+pub const REFUSED: &str = "Connection refused";
 /// Room for the usual trigger.
 const USUAL_MESSAGE_BYTES: usize = 512;
 /// The largest reply that is read.
@@ -183,10 +184,10 @@ async fn read(mut body: Incoming) -> Result<Vec<u8>, CallError> {
 impl CallError {
     fn unsent(error: &(dyn Error + 'static)) -> Self {
         let causes = std::iter::successors(Some(error), |&error| error.source());
-        let mut codes = causes.filter_map(|cause| Errno::from_io_error(cause.downcast_ref()?));
-        match codes.any(|code| SHORTAGES.contains(&code)) {
-            true => Self::Shortage(root_cause(error)),
-            false => Self::NotConnected(root_cause(error)),
+        match causes.filter_map(|cause| Errno::from_io_error(cause.downcast_ref()?)).last() {
+            Some(code) if SHORTAGES.contains(&code) => Self::Shortage(root_cause(error)),
+            Some(Errno::CONNREFUSED) => Self::NotConnected(REFUSED.into()),
+            _ => Self::NotConnected(root_cause(error)),
         }
     }
 

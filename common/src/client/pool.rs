@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
+use futures_util::future::BoxFuture;
 use http_body_util::Full;
 use hyper::body::{Bytes, Incoming};
 use hyper::client::conn::http1::{self, SendRequest};
@@ -102,7 +103,7 @@ impl Pool {
         loop {
             let (mut connection, is_new) = match place {
                 Place::Idle(connection) => (connection, false),
-                Place::New(room) => (Box::pin(self.connect(origin, room)).await?, true),
+                Place::New(room) => (self.connect(origin, room).await?, true),
             };
             let mut failure = match connection.try_send_request(request).await {
                 Ok(response) => return Ok((response, connection)),
@@ -117,20 +118,23 @@ impl Pool {
         }
     }
 
-    async fn connect(
-        &self,
-        origin: &Origin,
+    /// Boxed here, so that hyper is compiled once and with this crate's optimisation.
+    fn connect<'a>(
+        &'a self,
+        origin: &'a Origin,
         room: OwnedSemaphorePermit,
-    ) -> Result<Connection, CallError> {
-        let connecting = self.connector.clone().call(origin.base.clone());
-        let stream = (tokio::time::timeout(CONNECT_TIMEOUT, connecting).await)
-            .map_err(|_| CallError::NotConnected(TIMED_OUT.into()))?
-            .map_err(|error| CallError::unsent(&*error))?;
-        let (connection, driver) =
-            http1::handshake(stream).await.map_err(|error| CallError::unsent(&error))?;
-        // It ends with the connection, and gives its errors to the call under way.
-        tokio::spawn(async move { drop((driver.await, room)) });
-        Ok(connection)
+    ) -> BoxFuture<'a, Result<Connection, CallError>> {
+        Box::pin(async move {
+            let connecting = self.connector.clone().call(origin.base.clone());
+            let stream = (tokio::time::timeout(CONNECT_TIMEOUT, connecting).await)
+                .map_err(|_| CallError::NotConnected(TIMED_OUT.into()))?
+                .map_err(|error| CallError::unsent(&*error))?;
+            let (connection, driver) =
+                http1::handshake(stream).await.map_err(|error| CallError::unsent(&error))?;
+            // It ends with the connection, and gives its errors to the call under way.
+            tokio::spawn(async move { drop((driver.await, room)) });
+            Ok(connection)
+        })
     }
 }
 

@@ -86,7 +86,7 @@ impl Dispatcher {
         trigger: &Trigger,
     ) -> Result<Result<(), String>, CallError> {
         let route = if renamed { wire::route::TRIGGER } else { wire::route::RUN };
-        let reply = self.call_raw(target, route, json(trigger), TIMEOUT).await?;
+        let reply = self.call_raw(target, route, trigger.to_json(), TIMEOUT).await?;
         read_stock_reply(&reply).map_err(|error| CallError::Unreadable(error.to_string()))
     }
 
