@@ -11,7 +11,7 @@ use crate::base::words::word_enum;
 use crate::base::{ChannelId, Invalid, input};
 use crate::executors::group::Group;
 use crate::jobs::alarm::clean_emails;
-use crate::texts;
+use crate::texts::{self, Text, ToText};
 
 pub const MAX_CHANNELS: usize = 1_000;
 const MAX_NAME_CHARS: usize = 100;
@@ -26,6 +26,19 @@ word_enum!(ChannelKind {
     Wecom = "wecom",
     Lark = "lark",
 });
+
+impl ToText for ChannelKind {
+    fn to_text(&self) -> Text {
+        match self {
+            Self::Mail => texts::channel_mail(),
+            Self::Webhook => Text::plain("webhook"),
+            Self::Slack => Text::plain("Slack"),
+            Self::Dingtalk => texts::channel_dingtalk(),
+            Self::Wecom => texts::channel_wecom(),
+            Self::Lark => texts::channel_lark(),
+        }
+    }
+}
 
 word_enum!(
     #[derive(Default)]
@@ -109,10 +122,10 @@ impl ChannelSpec {
             ("secret", secret.is_some(), kind.signs(), false),
         ] {
             if is_given && !is_taken {
-                return Err(Invalid::new(field, texts::unused_by_channel(kind.as_str())));
+                return Err(Invalid::new(field, texts::unused_by_channel(kind)));
             }
             if is_needed && !is_given {
-                return Err(Invalid::new(field, texts::required_by_channel(kind.as_str())));
+                return Err(Invalid::new(field, texts::required_by_channel(kind)));
             }
         }
         url.as_ref().map_or(Ok(()), |url| check_url("url", &url.0))?;

@@ -282,7 +282,7 @@ fn audit_event(old: Option<&ChannelSpec>, new: &ChannelSpec) -> AuditEvent {
     let place = |spec: &ChannelSpec| spec.host().unwrap_or_else(|| spec.emails.join(", "));
     let Some(old) = old else {
         return AuditEvent::new(Action::ChannelCreate, &new.name)
-            .noting(texts::about(new.kind.as_str(), place(new)));
+            .noting(texts::about(new.kind, place(new)));
     };
     let language =
         |spec: &ChannelSpec| spec.language.map_or("default", |language| language.as_str());

@@ -39,6 +39,7 @@ struct FlowJobBody {
     state: Option<Outcome>,
     run_id: Option<RunId>,
     reason: Option<String>,
+    reason_code: Option<&'static str>,
     run_ids: Vec<RunId>,
 }
 
@@ -46,12 +47,14 @@ impl From<FlowView> for FlowBody {
     fn from(view: FlowView) -> Self {
         let job = |FlowJob { id, path, state, run, run_ids, .. }| {
             let (run_id, reason) = run.map(|run| (run.id, run.reason)).unzip();
+            let reason = reason.flatten();
             FlowJobBody {
                 job_id: id,
                 job: path,
                 state,
                 run_id,
-                reason: reason.flatten().as_ref().map(Text::english),
+                reason: reason.as_ref().map(Text::english),
+                reason_code: reason.as_ref().and_then(Text::main_code),
                 run_ids,
             }
         };

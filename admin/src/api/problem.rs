@@ -45,7 +45,7 @@ impl From<Invalid> for FieldProblem {
 }
 
 fn code(cause: &Text) -> &'static str {
-    cause.code().unwrap_or("invalid")
+    cause.main_code().unwrap_or("invalid")
 }
 
 impl Problem {

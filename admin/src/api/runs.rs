@@ -150,7 +150,7 @@ impl From<RunView> for RunBody {
             finished_at: optional_time(run.finished_at()),
             lateness_ms: between(Some(run.due_at), run.first_sent_at()),
             reason: run.reason.as_ref().map(Text::english),
-            reason_code: run.reason.as_ref().and_then(Text::code),
+            reason_code: run.reason.as_ref().and_then(Text::main_code),
             started_by: run.details.started_by,
             parent_id: run.details.parent_id,
             backfill_id: run.details.backfill_id,
@@ -179,7 +179,7 @@ impl From<Attempt> for AttemptBody {
             executor,
             state: attempt.state,
             message: attempt.message.english(),
-            reason_code: attempt.message.code(),
+            reason_code: attempt.message.main_code(),
             progress: attempt.progress.map(|Progress { done, total, note }| ProgressBody {
                 done,
                 total,

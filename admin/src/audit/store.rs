@@ -35,7 +35,7 @@ fn read(row: &Row) -> Result<Entry> {
 
 impl Conn {
     /// Newest first, from the one before `before`.
-    pub async fn audit_entries(
+    pub(super) async fn audit_entries(
         &mut self,
         filter: &AuditFilter,
         before: Option<i64>,

@@ -8,6 +8,7 @@ use super::due_time::DueTime;
 use super::service::Request;
 use crate::access::Actor;
 use crate::base::moment::Edge;
+use crate::base::time::{DAY, MINUTE};
 use crate::base::{Invalid, JobId, Millis};
 use crate::calendars::calendar::Calendars;
 use crate::db::Conn;
@@ -18,10 +19,12 @@ use crate::node::Node;
 use crate::runs::RunSearch;
 use crate::runs::forgotten::SCHEDULE;
 use crate::runs::run::Run;
-use crate::schedules::agenda::{Agenda, Interval, Timing, USUAL_MOVE};
+use crate::schedules::agenda::{Agenda, Interval, USUAL_MOVE};
 use crate::schedules::schedule::{Timetable, read_time};
 use crate::texts;
 
+/// The most by which new rules move a zone's clock.
+const MAX_ZONE_CHANGE: Millis = DAY;
 const MAX_PAGES_SEARCHED: usize = 25;
 const REVISIONS_SEARCHED: usize = 200;
 
@@ -105,11 +108,16 @@ pub async fn plan(
     slots.retain(|&DueTime { outcome, timing, .. }| {
         outcome.is_some() || timing.due_at <= now && !is_coming(timing.scheduled_for)
     });
-    // Every time that was due has a record. So one without was not due by the zone's rules of the day,
-    // and the same reading of the clock has its record at another instant.
-    slots.retain(|slot| {
-        slot.outcome.is_some() || !was_to_be_recorded(earlier, slot.timing, &calendars)
-    });
+    // After a zone's rules have changed, a past reading of its clock may be another instant. That
+    // instant has no record, but is not owed a run: the reading has its record at the old instant.
+    let is_unrecorded = |slot: &DueTime| slot.outcome.is_none();
+    if job.zone().is_some() && slots.iter().any(is_unrecorded) {
+        let around = (from - MAX_ZONE_CHANGE, to + MAX_ZONE_CHANGE);
+        for run in self::records(&mut conn, &job, &revisions, around, &calendars).await? {
+            let new = time_by_present_rules(&run, earlier, &calendars);
+            slots.retain(|slot| !is_unrecorded(slot) || Some(slot.timing.scheduled_for) != new);
+        }
+    }
     let slots = slots.into_iter().map(|slot| (slot, Remedy::of(&slot, scope) != Remedy::None));
     let forgotten_before =
         node.settings.retention.map(|kept| now - kept).filter(|&time| time > from);
@@ -123,20 +131,22 @@ pub async fn plan(
     })
 }
 
-/// Whether one enabled revision, whose cron schedule has that time, was in force when it was to fire.
-fn was_to_be_recorded(revisions: &[Job], timing: Timing, calendars: &Calendars) -> bool {
-    let Timing { scheduled_for: time, due_at, .. } = timing;
-    let before = revisions.partition_point(|job| job.saved_at < time.min(due_at));
-    let (Some(then), later) = (revisions[..before].last(), &revisions[before..]) else {
-        return false;
-    };
-    let is_unchanged = |job: &Job| job.spec.enabled && job.spec.is_scheduled_like(&then.spec);
-    let has_time =
-        then.agenda(calendars).is_some_and(|agenda| agenda.any_after(time, time - 1) == Some(time));
-    then.zone().is_some()
-        && has_time
-        && !timing.is_moved()
-        && later.iter().take_while(|job| job.saved_at <= due_at).chain([then]).all(is_unchanged)
+/// The time of its cron schedule that a run stands for, if other zone rules gave it a different one.
+fn time_by_present_rules(run: &Run, revisions: &[Job], calendars: &Calendars) -> Option<Millis> {
+    let (old, _) = run.answers()?;
+    let job = revisions.iter().find(|job| job.revision == run.revision && job.zone().is_some())?;
+    let agenda = job.agenda(calendars)?;
+    if agenda.any_after(old, old - 1) == Some(old) {
+        return None;
+    }
+    // Each step doubles, so that a schedule with many times is not walked.
+    let mut distances = std::iter::successors(Some(MINUTE), |distance| Some(distance * 2))
+        .take_while(|&distance| distance < 2 * MAX_ZONE_CHANGE);
+    distances.find_map(|distance| {
+        let after = |time| agenda.any_after(old, time);
+        let times = std::iter::successors(after(old - distance - 1), |&time| after(time));
+        times.take_while(|&time| time <= old + distance).min_by_key(|time| time.abs_diff(old))
+    })
 }
 
 /// The records for the job's own due times in and around the range.

@@ -81,13 +81,13 @@ impl Conn {
         self.one(&format!("{SELECT} WHERE id = ?"), &args![id], |row| row.json(0)).await
     }
 
-    pub async fn unfinished_backfills(&mut self) -> Result<Vec<Backfill>> {
+    pub(super) async fn unfinished_backfills(&mut self) -> Result<Vec<Backfill>> {
         self.all(&format!("{SELECT} WHERE finished_at = 0 ORDER BY id"), &[], |row| row.json(0))
             .await
     }
 
     /// Newest first, from the one before `before`.
-    pub async fn backfills_of(
+    pub(super) async fn backfills_of(
         &mut self,
         job: JobId,
         before: Option<BackfillId>,
@@ -101,7 +101,7 @@ impl Conn {
     }
 
     /// In order, from the one after the own time `after`.
-    pub async fn backfill_slots(
+    pub(super) async fn backfill_slots(
         &mut self,
         id: BackfillId,
         after: Option<Millis>,
@@ -124,7 +124,7 @@ impl Conn {
 }
 
 impl Tx {
-    pub async fn save_backfill(&mut self, backfill: &Backfill) -> Result<()> {
+    pub(super) async fn save_backfill(&mut self, backfill: &Backfill) -> Result<()> {
         let row = args![
             backfill.id,
             backfill.job_id,
@@ -141,7 +141,7 @@ impl Tx {
     }
 
     /// Due times, each with its run once it has one.
-    pub async fn save_backfill_times(
+    pub(super) async fn save_backfill_times(
         &mut self,
         id: BackfillId,
         times: impl Iterator<Item = (Timing, Option<RunId>)>,

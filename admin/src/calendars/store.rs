@@ -31,13 +31,13 @@ impl Conn {
 }
 
 impl Tx {
-    pub async fn save_calendar(&mut self, spec: &CalendarSpec) -> Result<()> {
+    pub(super) async fn save_calendar(&mut self, spec: &CalendarSpec) -> Result<()> {
         self.advance(Counter::Calendars).await?;
         let row = args![name_key(&spec.name), Arg::json(spec)];
         self.upsert("calendars (name_key, spec)", "name_key", &["spec"], vec![row]).await
     }
 
-    pub async fn delete_calendar(&mut self, name: &str) -> Result<()> {
+    pub(super) async fn delete_calendar(&mut self, name: &str) -> Result<()> {
         self.advance(Counter::Calendars).await?;
         self.execute("DELETE FROM calendars WHERE name_key = ?", &args![name_key(name)])
             .await

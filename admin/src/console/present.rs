@@ -32,7 +32,11 @@ use crate::texts::ToText;
 impl Visit {
     /// In the reader's language.
     pub fn say(&self, text: impl ToText) -> String {
-        text.to_text().render(self.f.t.locale)
+        let write = |at: jiff::Timestamp| {
+            let Time { text, zone, .. } = self.time(at.as_millisecond());
+            format!("{text} {zone}")
+        };
+        text.to_text().with_times(&write).render(self.f.t.locale)
     }
 
     pub fn say_all(&self, texts: impl IntoIterator<Item: ToText>) -> Vec<String> {

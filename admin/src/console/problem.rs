@@ -10,7 +10,7 @@ use super::sent_form::SentForm;
 use super::visit::show_as;
 use crate::base::Invalid;
 use crate::error::Error;
-use crate::texts::{Text, ToText};
+use crate::texts::{self, Text, ToText};
 
 const MAX_CAUSE_BYTES: usize = 64 << 10;
 
@@ -81,7 +81,14 @@ pub async fn as_page(f: &Frame, response: Response) -> Response {
         response.extensions().get::<SentForm>().map(|form| form.typed(f)).unwrap_or_default();
     let own = response.extensions().get::<Text>().map(|cause| cause.render(f.t.locale));
     let body = to_bytes(response.into_body(), MAX_CAUSE_BYTES).await.unwrap_or_default();
-    let cause = own.unwrap_or_else(|| String::from_utf8_lossy(&body).into_owned());
+    let cause = match own {
+        Some(own) => own,
+        // axum's English words for an address that names nothing, such as `/runs/x`.
+        None if status == StatusCode::BAD_REQUEST => {
+            texts::address_not_understood().render(f.t.locale)
+        }
+        None => String::from_utf8_lossy(&body).into_owned(),
+    };
     let (title, advice) = match status {
         StatusCode::NOT_FOUND => (f.t.not_found(), f.t.not_found_advice()),
         StatusCode::FORBIDDEN if cause.is_empty() => (f.t.forged(), f.t.forged_advice()),

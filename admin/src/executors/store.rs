@@ -23,20 +23,20 @@ impl Conn {
         if ids.is_empty() { Ok(Vec::new()) } else { self.groups_among(Some(&ids)).await }
     }
 
-    pub async fn group_named(&mut self, app: &str) -> Result<Option<Group>> {
+    pub(super) async fn group_named(&mut self, app: &str) -> Result<Option<Group>> {
         let sql = "SELECT id FROM executor_groups WHERE app_key = ?";
         let id = self.int(sql, &args![name_key(app)]).await?;
         Ok(self.groups_by_id(id.as_slice()).await?.pop())
     }
 
-    pub async fn group_count(&mut self) -> Result<usize> {
+    pub(super) async fn group_count(&mut self) -> Result<usize> {
         let count = self.int("SELECT COUNT(*) FROM executor_groups", &[]).await?;
         Ok(count.unwrap_or(0).unsigned_abs() as usize)
     }
 
     /// The groups that have changed between two values of the directory's counter, if that is
     /// known for each value.
-    pub async fn groups_changed(
+    pub(super) async fn groups_changed(
         &mut self,
         after: i64,
         through: i64,
@@ -101,7 +101,7 @@ impl Conn {
     }
 
     /// Up to `limit` of the groups' runs that have not ended. Reads only the index of live runs.
-    pub async fn live_run_ids_of_groups(
+    pub(super) async fn live_run_ids_of_groups(
         &mut self,
         groups: &[GroupId],
         limit: usize,
@@ -116,7 +116,7 @@ impl Conn {
 
 impl Tx {
     /// Says that this value of the directory's counter changed no other group.
-    pub async fn note_only_change(&mut self, version: i64, group: GroupId) -> Result<()> {
+    pub(super) async fn note_only_change(&mut self, version: i64, group: GroupId) -> Result<()> {
         self.insert("directory_changes (version, group_id)", vec![args![version, group]]).await?;
         let sql = "DELETE FROM directory_changes WHERE version <= ?";
         self.execute(sql, &args![version - CHANGES_KEPT]).await.map(drop)
@@ -160,13 +160,13 @@ impl Tx {
         Ok(())
     }
 
-    pub async fn delete_group(&mut self, id: GroupId) -> Result<()> {
+    pub(super) async fn delete_group(&mut self, id: GroupId) -> Result<()> {
         self.execute("DELETE FROM executors WHERE group_id = ?", &args![id]).await?;
         self.execute("DELETE FROM executor_groups WHERE id = ?", &args![id]).await.map(drop)
     }
 
     /// Adds or updates an executor. An existing one keeps its place in the list.
-    pub async fn save_executor(
+    pub(super) async fn save_executor(
         &mut self,
         group_id: GroupId,
         executor: &Executor,
@@ -189,7 +189,7 @@ impl Tx {
     }
 
     /// Records a sign of life. False if the group does not list the address.
-    pub async fn touch_executor(
+    pub(super) async fn touch_executor(
         &mut self,
         group_id: GroupId,
         address: &str,
@@ -200,7 +200,7 @@ impl Tx {
     }
 
     /// Removes a registered executor, unless it was heard from after `last_seen_by`.
-    pub async fn remove_executor(
+    pub(super) async fn remove_executor(
         &mut self,
         group_id: GroupId,
         address: &str,

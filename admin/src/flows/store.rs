@@ -44,7 +44,7 @@ fn read_member(row: &Row) -> Result<(RunId, Member)> {
 
 impl Conn {
     /// The oldest.
-    pub async fn flow_steps(&mut self, limit: usize) -> Result<Vec<Step>> {
+    pub(super) async fn flow_steps(&mut self, limit: usize) -> Result<Vec<Step>> {
         self.all(&format!("{STEPS} ORDER BY id LIMIT ?"), &args![limit], read_step).await
     }
 
@@ -119,17 +119,17 @@ impl Conn {
 }
 
 impl Tx {
-    pub async fn add_flow_steps(&mut self, steps: &[Step]) -> Result<()> {
+    pub(super) async fn add_flow_steps(&mut self, steps: &[Step]) -> Result<()> {
         let rows = steps.iter().map(|step| args![step.root_id, step.run_id]).collect();
         self.insert("flow_steps (root_id, run_id)", rows).await
     }
 
-    pub async fn delete_flow_steps(&mut self, steps: &[Step]) -> Result<()> {
+    pub(super) async fn delete_flow_steps(&mut self, steps: &[Step]) -> Result<()> {
         let ids: Vec<_> = steps.iter().map(|step| step.id).collect();
         self.execute_in("DELETE FROM flow_steps WHERE id IN ({ids})", &ids).await
     }
 
-    pub async fn add_flows(&mut self, flows: &[Flow], now: Millis) -> Result<()> {
+    pub(super) async fn add_flows(&mut self, flows: &[Flow], now: Millis) -> Result<()> {
         let row = |flow: &Flow| {
             let links = Arg::json(&Vec::from_iter(flow.graph.links()));
             let (time, shift, spread) =
@@ -147,7 +147,7 @@ impl Tx {
     }
 
     /// Each with its flow. The table's key refuses a second run for one place and turn.
-    pub async fn add_flow_members(&mut self, members: &[(RunId, Member)]) -> Result<()> {
+    pub(super) async fn add_flow_members(&mut self, members: &[(RunId, Member)]) -> Result<()> {
         let row = |&(root_id, one): &(RunId, Member)| {
             args![
                 root_id,
@@ -163,7 +163,7 @@ impl Tx {
         self.insert(table, members.iter().map(row).collect()).await
     }
 
-    pub async fn mark_stale(&mut self, root_id: RunId, members: &[Member]) -> Result<()> {
+    pub(super) async fn mark_stale(&mut self, root_id: RunId, members: &[Member]) -> Result<()> {
         let runs: Vec<_> = members.iter().map(|member| member.run_id).collect();
         let sql = "UPDATE flow_runs SET stale = 1 WHERE root_id = ? AND run_id IN ({ids})";
         self.all_in(sql, &args![root_id], &runs, |_| Ok(())).await.map(drop)

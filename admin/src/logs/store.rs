@@ -36,7 +36,7 @@ impl Conn {
 
 impl Tx {
     /// A copy that was already made stays until a new one replaces it.
-    pub async fn save_copy_orders(&mut self, orders: &[CopyOrder]) -> Result<()> {
+    pub(super) async fn save_copy_orders(&mut self, orders: &[CopyOrder]) -> Result<()> {
         let rows =
             orders.iter().map(|o| args![o.attempt_id, o.run_id, o.tries, o.next_try_at]).collect();
         let table = "log_copies (attempt_id, run_id, tries, next_try_at)";
@@ -45,7 +45,7 @@ impl Tx {
 
     /// The newest first: after an outage, old orders for vanished executors must not hold up
     /// those whose executor is still there.
-    pub async fn lock_due_copy_orders(
+    pub(super) async fn lock_due_copy_orders(
         &mut self,
         now: Millis,
         limit: usize,
@@ -67,13 +67,17 @@ impl Tx {
     }
 
     /// Takes back the try that was counted for it.
-    pub async fn put_off_copy_order(&mut self, order: &CopyOrder, until: Millis) -> Result<()> {
+    pub(super) async fn put_off_copy_order(
+        &mut self,
+        order: &CopyOrder,
+        until: Millis,
+    ) -> Result<()> {
         let sql = "UPDATE log_copies SET next_try_at = ?, tries = tries - 1 WHERE attempt_id = ? AND tries = ?";
         self.execute(sql, &args![until, order.attempt_id, order.tries]).await.map(drop)
     }
 
     /// Does nothing if the order was renewed or pruned meanwhile.
-    pub async fn close_copy_order(
+    pub(super) async fn close_copy_order(
         &mut self,
         order: &CopyOrder,
         copy: Option<&LogCopy>,

@@ -15,7 +15,7 @@ pub struct JobHealth {
 
 impl Conn {
     /// Of the oldest `limit` jobs of `groups` that are not paused.
-    pub async fn job_health(
+    pub(super) async fn job_health(
         &mut self,
         groups: Option<&[GroupId]>,
         limit: usize,

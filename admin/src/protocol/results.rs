@@ -6,7 +6,7 @@ use belfry_common::wire::{self, Callback};
 use crate::base::{Millis, input};
 use crate::runs::attempt::{Event, Notice, Report, StockResultQuirk};
 use crate::runs::run::State;
-use crate::texts::Text;
+use crate::texts::{self, Text};
 
 /// How the Rust SDK and Node's executor begin the result of a trigger that found its job busy.
 const BUSY_PHRASES: [&str; 2] = ["Discard the job;", "There is already have a same job"];
@@ -35,7 +35,15 @@ fn native_event(ending: Ending, message: Text) -> Event {
         Outcome::TimedOut => State::TimedOut,
         Outcome::Killed => State::Killed,
         Outcome::Interrupted => State::Lost,
-        Outcome::Returned => return Event::Returned(message),
+        Outcome::Returned => return Event::Returned(texts::handed_back(message)),
+    };
+    // These are the executor's own English words, which the reader's language is put before.
+    let message = match state {
+        _ if message.is_empty() => message,
+        State::TimedOut => texts::stopped_at_timeout(message),
+        State::Killed => texts::stopped_by_executor(message),
+        State::Lost => texts::interrupted(message),
+        _ => message,
     };
     let (started_at, finished_at) = (ending.started_at, Some(ending.finished_at));
     Event::Finished(Report {

@@ -102,7 +102,7 @@ mod tests {
             ("at 2027-01-01T02:00:00.25Z in Job@6d06d69c, 0x7f3a", "at #T#Z in Job@#, #"),
             ("charge ch_3MtwBwLkdIwHu7ix28a3tqPa", "charge ch_#"),
             ("订单20270101对账失败：差额 3.50 元", "订单#对账失败：差额 # 元"),
-            (" two\r\n\tlines (not retried: ann paused the job)", "two lines"),
+            (" two\r\n\tlines ", "two lines"),
         ] {
             assert_eq!(pattern(&Text::plain(reason)).english(), folded);
         }

@@ -13,7 +13,7 @@ pub struct SentForm {
 }
 
 impl Conn {
-    pub async fn sent_form(&mut self, hash: &str) -> Result<Option<SentForm>> {
+    pub(super) async fn sent_form(&mut self, hash: &str) -> Result<Option<SentForm>> {
         let read = |row: &Row| {
             let outcome = row.optional_text(2)?.map(str::to_owned);
             Ok(SentForm { claim: row.int(0)?, created_at: row.int(1)?, outcome })
@@ -25,17 +25,22 @@ impl Conn {
 
 impl Tx {
     /// Changes nothing if it is there already.
-    pub async fn add_sent_form(&mut self, hash: &str, claim: i64, now: Millis) -> Result<()> {
+    pub(super) async fn add_sent_form(
+        &mut self,
+        hash: &str,
+        claim: i64,
+        now: Millis,
+    ) -> Result<()> {
         let table = "sent_forms (form_hash, claim, created_at)";
         self.upsert(table, "form_hash", &["form_hash"], vec![args![hash, claim, now]]).await
     }
 
-    pub async fn set_form_outcome(&mut self, hash: &str, outcome: &str) -> Result<()> {
+    pub(super) async fn set_form_outcome(&mut self, hash: &str, outcome: &str) -> Result<()> {
         let sql = "UPDATE sent_forms SET outcome = ? WHERE form_hash = ?";
         self.execute(sql, &args![outcome, hash]).await.map(drop)
     }
 
-    pub async fn delete_sent_form(&mut self, hash: &str) -> Result<()> {
+    pub(super) async fn delete_sent_form(&mut self, hash: &str) -> Result<()> {
         self.execute("DELETE FROM sent_forms WHERE form_hash = ?", &args![hash]).await.map(drop)
     }
 

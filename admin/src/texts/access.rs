@@ -27,7 +27,7 @@ catalog! {
         "该令牌不属于任何用户";
     not_your_password():
         "is not your password",
-        "不是你的密码";
+        "不正确";
     from_client(client):
         "from {client}",
         "来自 {client}";

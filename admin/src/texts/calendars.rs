@@ -12,7 +12,7 @@ catalog! {
         "休息日";
     several_closed_times(count, first, last):
         "{count} due times from {first} to {last} are",
-        "从 {first} 到 {last} 的 {count} 个应触发时间";
+        "从 {first} 到 {last} 的 {count} 个计划时间";
     days_off():
         "days off",
         "休息日";

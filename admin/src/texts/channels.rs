@@ -156,10 +156,10 @@ catalog! {
         "不能修改；请另建一个渠道";
     unused_by_channel(kind):
         "is not used by a {kind} channel",
-        "{kind} 渠道不使用此项";
+        "{kind}渠道不使用此项";
     required_by_channel(kind):
         "is required for a {kind} channel",
-        "{kind} 渠道必须填写此项";
+        "{kind}渠道必须填写此项";
     contains_space():
         "contains a space",
         "含有空格";
@@ -184,4 +184,16 @@ catalog! {
     no_such_channel(id):
         "there is no channel {id}",
         "没有渠道 {id}";
+    channel_mail():
+        "mail",
+        "邮件";
+    channel_dingtalk():
+        "DingTalk",
+        "钉钉";
+    channel_wecom():
+        "WeCom",
+        "企业微信";
+    channel_lark():
+        "Lark",
+        "飞书";
 }

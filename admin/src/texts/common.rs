@@ -130,4 +130,13 @@ catalog! {
     sunday():
         "Sunday",
         "周日";
+    instant(rfc3339):
+        "{rfc3339}",
+        "{rfc3339}";
+    field_value(field, value):
+        "{field}: {value}",
+        "{field}：{value}";
+    address_not_understood():
+        "this address or form is not one that the console makes",
+        "无法识别这个地址或表单";
 }

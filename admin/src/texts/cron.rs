@@ -3,10 +3,10 @@
 catalog! {
     not_cron(cause):
         "not a cron expression: {cause}",
-        "不是 cron 表达式：{cause}";
+        "cron 表达式无效：{cause}";
     bad_cron_field(field, text, cause):
         "in the {field} field {text}: {cause}",
-        "{field}字段 {text} 有误：{cause}";
+        "“{field}”字段 {text} 有误：{cause}";
     cron_empty_item():
         "an empty list item; remove the extra ',' or the space by it",
         "列表中有空项；请删除多余的 ',' 或它旁边的空格";
@@ -123,7 +123,7 @@ catalog! {
         "分";
     cron_hour():
         "hour",
-        "时";
+        "小时";
     cron_day():
         "day-of-month",
         "日";

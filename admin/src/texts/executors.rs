@@ -60,16 +60,16 @@ catalog! {
         "已经是该分组的令牌";
     token_overlap_under_way(count):
         "only two tokens can overlap, and executors still use the older one ({count}); give them the present token, or end that overlap first",
-        "最多只能两个令牌并存，而仍有执行器（{count} 个）在用较旧的那个；请给它们换上当前令牌，或先结束并存";
+        "最多只能同时使用两个令牌，而仍有执行器（{count} 个）在用较旧的那个；请给它们换上当前令牌，或先结束重叠期";
     no_overlap():
         "no overlap",
-        "不并存";
+        "没有重叠期";
     overlap(hours):
         "overlap of {hours} h",
-        "并存 {hours} 小时";
+        "重叠期 {hours} 小时";
     overlap_ended():
         "the overlap was ended",
-        "已结束并存";
+        "已结束重叠期";
     group_exists(group):
         "a group named {group} already exists",
         "已有名为 {group} 的分组";
@@ -127,6 +127,9 @@ catalog! {
     no_reply(cause):
         "no reply: {cause}",
         "没有回复：{cause}";
+    connection_refused():
+        "Connection refused",
+        "连接被拒绝";
     call_timed_out():
         "operation timed out",
         "等待超时";

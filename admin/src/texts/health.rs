@@ -6,10 +6,10 @@ catalog! {
         "更新的版本已把数据库迁移到结构版本 {found}，而本调度中心只支持到 {known}。它已停止工作：请用该版本替换它";
     cannot_fire():
         "its due times cannot be fired",
-        "无法触发它的应触发时间";
+        "无法触发它的计划时间";
     cannot_watch():
         "its live runs cannot be looked after",
-        "无法照看它未结束的运行";
+        "无法跟踪它未结束的运行";
     cannot_record():
         "its results cannot be recorded",
         "无法记录它的结果";

@@ -12,7 +12,7 @@ catalog! {
         "无法从 {executor} 读取日志：{cause}";
     answer_skipped(reason):
         "it was skipped: {reason}",
-        "它被跳过了：{reason}";
+        "已跳过：{reason}";
     run_ended(id, state):
         "run {id} {state}",
         "运行 {id} 的结果是{state}";
@@ -39,10 +39,10 @@ catalog! {
         "它晚了 {seconds} 秒才运行{why}；{outcome}";
     answer_on_time(outcome):
         "it ran on time; {outcome}",
-        "它准时运行了；{outcome}";
+        "已准时运行；{outcome}";
     answer_after_parent(outcome):
         "it ran after its parent; {outcome}",
-        "它在父任务之后运行了；{outcome}";
+        "它在上游任务之后运行了；{outcome}";
     answer_by_hand(user, outcome):
         "{user} started it; {outcome}",
         "{user} 启动了它；{outcome}";
@@ -69,7 +69,7 @@ catalog! {
         "它将在 {time} 触发";
     answer_unfired():
         "it is due, and no admin has fired it yet",
-        "它已到应触发时间，但还没有调度中心触发它";
+        "它已到计划时间，但还没有调度中心触发它";
     answer_no_job_yet():
         "the job did not exist yet",
         "当时任务还不存在";
@@ -78,10 +78,10 @@ catalog! {
         "它没有调度计划，也没有运行对应这个时间";
     next_due_time(time):
         "; its next due time after that is {time}",
-        "；此后的下一个应触发时间是 {time}";
+        "；此后的下一个计划时间是 {time}";
     answer_not_due(hint):
         "its schedule has no due time then{hint}",
-        "它的调度计划在那时没有应触发时间{hint}";
+        "它的调度计划在那时没有计划时间{hint}";
     answer_other_schedule():
         "the job had another schedule when that time was to fire",
         "到该时间应触发时，任务用的是另一个调度计划";
@@ -102,7 +102,7 @@ catalog! {
         "当时任务在另一个分组";
     waits_for_parents():
         "it waits for its parents",
-        "它在等待父任务";
+        "它在等待上游任务";
     its_run_is_gone():
         "its run has been pruned or cleared",
         "它的运行已被清理";
@@ -132,7 +132,7 @@ catalog! {
         "必须晚于 {field}";
     older_than_days(days):
         "older than (days): {days}",
-        "早于（天）：{days}";
+        "早于 {days} 天";
     runs_kept(count):
         "runs kept of each job: {count}",
         "每个任务保留的运行数：{count}";

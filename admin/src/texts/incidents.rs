@@ -18,13 +18,13 @@ catalog! {
         "它没有开始";
     succeeded_too_late():
         "it succeeded too late",
-        "它成功得太晚";
+        "超过期限后才成功";
     its_run_ended(state):
         "its run ended {state}",
         "它的运行结果是{state}";
     its_run_is_still(state):
         "its run is still {state}",
-        "它的运行仍是{state}";
+        "运行仍处于“{state}”状态";
     overdue(seconds, standing):
         "no success within {seconds} s of the due time; {standing}",
         "应触发后 {seconds} 秒内没有成功；{standing}";

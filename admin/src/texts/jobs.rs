@@ -3,7 +3,7 @@
 catalog! {
     job_is_draft():
         "the job is a copy that has not been turned on; resume it first",
-        "该任务是尚未启用的副本；请先恢复它";
+        "该任务是尚未启用的草稿；请先恢复它";
     only_cron_moves():
         "only a cron schedule can move to a working day",
         "只有 cron 调度计划能移到工作日";
@@ -15,7 +15,7 @@ catalog! {
         "早于开始时间";
     placeholder_needs_shell():
         "a parent's message could add arguments to the command; end its placeholder with :shell",
-        "父任务的消息可能给命令添加参数；请在占位符末尾加上 :shell";
+        "上游任务的消息可能给命令添加参数；请在占位符末尾加上 :shell";
     placeholder_not_closed(opening):
         "a {opening} has no closing }}",
         "{opening} 缺少结尾的 }}";
@@ -84,7 +84,7 @@ catalog! {
         "{user} 删除了任务";
     parents_never_meet():
         "its parents can never be in one flow, as no job leads to all of them, so it would never start; give them a common parent, or make one follow the other",
-        "它的父任务不可能出现在同一个流程中，因为没有任务能同时通向它们，所以它永远不会开始；请给它们一个共同的父任务，或让其中一个跟随另一个";
+        "它的上游任务不可能出现在同一个流程中，因为没有任务能同时通向它们，所以它永远不会开始；请给它们一个共同的上游任务，或让其中一个跟随另一个";
     cycle(cycle):
         "would make a cycle: {cycle}",
         "会形成循环：{cycle}";
@@ -102,7 +102,7 @@ catalog! {
         "{job}：没有分组 {group}";
     no_such_job(job):
         "there is no job {job}",
-        "没有任务 {job}";
+        "任务 {job} 不存在";
     saved_meanwhile(author, revision, based_on):
         "{author} has saved revision {revision} since you opened {based_on}",
         "在你打开版本 {based_on} 之后，{author} 保存了版本 {revision}";
@@ -135,16 +135,16 @@ catalog! {
         "重新保存或还原之前它不会运行：{fault}";
     draft_never_starts():
         "it is a copy, and nothing starts it until it is resumed",
-        "它是副本，恢复之前不会被任何方式启动";
+        "它是草稿，恢复之前不会被任何方式启动";
     catch_up_is_dropped(blocking):
         "fire_all sends missed times together, so {blocking} will drop most of them; serial runs them all",
-        "逐次补触发会同时发出错过的触发，因此 {blocking} 会丢弃其中大部分；排队等待（serial）才会全部运行";
+        "逐次补触发会同时发出错过的触发，因此{blocking}会丢掉其中大部分；选“新的运行排队等待”才会全部运行";
     schedule_has_ended():
         "the schedule has no further due time",
-        "调度计划已没有后续的应触发时间";
+        "调度计划已没有后续的计划时间";
     calendar_skips_all():
         "its calendar skips all its coming due times",
-        "它的日历跳过了今后所有的应触发时间";
+        "它的日历跳过了今后所有的计划时间";
     timing_without_schedule():
         "a calendar, a spread and dates apply only to a schedule, and it has none",
         "日历、错峰和起止日期只对调度计划有效，而它没有调度计划";
@@ -153,11 +153,17 @@ catalog! {
         "它的告警无法发送：请设置 BELFRY_SMTP_URL 和 BELFRY_MAIL_FROM";
     linked_twice(pair):
         "{pair} would be both in children and in after, and start twice; keep one of them",
-        "{pair} 将同时出现在子任务和等待的父任务中，会启动两次；请只保留其一";
+        "{pair} 将同时出现在子任务和等待的上游任务中，会启动两次；请只保留其一";
     is_a_parent(jobs):
         "the job is a parent of {jobs}; remove it there first",
-        "该任务是 {jobs} 的父任务；请先在那里移除";
+        "该任务是 {jobs} 的上游任务；请先在那里移除";
     is_a_child(jobs):
         "the job is a child of {jobs}; remove it there first",
         "该任务是 {jobs} 的子任务；请先在那里移除";
+    discard_later():
+        "discard_later",
+        "“丢弃新的运行”";
+    cover_early():
+        "cover_early",
+        "“终止之前的运行”";
 }

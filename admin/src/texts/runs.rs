@@ -6,10 +6,10 @@ catalog! {
         "调度已停止，重新保存任务后才会继续：{cause}";
     one_due_time(time):
         "the due time {time} was",
-        "应触发时间 {time}";
+        "计划时间 {time} ";
     several_due_times(count, first, last):
         "{count} due times from {first} to {last} were",
-        "从 {first} 到 {last} 的 {count} 个应触发时间";
+        "从 {first} 到 {last} 的 {count} 个计划时间";
     misfire_skips():
         "the misfire policy is skip",
         "错过触发时的策略是跳过";
@@ -63,7 +63,7 @@ catalog! {
         "指定的执行器 {executor} 已离开分组 {group}";
     no_executor_took_it(group, cause):
         "no executor in group {group} could take it; {cause}",
-        "分组 {group} 没有执行器能接收；{cause}";
+        "分组 {group} 没有可用的执行器；{cause}";
     waiting_for_executor(cause, seconds):
         "{cause} (waiting up to {seconds} s)",
         "{cause}（最多等待 {seconds} 秒）";
@@ -72,10 +72,10 @@ catalog! {
         "{executor} 接收触发的速度跟不上";
     clock_was_ahead():
         "recorded while the admin's clock was ahead; no due time was missed",
-        "记录时调度中心的时钟偏快；没有错过任何应触发时间";
+        "记录时调度中心的时钟偏快；没有错过任何计划时间";
     missed_until_clock_step(count, first, last):
         "{count} due times from {first} to {last} were missed while no admin could fire the job",
-        "从 {first} 到 {last} 的 {count} 个应触发时间已错过，当时没有调度中心能触发该任务";
+        "从 {first} 到 {last} 的 {count} 个计划时间已错过，当时没有调度中心能触发该任务";
     group_deleted_meanwhile():
         "its group was deleted before it ended",
         "它结束前分组已被删除";
@@ -126,10 +126,10 @@ catalog! {
         "没有执行器空闲；{said}";
     refused(executor, cause):
         "{executor} refused it: {cause}",
-        "{executor} 拒绝了它：{cause}";
+        "{executor} 拒绝执行：{cause}";
     discarded(executor, cause):
         "discarded by {executor}: {cause}",
-        "被 {executor} 丢弃：{cause}";
+        "任务仍在运行，本次被 {executor} 丢弃：{cause}";
     in_doubt(executor, cause):
         "it may or may not have reached {executor}: {cause}",
         "不确定是否已到达 {executor}：{cause}";
@@ -177,7 +177,7 @@ catalog! {
         "被 {user} 连同该任务的全部运行一起终止";
     all_live_runs(count):
         "all its live runs: {count}",
-        "它全部未结束的运行：{count}";
+        "全部 {count} 个未结束的运行";
     no_such_run(id):
         "there is no run {id}; old runs are pruned",
         "没有运行 {id}；旧的运行会被清理";
@@ -214,4 +214,16 @@ catalog! {
     parent_failed():
         "failed",
         "失败了";
+    stopped_at_timeout(said):
+        "{said}",
+        "运行超过了任务的超时时间（{said}）";
+    stopped_by_executor(said):
+        "{said}",
+        "被执行器终止（{said}）";
+    interrupted(said):
+        "{said}",
+        "执行器在运行期间退出，结果未知（{said}）";
+    handed_back(said):
+        "{said}",
+        "执行器退出时它仍在排队（{said}）";
 }

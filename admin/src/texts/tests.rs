@@ -63,5 +63,5 @@ fn every_text_reads_back_as_it_was_stored() {
 fn an_argument_stays_text_and_one_of_ours_is_translated() {
     let text = not_retried(refused("{why}", "{{}}"), paused_by("ann"));
     assert_eq!(text.english(), "{why} refused it: {{}} (not retried: ann paused the job)");
-    assert_eq!(text.render(Locale::Chinese), "{why} 拒绝了它：{{}}（未重试：ann 暂停了任务）");
+    assert_eq!(text.render(Locale::Chinese), "{why} 拒绝执行：{{}}（未重试：ann 暂停了任务）");
 }

@@ -1,12 +1,23 @@
 //! A text for people, before its reader's language is known.
 
 use belfry_web::Locale;
+use jiff::Timestamp;
 
 use super::Entry;
 
 /// It has no `Display`, so that nobody shows it in English by accident.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Eq)]
 pub struct Text(pub(super) Parts);
+
+/// Every run compares several empty texts, and `memcmp` is slow for an empty string's address.
+impl PartialEq for Text {
+    fn eq(&self, other: &Self) -> bool {
+        match (self.is_empty(), other.is_empty()) {
+            (false, false) => self.0 == other.0,
+            (one, other) => one == other,
+        }
+    }
+}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Parts {
@@ -49,6 +60,18 @@ impl Text {
         if let Parts::Coded(coded) = &self.0 { Some(coded.0.code) } else { None }
     }
 
+    /// The code for programs. Where the text only adds a remark to another, it is that one's.
+    pub fn main_code(&self) -> Option<&'static str> {
+        let main = match self.code()? {
+            "with_cause" | "lost_while_stopping" => "finding",
+            "killed_saying" | "not_retried" => "reason",
+            "joined" => "second",
+            "about" | "invalid" => "cause",
+            code => return Some(code),
+        };
+        self.argument(main).and_then(Self::main_code).or(self.code())
+    }
+
     pub fn argument(&self, name: &str) -> Option<&Self> {
         let Parts::Coded(coded) = &self.0 else { return None };
         coded.1.get(coded.0.arguments.iter().position(|known| *known == name)?)
@@ -59,7 +82,7 @@ impl Text {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.as_plain() == Some("")
+        self.as_plain().is_some_and(str::is_empty)
     }
 
     pub fn clear(&mut self) {
@@ -73,6 +96,18 @@ impl Text {
             Parts::Plain(text) => Self::plain(change(text)),
             Parts::Coded(coded) => Self::coded(coded.0, each(&coded.1)),
             Parts::Lines(lines) => Self(Parts::Lines(each(lines).into())),
+        }
+    }
+
+    /// Writes the times in it as its reader's page or message does.
+    pub fn with_times(&self, write: &dyn Fn(Timestamp) -> String) -> Self {
+        let each = |texts: &[Self]| Vec::from_iter(texts.iter().map(|text| text.with_times(write)));
+        let time = self.argument("rfc3339").and_then(|time| time.as_plain()?.parse().ok());
+        match (time, &self.0) {
+            (Some(time), _) => Self::plain(write(time)),
+            (_, Parts::Plain(_)) => self.clone(),
+            (_, Parts::Coded(coded)) => Self::coded(coded.0, each(&coded.1)),
+            (_, Parts::Lines(lines)) => Self(Parts::Lines(each(lines).into())),
         }
     }
 
@@ -121,7 +156,11 @@ impl Text {
                 rest
             } else {
                 let (name, rest) = rest.split_once('}').unwrap_or_default();
-                filled.extend(self.argument(name).map(|text| text.render(locale)));
+                let value = self.argument(name).map(|text| text.render(locale)).unwrap_or_default();
+                // A field's key is an English word, so others read the label that its form has.
+                let is_key = name == "field" && locale != Locale::English;
+                let label = locale.messages().field_label(&value).filter(|_| is_key);
+                filled += label.unwrap_or(&value);
                 rest
             };
         }
@@ -146,9 +185,9 @@ impl<T: ToText + ?Sized> ToText for &T {
     }
 }
 
-impl ToText for jiff::Timestamp {
+impl ToText for Timestamp {
     fn to_text(&self) -> Text {
-        Text::plain(format!("{self:.0}"))
+        super::instant(format!("{self:.0}"))
     }
 }
 

@@ -39,7 +39,7 @@ async fn a_result_counts_only_for_an_attempt_that_was_sent() -> Result<()> {
     let run = rig.trigger(rig.job("job", json!({})).await?).await?;
     rig.finish(run, 200, "").await?;
     rig.finish(run + 1_000, 200, "").await?;
-    rig.expect(run, "waiting", "no executor").await.map(drop)
+    rig.expect(run, "waiting", "waiting_for_executor").await.map(drop)
 }
 
 on_each_database!(sessions_are_throttled_expire_and_end_with_a_new_password);

@@ -24,14 +24,14 @@ async fn retries_back_off_survive_a_restart_and_prefer_another_executor(
     let rig = rig.restart().await?;
     for (number, delay) in [(1, 10), (2, 20)] {
         rig.run_for(delay - 1).await?;
-        rig.expect(run, "waiting", &format!("attempt {} of 3 is due", number + 1)).await?;
+        rig.expect_saying(run, "waiting", &format!("attempt {} of 3 is due", number + 1)).await?;
         rig.run_for(1 + delay / 10).await?;
         let attempts = &rig.run(run).await?["attempts"];
         assert!(attempts[number]["executor"].is_string());
         assert_ne!(attempts[number]["executor"], attempts[number - 1]["executor"]);
         rig.finish(id(&attempts[number])?, 500, "磁盘已满").await?;
     }
-    rig.expect(run, "failed", "磁盘已满").await.map(drop)
+    rig.expect_saying(run, "failed", "磁盘已满").await.map(drop)
 }
 
 #[tokio::test]
@@ -52,7 +52,7 @@ async fn pausing_killing_and_deleting_cancel_pending_retries() -> Result<()> {
             _ => rig.must(Method::DELETE, &format!("/jobs/{job}"), Value::Null).await?,
         };
         rig.jump(MINUTE).await?;
-        rig.expect(run, state, reason).await?;
+        rig.expect_saying(run, state, reason).await?;
     }
     assert_eq!(executor.received().len(), 3);
     Ok(())
@@ -88,7 +88,7 @@ async fn a_stock_executors_refusals_and_codes_end_the_run_truly() -> Result<()> 
     let job = rig.job("job", json!({"blocking": "discard_later"})).await?;
     let run = rig.trigger(job).await?;
     rig.finish(run, 502, "").await?;
-    rig.expect(run, "timed_out", "timeout").await?;
+    rig.expect_saying(run, "timed_out", "timeout").await?;
     for (refusal, state, reason) in [
         (json!({"code": 500, "msg": "no handler [work]"}), "failed", "no handler [work]"),
         (
@@ -99,7 +99,7 @@ async fn a_stock_executors_refusals_and_codes_end_the_run_truly() -> Result<()> 
         (json!({"code": 500, "msg": "effect: Discard Later"}), "skipped", "still busy"),
     ] {
         executor.script().refusal = Some(refusal);
-        rig.expect(rig.trigger(job).await?, state, reason).await?;
+        rig.expect_saying(rig.trigger(job).await?, state, reason).await?;
     }
     Ok(())
 }
@@ -113,7 +113,7 @@ async fn a_stock_executors_victims_end_killed_and_are_not_retried() -> Result<()
     rig.run_for(2).await?;
     assert_eq!(each(&rig.runs_of(job).await?, "state"), json!(["running", "queued"]));
     rig.act(&format!("/runs/{first}/kill")).await?;
-    rig.expect(first, "running", "stopping").await?;
+    rig.expect_saying(first, "running", "stopping").await?;
 
     let job = rig.job("cover", json!({"blocking": "cover_early", "retry": {"count": 3}})).await?;
     let (covered, cover) = (rig.trigger(job).await?, rig.trigger(job).await?);
@@ -123,7 +123,7 @@ async fn a_stock_executors_victims_end_killed_and_are_not_retried() -> Result<()
         (covered, format!("covered by run {cover}")),
     ] {
         rig.finish(run, 500, "interrupted").await?;
-        rig.expect(run, "killed", &reason).await?;
+        rig.expect_saying(run, "killed", &reason).await?;
     }
     assert_eq!(executor.script().kills, 1);
     Ok(())
@@ -185,7 +185,7 @@ async fn a_queued_run_that_a_stock_executor_drops_in_silence_soon_reads_killed()
     rig.run_for(2).await?;
     rig.act(&format!("/runs/{queued}/kill")).await?;
     rig.run_for(1).await?;
-    rig.expect(queued, "killed", "killed by token ann").await?;
+    rig.expect(queued, "killed", "killed_by").await?;
     // Its handler may be ignoring the interruption.
     rig.expect(running, "running", "").await.map(drop)
 }

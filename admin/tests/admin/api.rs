@@ -5,7 +5,7 @@ use belfry_trials::database::Engine::Sqlite;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::rig::{Rig, each, items, job_body, text};
+use crate::rig::{Rig, each, items, job_body};
 
 #[tokio::test]
 async fn a_refusal_names_the_field_and_the_cause_and_saves_nothing() -> Result<()> {
@@ -13,37 +13,37 @@ async fn a_refusal_names_the_field_and_the_cause_and_saves_nothing() -> Result<(
     let job = |fields| (Method::POST, "/jobs", job_body("job", fields));
     let group = |body| (Method::POST, "/groups", body);
     let get = |path| (Method::GET, path, Value::Null);
-    for ((method, path, body), field, cause) in [
-        (job(json!({"group": "biling"})), "group", "no group \"biling\""),
-        (job(json!({"task": null})), "task", "is required"),
-        (job(json!({"task": {"name": "work"}})), "task.type", "is required"),
+    for ((method, path, body), field, code) in [
+        (job(json!({"group": "biling"})), "group", "no_such_group"),
+        (job(json!({"task": null})), "task", "required"),
+        (job(json!({"task": {"name": "work"}})), "task.type", "required"),
         (
             job(json!({"task": {"type": "script", "language": "perl"}})),
             "task.language",
-            "shell, python",
+            "malformed",
         ),
         (
             job(json!({"schedule": {"type": "cron", "expression": "61 * * * *"}})),
             "schedule.expression",
-            "61",
+            "bad_cron_field",
         ),
-        (job(json!({"children": ["nobody"]})), "children", "no job \"billing/nobody\""),
-        (job(json!({"children": ["job"]})), "children", "its own child"),
-        (job(json!({"routing": "nearest"})), "routing", "first, last"),
-        (job(json!({"retry": {"count": -1}})), "retry.count", "-1"),
-        (job(json!({"timeout": 5})), "timeout", "unknown field"),
-        (group(json!({})), "app", "is required"),
-        (group(json!({"app": "new", "addresses": ["worker:9999"]})), "addresses", "http://"),
-        (group(json!({"app": "new", "token": ""})), "token", "empty"),
-        ((Method::PUT, "/groups/billing", json!({"app": "new"})), "app", "cannot be changed"),
-        (get("/runs?state=done"), "state", "succeeded"),
-        (get("/runs?job=x"), "job", "digit"),
-        (get("/runs?job_id=1"), "job_id", "not a parameter"),
-        (get("/runs?limit=1001"), "limit", "1000"),
-        (get("/jobs?search=%00"), "search", "control"),
+        (job(json!({"children": ["nobody"]})), "children", "no_such_job"),
+        (job(json!({"children": ["job"]})), "children", "own_child"),
+        (job(json!({"routing": "nearest"})), "routing", "malformed"),
+        (job(json!({"retry": {"count": -1}})), "retry.count", "malformed"),
+        (job(json!({"timeout": 5})), "timeout", "malformed"),
+        (group(json!({})), "app", "required"),
+        (group(json!({"app": "new", "addresses": ["worker:9999"]})), "addresses", "bad_address"),
+        (group(json!({"app": "new", "token": ""})), "token", "token_is_empty"),
+        ((Method::PUT, "/groups/billing", json!({"app": "new"})), "app", "app_name_is_fixed"),
+        (get("/runs?state=done"), "state", "not_one_of"),
+        (get("/runs?job=x"), "job", "not_a_number"),
+        (get("/runs?job_id=1"), "job_id", "unknown_parameter"),
+        (get("/runs?limit=1001"), "limit", "bad_page_size"),
+        (get("/jobs?search=%00"), "search", "control_character"),
     ] {
         let (status, problem) = rig.call(method, path, body).await?;
-        let is_right = problem["field"] == field && text(&problem["detail"]).contains(cause);
+        let is_right = problem["field"] == field && problem["code"] == code;
         assert!(status == 422 && is_right, "{field}: {problem}");
     }
     assert!(items(&rig.get("/jobs").await?).is_empty());

@@ -83,10 +83,10 @@ async fn what_a_clock_that_ran_ahead_unnoticed_did_is_mended(engine: Engine) -> 
     clock_monitor.pass(rig.node()).await?;
     rig.settle().await?;
     assert_eq!(executor.received().len(), 2, "the retry does not wait for a month");
-    rig.expect(id(&rig.runs_of(often).await?[0])?, "skipped", "3 due times from").await?;
+    rig.expect(id(&rig.runs_of(often).await?[0])?, "skipped", "missed_until_clock_step").await?;
     rig.jump(HOUR - 10 * SECOND).await?;
     let runs = rig.runs_of(daily).await?;
-    rig.expect(id(&runs[0])?, "skipped", "no due time was missed").await?;
+    rig.expect(id(&runs[0])?, "skipped", "clock_was_ahead").await?;
     assert_eq!(
         (&runs[1]["due_at"], &runs[1]["state"]),
         (&json!("2027-01-01T02:00:00Z"), &json!("queued"))

@@ -21,7 +21,7 @@ async fn max_concurrent_holds_across_executors_and_admins(engine: Engine) -> Res
         each(&rig.runs_of(job).await?, "state"),
         json!(["queued", "queued", "waiting", "waiting"])
     );
-    rig.expect(runs[3], "waiting", "max_concurrent is 2").await?;
+    rig.expect(runs[3], "waiting", "waiting_for_slot").await?;
     admins[1].finish(runs[1], 500, "").await?;
     assert_eq!(
         each(&rig.runs_of(job).await?, "state"),
@@ -36,13 +36,13 @@ async fn round_robin_does_not_overlap_a_job_that_discards_or_covers() -> Result<
     let _executors: [_; 2] = rig.executors().await?;
     let job = rig.job("discard", json!({"max_concurrent": 1, "blocking": "discard_later"})).await?;
     rig.trigger(job).await?;
-    rig.expect(rig.trigger(job).await?, "skipped", "max_concurrent of 1").await?;
+    rig.expect(rig.trigger(job).await?, "skipped", "discarded_at_limit").await?;
 
     let job = rig.job("cover", json!({"max_concurrent": 1, "blocking": "cover_early"})).await?;
     let (early, late) = (rig.trigger(job).await?, rig.trigger(job).await?);
-    rig.expect(late, "waiting", "waiting for a slot").await?;
+    rig.expect(late, "waiting", "waiting_for_slot").await?;
     rig.finish(early, 500, "interrupted").await?;
-    rig.expect(early, "killed", &format!("covered by run {late}")).await?;
+    rig.expect_saying(early, "killed", &format!("covered by run {late}")).await?;
     rig.expect(late, "queued", "").await.map(drop)
 }
 
@@ -82,7 +82,7 @@ async fn a_stuck_jobs_backlog_has_a_cap_and_is_not_called_running() -> Result<()
             (count("running").await?, count(backlog_state).await?, count("skipped").await?),
             (1, cap, 3)
         );
-        rig.expect(
+        rig.expect_saying(
             id(&rig.runs_of(job).await?[cap + 3])?,
             "skipped",
             &format!("{cap} runs of the job are already"),

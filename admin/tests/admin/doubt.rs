@@ -23,7 +23,7 @@ async fn a_stock_executor_whose_reply_is_dropped_is_never_sent_the_run_again() -
         .trigger(rig.job("job", json!({"routing": "first", "retry": {"count": 3}})).await?)
         .await?;
     rig.watch_for(600).await?;
-    rig.expect(run, "waiting", "may or may not have reached").await?;
+    rig.expect(run, "waiting", "in_doubt").await?;
     rig.finish(run, 200, "").await?;
     rig.expect(run, "succeeded", "").await?;
     assert_eq!((first.received(), second.received()), (vec![run], vec![]));
@@ -74,9 +74,9 @@ async fn an_idle_stock_executor_loses_a_run_with_what_it_could_tell() -> Result<
         executor.script().log = log;
         let run = rig.trigger(rig.job("job", json!({})).await?).await?;
         rig.watch_for(90).await?;
-        rig.expect(run, "running", "is idle").await?;
+        rig.expect(run, "running", "idle_without_result").await?;
         rig.watch_for(30).await?;
-        rig.expect(run, "lost", evidence).await?;
+        rig.expect_saying(run, "lost", evidence).await?;
     }
     Ok(())
 }
@@ -91,7 +91,7 @@ async fn a_stock_executor_that_is_never_idle_loses_a_run_once_a_later_one_succee
     rig.watch_for(20).await?;
     rig.finish(rig.trigger(job).await?, 200, "").await?;
     rig.watch_for(120).await?;
-    rig.expect(forgotten, "lost", "has gone on to other runs").await.map(drop)
+    rig.expect(forgotten, "lost", "overtaken").await.map(drop)
 }
 
 #[tokio::test]
@@ -104,7 +104,7 @@ async fn a_silent_stock_executor_loses_its_run_only_once_it_has_left() -> Result
     rig.expect(run, "running", "").await?;
     rig.xxl(DEREGISTER, TOKEN, registration(GROUP, &address)).await?;
     rig.watch_for(120).await?;
-    rig.expect(run, "lost", "stopped answering").await.map(drop)
+    rig.expect(run, "lost", "executor_silent").await.map(drop)
 }
 
 #[tokio::test]
@@ -147,8 +147,8 @@ async fn a_dead_native_executor_loses_its_run_within_30_s_and_the_retry_goes_els
 #[tokio::test]
 async fn a_run_that_the_journal_or_the_database_forgot_is_lost_at_the_next_probe() -> Result<()> {
     for (phase, state, reason) in [
-        ("unknown", "lost", "lost its journal"),
-        ("acknowledged", "lost", "the database does not have it"),
+        ("unknown", "lost", "journal_lost"),
+        ("acknowledged", "lost", "result_not_stored"),
         ("finished", "queued", ""),
     ] {
         let rig = Rig::start(Sqlite).await?;
@@ -212,9 +212,9 @@ async fn a_stock_executor_that_only_refuses_is_not_taken_for_busy() -> Result<()
             rig.xxl(DEREGISTER, TOKEN, registration(GROUP, &executor.address)).await?;
         }
         rig.watch_for(30).await?;
-        rig.expect(run, "running", "wrong token").await?;
+        rig.expect_saying(run, "running", "wrong token").await?;
         rig.watch_for(seconds - 30).await?;
-        rig.expect(run, "lost", "wrong token").await?;
+        rig.expect_saying(run, "lost", "wrong token").await?;
     }
     Ok(())
 }
@@ -225,7 +225,7 @@ async fn a_trigger_that_reached_a_stock_executor_late_is_not_lost() -> Result<()
     let [executor] = rig.executors().await?;
     let run = rig.trigger(rig.job("job", json!({})).await?).await?;
     rig.watch_for(25).await?;
-    rig.expect(run, "running", "is idle").await?;
+    rig.expect(run, "running", "idle_without_result").await?;
     executor.script().busy = true;
     rig.watch_for(200).await?;
     assert!(rig.expect(run, "running", "").await?["reason"].is_null());
@@ -249,7 +249,7 @@ async fn killing_a_run_goes_after_an_attempt_that_was_lost_to_silence() -> Resul
         assert_eq!(rig.run(run).await?["attempts"][0]["state"], "lost");
         executor.script().is_a_stranger = !comes_back;
         rig.act(&format!("/runs/{run}/kill")).await?;
-        rig.expect(run, "running", "stopping").await?;
+        rig.expect_saying(run, "running", "stopping").await?;
         assert_eq!(executor.script().kills, usize::from(comes_back));
         if comes_back {
             let date = executor.last_trigger()?.log_date_time;
@@ -277,5 +277,5 @@ async fn a_failure_is_not_taken_for_the_work_of_a_cover_that_was_refused() -> Re
     executor.script().refusal = Some(json!({"code": 500, "msg": "no"}));
     rig.trigger(job).await?;
     rig.finish(first, 500, "disk full").await?;
-    rig.expect(first, "failed", "disk full").await.map(drop)
+    rig.expect_saying(first, "failed", "disk full").await.map(drop)
 }

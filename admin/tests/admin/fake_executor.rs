@@ -35,6 +35,8 @@ pub struct Script {
     pub log: Vec<String>,
     /// It tells the length of its log, as a native executor does.
     pub counts_lines: bool,
+    /// It also tells that retention has removed some of those lines.
+    pub has_gaps: bool,
     /// How many more pages of its log it gives before it fails.
     pub pages_left: Option<usize>,
     /// It takes each trigger, but what comes back is no reply.
@@ -147,7 +149,9 @@ async fn answer(
         wire::route::LOG if script.pages_left == Some(0) => json!({"code": 500, "msg": "no log"}),
         wire::route::LOG => {
             script.pages_left = script.pages_left.map(|pages| pages - 1);
-            let extent = script.counts_lines.then(|| json!({"lines": script.log.len()}));
+            let extent = script
+                .counts_lines
+                .then(|| json!({"lines": script.log.len(), "hasGaps": script.has_gaps}));
             let from = body["fromLineNum"].as_u64().unwrap_or(1) as usize;
             let page: Vec<_> = script.log.iter().skip(from - 1).take(1_000).cloned().collect();
             let to = from + page.len() - 1;

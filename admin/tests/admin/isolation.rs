@@ -33,7 +33,7 @@ async fn many_large_params_and_messages_fit_any_packet(engine: Engine) -> Result
     let failure = |attempt| json!({"logId": attempt, "handleCode": 500, "handleMsg": large});
     let reply = rig.xxl(wire::route::CALLBACK, TOKEN, sent.iter().map(failure).collect()).await?;
     assert_eq!(reply["code"], 200, "{reply}");
-    rig.expect(sent[139], "failed", "\"\"").await.map(drop)
+    rig.expect_saying(sent[139], "failed", "\"\"").await.map(drop)
 }
 
 on_each_database!(a_job_that_cannot_be_read_fails_alone);

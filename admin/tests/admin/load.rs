@@ -44,7 +44,7 @@ async fn a_reply_that_would_swell_when_parsed_is_refused_first() -> Result<()> {
     let [executor] = rig.executors().await?;
     executor.script().refusal = Some(json!({"code": 500, "msg": vec![0; 2_100_000]}));
     let run = rig.trigger(rig.job("job", json!({})).await?).await?;
-    rig.expect(run, "waiting", "JSON values").await.map(drop)
+    rig.expect_saying(run, "waiting", "JSON values").await.map(drop)
 }
 
 /// Each transaction on runs asks this, so it stands in for a bug inside one.
@@ -88,7 +88,7 @@ async fn another_admin_sends_no_run_into_the_path_of_a_stock_kill(engine: Engine
     let shut = gate.write().await;
     rig.post(&format!("/runs/{killed}/kill"), Value::Null).await?;
     let newer = id(&peer.post(&format!("/jobs/{job}/trigger"), Value::Null).await?)?;
-    peer.expect(newer, "waiting", "until a kill of the job has reached").await?;
+    peer.expect(newer, "waiting", "waiting_for_kill").await?;
     drop(shut);
     rig.run_for(1).await?;
     assert_eq!(executor.received(), [killed, newer]);
@@ -128,5 +128,5 @@ async fn an_admin_that_is_behind_asks_less_often_about_queued_runs() -> Result<(
     executor.crash().await?;
     rig.jump(MINUTE).await?;
     rig.watch_for(25).await?;
-    rig.expect(run, "lost", "stopped answering").await.map(drop)
+    rig.expect(run, "lost", "executor_silent").await.map(drop)
 }

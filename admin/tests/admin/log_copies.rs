@@ -50,6 +50,21 @@ async fn a_job_says_which_of_its_logs_outlive_the_executor() -> Result<()> {
     Ok(())
 }
 
+#[tokio::test]
+async fn the_copy_is_shown_once_the_executor_has_removed_lines() -> Result<()> {
+    let rig = Rig::start(Sqlite).await?;
+    let [executor] = rig.executors().await?;
+    executor.script().counts_lines = true;
+    executor.script().log = vec!["disk full".into()];
+    let run = rig.trigger(rig.job("job", json!({})).await?).await?;
+    rig.finish(run, 500, "").await?;
+    copy_logs(&rig).await?;
+    executor.script().log = vec!["(lines 1 to 1 are no longer on the disk)".into()];
+    executor.script().has_gaps = true;
+    assert_eq!(log(&rig, run).await?.as_deref(), Some("disk full\n"));
+    Ok(())
+}
+
 on_each_database!(a_long_log_keeps_its_start_and_end_until_the_run_is_pruned);
 async fn a_long_log_keeps_its_start_and_end_until_the_run_is_pruned(engine: Engine) -> Result<()> {
     let rig = Rig::start(engine).await?;
@@ -144,7 +159,7 @@ async fn a_refused_run_has_an_empty_log_and_nothing_to_copy() -> Result<()> {
     executor.script().refusal = Some(json!({"code": 500, "msg": "job handler [work] not found."}));
     executor.script().pages_left = Some(0);
     let run = rig.trigger(rig.job("job", json!({})).await?).await?;
-    rig.expect(run, "failed", "not found").await?;
+    rig.expect_saying(run, "failed", "not found").await?;
     assert_eq!(log(&rig, run).await?.as_deref(), Some(""));
     copy_logs(&rig).await?;
     assert_eq!(rig.node().store.read().await?.earliest_copy_order_at().await?, None);

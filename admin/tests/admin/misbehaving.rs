@@ -55,7 +55,7 @@ async fn a_kill_that_is_refused_is_sent_again_and_never_reads_killed() -> Result
         assert_eq!(executor.script().kills, kills);
     }
     rig.watch_for(120).await?;
-    rig.expect(run, "lost", "refused the kill: cannot kill").await.map(drop)
+    rig.expect_saying(run, "lost", "refused the kill: cannot kill").await.map(drop)
 }
 
 #[tokio::test]
@@ -79,7 +79,7 @@ async fn a_native_run_of_which_nothing_is_said_ends() -> Result<()> {
     executor.script().gives_no_status = true;
     let run = rig.trigger(rig.job("job", json!({})).await?).await?;
     rig.watch_for(180).await?;
-    rig.expect(run, "lost", "says nothing of it").await.map(drop)
+    rig.expect(run, "lost", "no_status").await.map(drop)
 }
 
 #[tokio::test]
@@ -161,7 +161,7 @@ async fn a_refused_kill_leaves_the_jobs_other_runs_their_retries() -> Result<()>
     rig.watch_for(120).await?;
     rig.expect(runs[0], "waiting", "").await?;
     rig.expect(runs[1], "running", "").await?;
-    rig.expect(runs[2], "lost", "refused the kill").await.map(drop)
+    rig.expect_saying(runs[2], "lost", "refused the kill").await.map(drop)
 }
 
 #[tokio::test]
@@ -185,11 +185,11 @@ async fn a_lost_run_that_is_handed_back_is_known_not_to_have_started() -> Result
     let run = rig.trigger(rig.job("job", json!({})).await?).await?;
     executor.crash().await?;
     rig.watch_for(60).await?;
-    rig.expect(run, "lost", "stopped answering").await?;
+    rig.expect(run, "lost", "executor_silent").await?;
     let ending = json!({"outcome": "returned", "finishedAt": START});
     let result = json!([{"logId": run, "handleCode": 500, "belfry": ending}]);
     rig.xxl(wire::route::CALLBACK, TOKEN, result).await?;
-    rig.expect(run, "failed", "it never started").await.map(drop)
+    rig.expect(run, "failed", "never_started").await.map(drop)
 }
 
 #[tokio::test]

@@ -192,8 +192,16 @@ impl Rig {
         self.get(&format!("/runs/{run}")).await
     }
 
-    /// Checks the run's state, and that its reason holds `reason`.
-    pub async fn expect(&self, run: i64, state: &str, reason: &str) -> Result<Value> {
+    /// Checks the run's state, and the code of its reason unless that is empty here.
+    pub async fn expect(&self, run: i64, state: &str, code: &str) -> Result<Value> {
+        let run = self.run(run).await?;
+        let holds = run["state"] == state && (code.is_empty() || run["reason_code"] == code);
+        ensure!(holds, "expected {state} for {code:?}, but found {run:#}");
+        Ok(run)
+    }
+
+    /// For what a code does not tell, such as an executor's own words or who killed the run.
+    pub async fn expect_saying(&self, run: i64, state: &str, reason: &str) -> Result<Value> {
         let run = self.run(run).await?;
         let holds = run["state"] == state && text(&run["reason"]).contains(reason);
         ensure!(holds, "expected {state} for {reason:?}, but found {run:#}");

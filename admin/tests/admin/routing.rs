@@ -103,7 +103,7 @@ async fn busyover_takes_the_first_that_is_idle_and_fails_when_none_is() -> Resul
         assert_eq!(places(&rig, job, &executors, 1).await?, [place]);
         executor.script().busy = true;
     }
-    rig.expect(rig.trigger(job).await?, "failed", "no executor is free").await.map(drop)
+    rig.expect(rig.trigger(job).await?, "failed", "none_idle").await.map(drop)
 }
 
 #[tokio::test]
@@ -137,7 +137,7 @@ async fn a_run_waits_for_an_executor_and_then_ends_with_exactly_that_reason() ->
     let job = rig.job("job", json!({})).await?;
     let run = rig.trigger(job).await?;
     rig.run_for(29).await?;
-    rig.expect(run, "waiting", "no executor is online").await?;
+    rig.expect(run, "waiting", "waiting_for_executor").await?;
     rig.run_for(1).await?;
     let ended = rig.expect(run, "failed", "").await?;
     assert_eq!(ended["reason"], "no executor is online in group billing");

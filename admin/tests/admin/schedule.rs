@@ -90,7 +90,7 @@ async fn a_due_time_that_a_pause_overtakes_is_recorded_as_skipped() -> Result<()
     let job = rig.job("job", json!({"schedule": every(10)})).await?;
     rig.clock.advance(10 * SECOND);
     rig.act(&format!("/jobs/{job}/pause")).await?;
-    rig.expect(id(&rig.runs_of(job).await?[0])?, "skipped", "token ann paused the job").await?;
+    rig.expect(id(&rig.runs_of(job).await?[0])?, "skipped", "paused_by").await?;
     assert!(executor.received().is_empty());
     Ok(())
 }

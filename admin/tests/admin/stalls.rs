@@ -136,7 +136,7 @@ async fn an_outage_does_not_use_up_the_wait_for_an_executor() -> Result<()> {
     let run = rig.trigger(rig.job("job", json!({})).await?).await?;
     rig.jump(45 * SECOND).await?;
     rig.run_for(20).await?;
-    rig.expect(run, "waiting", "no executor is online").await.map(drop)
+    rig.expect(run, "waiting", "waiting_for_executor").await.map(drop)
 }
 
 #[tokio::test]
@@ -146,7 +146,7 @@ async fn an_admin_that_is_late_at_each_look_still_ends_the_wait_for_an_executor(
     for _ in 0..8 {
         rig.jump(10 * SECOND).await?;
     }
-    rig.expect(run, "failed", "no executor is online").await.map(drop)
+    rig.expect(run, "failed", "no_executor").await.map(drop)
 }
 
 #[tokio::test]

@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::json;
 
-use crate::rig::{Rig, START, text};
+use crate::rig::{Rig, START, each, items, text};
 
 /// A job in UTC whose next time other rules have planned: at `first` hours after the start, with an
 /// offset of so many hours. Format 1 kept no offset.
@@ -81,11 +81,8 @@ async fn a_time_that_another_admins_rules_planned_is_answered_once(engine: Engin
     assert_eq!([hours(&rig, early).await?, hours(&rig, late).await?], [[10, 34], [5, 27]]);
     // 03:00 of the first day ran at 05:00 by this admin's rules, and is not offered to a backfill.
     let plan = rig.get(&format!("/jobs/{late}/due-times?from=2027-01-01&to=2027-01-02")).await?;
-    assert_eq!(
-        (plan["to_run"].as_i64(), plan["items"].as_array().map(Vec::len)),
-        (Some(0), Some(2)),
-        "{plan}"
-    );
+    let times = each(&items(&plan), "scheduled_for");
+    assert_eq!(times, json!(["2027-01-01T05:00:00Z", "2027-01-02T03:00:00Z"]));
     Ok(())
 }
 

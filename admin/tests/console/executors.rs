@@ -50,7 +50,8 @@ async fn an_executor_out_of_rotation_gets_only_what_is_sent_to_it_by_name(
 
     user.post(ROTATION, &[("out", &second.address)]).await?;
     let homeless = rig.trigger(job).await?;
-    rig.expect(homeless, "waiting", "every executor in group billing is out of rotation").await?;
+    rig.expect_saying(homeless, "waiting", "every executor in group billing is out of rotation")
+        .await?;
     user.post(ROTATION, &[("in", &first.address)]).await?;
     rig.run_for(1).await?;
     assert_eq!(first.received().last(), Some(&homeless));
@@ -103,7 +104,7 @@ async fn whoever_has_only_the_old_token_is_never_sent_the_new_one() -> Result<()
         .await?;
         user.post("/groups/billing/token/end-overlap", &[]).await?;
         assert!(!is_accepted(&rig, TOKEN).await?);
-        rig.expect(rig.trigger(job).await?, "waiting", "no executor is online").await?;
+        rig.expect(rig.trigger(job).await?, "waiting", "waiting_for_executor").await?;
         rig.jump(20 * SECOND).await?;
         assert_eq!(executor.received(), [held]);
         assert_eq!(executor.script().last_token, "");

@@ -56,7 +56,7 @@ async fn two_revisions_are_compared_and_one_is_reverted_to() -> Result<()> {
     rig.edit(1, json!({"params": "one\n二"})).await?;
     rig.edit(1, json!({"routing": "lru"})).await?;
     let last = user.get("/jobs/1/revisions/3").await?;
-    last.shows(200, &["<del>first</del>", "<ins>lru</ins>", "token ann"]);
+    last.shows(200, &["<del>First</del>", "<ins>Least recently used</ins>", "token ann"]);
     assert!(!last.html.contains("二") && !last.html.contains("/revert"));
     user.get("/jobs/1/revisions/3?from=1&to=2").await?.leads_to("/jobs/1/revisions/2?from=1");
     user.get("/jobs/1/revisions/1").await?.shows(200, &["<ins>nightly</ins>"]);
@@ -66,7 +66,7 @@ async fn two_revisions_are_compared_and_one_is_reverted_to() -> Result<()> {
     let back = user
         .get(&user.clone().get("/jobs/1").await?.between(r#"class="back" href=""#, "\"")?)
         .await?;
-    back.shows(200, &["<ins>first</ins>", "/jobs/1/revisions/2/revert"]);
+    back.shows(200, &["<ins>First</ins>", "/jobs/1/revisions/2/revert"]);
     let both = user.get("/jobs/1/revisions/1?from=3").await?;
     both.shows(200, &["<b>−</b><code>二</code>", "<b>+</b><code>two</code>"]);
     let revert = "/jobs/1/revisions/1/revert";
@@ -78,7 +78,9 @@ async fn two_revisions_are_compared_and_one_is_reverted_to() -> Result<()> {
     user.get("/jobs/1/revisions").await?.shows(200, &["Reverted to revision 1", "admin ·"]);
 
     user.post("/jobs/1/delete", &[]).await?;
-    user.get("/jobs/1/revisions/3").await?.shows(200, &["has been deleted", "<ins>lru</ins>"]);
+    user.get("/jobs/1/revisions/3")
+        .await?
+        .shows(200, &["has been deleted", "<ins>Least recently used</ins>"]);
     Ok(())
 }
 

@@ -11,6 +11,7 @@ mod rig;
 
 mod access;
 mod alarms;
+mod chinese;
 mod editors;
 mod executors;
 mod forms;

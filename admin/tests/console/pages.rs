@@ -145,7 +145,7 @@ async fn a_jobs_page_kills_all_its_runs_and_an_ended_session_says_that_nothing_c
     let run = rig.trigger(rig.job("job", json!({})).await?).await?;
     user.get("/jobs/1").await?.shows(200, &["/jobs/1/kill"]);
     user.post("/jobs/1/kill", &[]).await?.leads_to("/jobs/1");
-    rig.expect(run, "killed", "killed by admin, with all").await?;
+    rig.expect(run, "killed", "killed_with_all").await?;
 
     rig.clock.advance(belfry_admin::access::accounts::SESSION_LIFETIME);
     let refused = user.post("/jobs/1/pause", &[]).await?;

@@ -60,6 +60,7 @@ texts! {
     new_api_token: "New token", "新建令牌";
     token_name: "Name", "名称";
     token_name_hint: "What uses it. The audit log shows this name.", "标明用途，审计日志中会显示此名称。";
+    audited_command_line: "(command line)", "（命令行）";
     token_from_command_line: "Command line (administrator)", "命令行（管理员）";
     token_created: "Created", "创建时间";
     token_expires: "Expires", "过期时间";

@@ -105,7 +105,7 @@ texts! {
     delete_job_effect: "It fires no more. Runs that have started finish, and its history stays until it is pruned.", "任务将不再触发。已开始的运行会继续完成，历史记录保留至被清理。";
     definition: "Definition", "定义";
     revision: "Revision", "版本";
-    parents: "Parents", "父任务";
+    parents: "Parents", "上游任务";
     recent_runs: "Recent runs", "最近的运行";
     all_runs: "All its runs", "全部运行记录";
     kill_all: "Kill all runs", "终止全部运行";
@@ -125,9 +125,9 @@ texts! {
     cron: "Cron", "Cron";
     fixed_rate: "Fixed rate", "固定频率";
     manual: "Manual", "手动";
-    manual_hint: "Only a person, the API or a parent job starts it.", "仅由用户、API 或父任务启动。";
+    manual_hint: "Only a person, the API or a parent job starts it.", "仅由用户、API 或上游任务启动。";
     expression: "Expression", "表达式";
-    expression_hint: "Second, minute, hour, day, month, weekday: 0 30 2 * * ? is 02:30 every day.", "秒 分 时 日 月 周：0 30 2 * * ? 表示每天 02:30。";
+    expression_hint: "Second, minute, hour, day, month, weekday: 0 30 2 * * ? is 02:30 every day.", "秒 分 时 日 月 星期：0 30 2 * * ? 表示每天 02:30。";
     zone: "Time zone", "时区";
     interval_seconds: "Interval in seconds", "间隔（秒）";
     next_fires: "Next fire times", "接下来的触发时间";
@@ -179,7 +179,7 @@ texts! {
     children_hint: "Started when a run has succeeded. One on each line, as name or group/name.", "运行成功后启动。每行一个，格式为“名称”或“分组/名称”。";
     save_merged: "Save both", "合并保存";
     overwrite: "Overwrite", "覆盖保存";
-    job_draft: "A copy that is not turned on", "尚未启用的副本";
+    job_draft: "A copy that is not turned on", "尚未启用的草稿";
     job_was_deleted: "this job was deleted while you were editing it; saving creates it again, without its history", "在你编辑期间此任务已被删除；保存将重新创建它，但不含历史记录";
     bulk_add_tags: "Add tags", "添加标签";
     bulk_remove_tags: "Remove tags", "移除标签";

@@ -34,7 +34,7 @@ texts! {
     cause_schedule: "Schedule", "按计划";
     cause_misfire: "Missed due time", "错过的触发";
     cause_api: "API", "API";
-    cause_parent: "Parent", "父任务";
+    cause_parent: "Parent", "上游任务";
     reason: "Reason", "原因";
     due: "Due", "应触发";
     sent: "Sent", "已发送";

@@ -30,7 +30,10 @@ fn read(row: &Row) -> Result<ApiToken> {
 
 impl Conn {
     /// One user's or everyone's, newest first.
-    pub async fn api_tokens(&mut self, user: Option<UserId>) -> Result<Vec<ApiToken>> {
+    pub(in crate::access) async fn api_tokens(
+        &mut self,
+        user: Option<UserId>,
+    ) -> Result<Vec<ApiToken>> {
         let sql = format!("{TOKENS} WHERE COALESCE(user_id, 0) BETWEEN ? AND ? ORDER BY id DESC");
         self.all(&sql, &args![user.unwrap_or(0), user.unwrap_or(i64::MAX)], read).await
     }
@@ -42,20 +45,24 @@ impl Conn {
 
 impl Tx {
     /// The database gives it its id.
-    pub async fn add_api_token(&mut self, secret_hash: &str, token: &ApiToken) -> Result<()> {
+    pub(in crate::access) async fn add_api_token(
+        &mut self,
+        secret_hash: &str,
+        token: &ApiToken,
+    ) -> Result<()> {
         let row =
             args![secret_hash, token.user_id, &token.name, token.created_at, token.expires_at];
         self.insert("api_tokens (secret_hash, user_id, name, created_at, expires_at)", vec![row])
             .await
     }
 
-    pub async fn note_token_use(&mut self, id: i64, now: Millis) -> Result<()> {
+    pub(in crate::access) async fn note_token_use(&mut self, id: i64, now: Millis) -> Result<()> {
         self.execute("UPDATE api_tokens SET used_at = ? WHERE id = ?", &args![now, id])
             .await
             .map(drop)
     }
 
-    pub async fn delete_api_token(&mut self, id: i64) -> Result<()> {
+    pub(in crate::access) async fn delete_api_token(&mut self, id: i64) -> Result<()> {
         self.execute("DELETE FROM api_tokens WHERE id = ?", &args![id]).await.map(drop)
     }
 }

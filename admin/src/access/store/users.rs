@@ -47,18 +47,25 @@ impl Conn {
         self.one(&format!("{USERS} WHERE u.id = ?"), &args![id], read).await
     }
 
-    pub async fn user_named(&mut self, name: &str) -> Result<Option<User>> {
+    pub(in crate::access) async fn user_named(&mut self, name: &str) -> Result<Option<User>> {
         self.one(&format!("{USERS} WHERE u.name_key = ?"), &args![name_key(name)], read).await
     }
 
-    pub async fn session_user(&mut self, secret_hash: &str, now: Millis) -> Result<Option<User>> {
+    pub(in crate::access) async fn session_user(
+        &mut self,
+        secret_hash: &str,
+        now: Millis,
+    ) -> Result<Option<User>> {
         let sql = format!(
             "{USERS} JOIN sessions s ON s.user_id = u.id WHERE s.secret_hash = ? AND s.expires_at > ?"
         );
         self.one(&sql, &args![secret_hash, now], read).await
     }
 
-    pub async fn session_end(&mut self, secret_hash: &str) -> Result<Option<Millis>> {
+    pub(in crate::access) async fn session_end(
+        &mut self,
+        secret_hash: &str,
+    ) -> Result<Option<Millis>> {
         self.int("SELECT expires_at FROM sessions WHERE secret_hash = ?", &args![secret_hash]).await
     }
 }
@@ -73,27 +80,35 @@ impl Tx {
     }
 
     /// Ends the user's sessions too.
-    pub async fn set_password(&mut self, id: UserId, password_hash: &str) -> Result<()> {
+    pub(in crate::access) async fn set_password(
+        &mut self,
+        id: UserId,
+        password_hash: &str,
+    ) -> Result<()> {
         self.execute("UPDATE users SET password_hash = ? WHERE id = ?", &args![password_hash, id])
             .await?;
         self.execute("DELETE FROM sessions WHERE user_id = ?", &args![id]).await.map(drop)
     }
 
     /// Ends the user's sessions too.
-    pub async fn set_disabled(&mut self, id: UserId, disabled: bool) -> Result<()> {
+    pub(in crate::access) async fn set_disabled(
+        &mut self,
+        id: UserId,
+        disabled: bool,
+    ) -> Result<()> {
         self.execute("UPDATE users SET disabled = ? WHERE id = ?", &args![disabled, id]).await?;
         self.execute("DELETE FROM sessions WHERE user_id = ?", &args![id]).await.map(drop)
     }
 
     /// With the user's sessions and tokens.
-    pub async fn delete_user(&mut self, id: UserId) -> Result<()> {
+    pub(in crate::access) async fn delete_user(&mut self, id: UserId) -> Result<()> {
         self.execute("DELETE FROM users WHERE id = ?", &args![id]).await?;
         self.execute("DELETE FROM sessions WHERE user_id = ?", &args![id]).await?;
         self.execute("DELETE FROM api_tokens WHERE user_id = ?", &args![id]).await.map(drop)
     }
 
     /// False if the password has changed, or the user was disabled, since `user` was read.
-    pub async fn add_session(
+    pub(in crate::access) async fn add_session(
         &mut self,
         secret_hash: &str,
         user: &User,
@@ -110,12 +125,16 @@ impl Tx {
         Ok(true)
     }
 
-    pub async fn extend_session(&mut self, secret_hash: &str, expires_at: Millis) -> Result<()> {
+    pub(in crate::access) async fn extend_session(
+        &mut self,
+        secret_hash: &str,
+        expires_at: Millis,
+    ) -> Result<()> {
         let sql = "UPDATE sessions SET expires_at = ? WHERE secret_hash = ?";
         self.execute(sql, &args![expires_at, secret_hash]).await.map(drop)
     }
 
-    pub async fn delete_session(&mut self, secret_hash: &str) -> Result<()> {
+    pub(in crate::access) async fn delete_session(&mut self, secret_hash: &str) -> Result<()> {
         self.execute("DELETE FROM sessions WHERE secret_hash = ?", &args![secret_hash])
             .await
             .map(drop)

@@ -95,7 +95,7 @@ impl Incident {
             job: job_id.map(|_| self.name.clone()),
             owner: self.owner.clone(),
             reason: trouble.reason.english(),
-            reason_code: trouble.reason.code().map(str::to_owned),
+            reason_code: trouble.reason.main_code().map(str::to_owned),
             run_id: trouble.run_id,
             run_state: trouble.run_state,
             due_at: trouble.due_at.map(timestamp),

@@ -40,7 +40,7 @@ pub fn request(mut url: Url, secret: Option<&str>, message: &Message, now: Milli
 }
 
 pub fn verdict(reply: &Reply) -> Result<(), Failure> {
-    reply.by_code("DingTalk", ("errcode", "errmsg"), |code, _| match code {
+    reply.by_code(texts::channel_dingtalk(), ("errcode", "errmsg"), |code, _| match code {
         -1 => Meaning::Passing(texts::service_busy()),
         130101 | 410100 => Meaning::TooFast(PENALTY),
         // "sending too many messages per minute"

@@ -33,7 +33,7 @@ pub fn request(url: Url, secret: Option<&str>, message: &Message, now: Millis) -
 }
 
 pub fn verdict(reply: &Reply) -> Result<(), Failure> {
-    reply.by_code("Lark", ("code", "msg"), |code, said| match code {
+    reply.by_code(texts::channel_lark(), ("code", "msg"), |code, said| match code {
         // It counts by the minute, and also sheds load on the hour and the half hour.
         11232 => Meaning::TooFast(MINUTE),
         // The same code stands for a bad request and for too many.

@@ -18,7 +18,7 @@ pub fn request(url: Url, message: &Message) -> Request {
 }
 
 pub fn verdict(reply: &Reply) -> Result<(), Failure> {
-    reply.by_code("WeCom", ("errcode", "errmsg"), |code, _| match code {
+    reply.by_code(texts::channel_wecom(), ("errcode", "errmsg"), |code, _| match code {
         -1 => Meaning::Passing(texts::service_busy()),
         // It counts by the minute.
         45009 => Meaning::TooFast(MINUTE),

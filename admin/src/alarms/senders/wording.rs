@@ -120,10 +120,10 @@ impl<'a> Wording<'a> {
     }
 
     fn reason(&self, notice: &Notice, incident: &Summary) -> String {
-        notice
-            .reason
-            .as_ref()
-            .map_or_else(|| incident.reason.clone(), |reason| reason.render(self.t.locale))
+        notice.reason.as_ref().map_or_else(
+            || incident.reason.clone(),
+            |reason| reason.with_times(&|at| self.time(at)).render(self.t.locale),
+        )
     }
 
     /// In the order in which a short message keeps them.

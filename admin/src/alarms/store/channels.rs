@@ -23,12 +23,12 @@ impl Conn {
 }
 
 impl Tx {
-    pub async fn save_channel(&mut self, channel: &Channel) -> Result<()> {
+    pub(in crate::alarms) async fn save_channel(&mut self, channel: &Channel) -> Result<()> {
         let row = args![channel.id, Arg::json(&channel.spec)];
         self.upsert("channels (id, spec)", "id", &["spec"], vec![row]).await
     }
 
-    pub async fn delete_channel(&mut self, id: ChannelId) -> Result<()> {
+    pub(in crate::alarms) async fn delete_channel(&mut self, id: ChannelId) -> Result<()> {
         self.execute("DELETE FROM channels WHERE id = ?", &args![id]).await.map(drop)
     }
 }

@@ -20,7 +20,11 @@ fn read(row: &Row) -> Result<Deadline> {
 
 impl Conn {
     /// The oldest first.
-    pub async fn passed_deadlines(&mut self, now: Millis, limit: usize) -> Result<Vec<Deadline>> {
+    pub(in crate::alarms) async fn passed_deadlines(
+        &mut self,
+        now: Millis,
+        limit: usize,
+    ) -> Result<Vec<Deadline>> {
         let sql = format!("{SELECT} WHERE check_at <= ? ORDER BY check_at LIMIT ?");
         self.all(&sql, &args![now, limit], read).await
     }
@@ -31,14 +35,17 @@ impl Conn {
 }
 
 impl Tx {
-    pub async fn add_deadlines(&mut self, deadlines: &[Deadline]) -> Result<()> {
+    pub(in crate::alarms) async fn add_deadlines(&mut self, deadlines: &[Deadline]) -> Result<()> {
         let row = |d: &Deadline| args![d.job_id, d.run_id, d.kind.as_str(), d.since, d.check_at];
         let table = "deadlines (job_id, run_id, kind, since, check_at)";
         self.insert(table, deadlines.iter().map(row).collect()).await
     }
 
     /// The caller holds their jobs' locks.
-    pub async fn delete_deadlines(&mut self, deadlines: &[Deadline]) -> Result<()> {
+    pub(in crate::alarms) async fn delete_deadlines(
+        &mut self,
+        deadlines: &[Deadline],
+    ) -> Result<()> {
         let ids: Vec<_> = deadlines.iter().map(|deadline| deadline.id).collect();
         self.execute_in("DELETE FROM deadlines WHERE id IN ({ids})", &ids).await
     }

@@ -32,7 +32,10 @@ impl Conn {
         self.all(sql, &args![limit], |row| Ok((row.int(0)?, row.json(1)?))).await
     }
 
-    pub async fn incidents(&mut self, ids: &[IncidentId]) -> Result<Vec<Incident>> {
+    pub(in crate::alarms) async fn incidents(
+        &mut self,
+        ids: &[IncidentId],
+    ) -> Result<Vec<Incident>> {
         self.all_in("SELECT details FROM incidents WHERE id IN ({ids})", &[], ids, |row| {
             row.json(0)
         })
@@ -40,7 +43,10 @@ impl Conn {
     }
 
     /// The open incident of each, or else its newest if it has had one.
-    pub async fn latest_incidents(&mut self, subjects: &[Subject]) -> Result<Vec<Incident>> {
+    pub(in crate::alarms) async fn latest_incidents(
+        &mut self,
+        subjects: &[Subject],
+    ) -> Result<Vec<Incident>> {
         let (mut jobs, mut groups) = (Vec::new(), Vec::new());
         for subject in subjects {
             match *subject {
@@ -56,13 +62,17 @@ impl Conn {
         self.incidents(&ids).await
     }
 
-    pub async fn open_outages(&mut self) -> Result<Vec<Incident>> {
+    pub(in crate::alarms) async fn open_outages(&mut self) -> Result<Vec<Incident>> {
         let sql = "SELECT details FROM incidents WHERE job_id = 0 AND closed_at = 0";
         self.all(sql, &[], |row| row.json(0)).await
     }
 
     /// Those whose open incident has a reminder or its end due.
-    pub async fn subjects_to_wake(&mut self, now: Millis, limit: usize) -> Result<Vec<Subject>> {
+    pub(in crate::alarms) async fn subjects_to_wake(
+        &mut self,
+        now: Millis,
+        limit: usize,
+    ) -> Result<Vec<Subject>> {
         let sql = "SELECT job_id, group_id FROM incidents WHERE wake_at BETWEEN 0 AND ? ORDER BY wake_at LIMIT ?";
         self.all(sql, &args![now, limit], |row| {
             Ok(match row.int(0)? {
@@ -74,7 +84,7 @@ impl Conn {
     }
 
     /// Newest first, from the one before `before`.
-    pub async fn list_incidents(
+    pub(in crate::alarms) async fn list_incidents(
         &mut self,
         filter: &IncidentFilter,
         before: Option<IncidentId>,
@@ -97,20 +107,23 @@ impl Conn {
 }
 
 impl Tx {
-    pub async fn add_signals(&mut self, signals: &[Signal]) -> Result<()> {
+    pub(in crate::alarms) async fn add_signals(&mut self, signals: &[Signal]) -> Result<()> {
         let rows = signals.iter().map(|signal| [Arg::json(signal)]).collect();
         self.insert("alarm_signals (details)", rows).await
     }
 
     /// Deletes them, and says which were still there. The caller holds the incidents' lock.
-    pub async fn take_signals(&mut self, ids: &[i64]) -> Result<Vec<i64>> {
+    pub(in crate::alarms) async fn take_signals(&mut self, ids: &[i64]) -> Result<Vec<i64>> {
         let sql = "SELECT id FROM alarm_signals WHERE id IN ({ids})";
         let found = self.all_in(sql, &[], ids, |row| row.int(0)).await?;
         self.execute_in("DELETE FROM alarm_signals WHERE id IN ({ids})", &found).await?;
         Ok(found)
     }
 
-    pub async fn save_incidents(&mut self, incidents: &[&Incident]) -> Result<()> {
+    pub(in crate::alarms) async fn save_incidents(
+        &mut self,
+        incidents: &[&Incident],
+    ) -> Result<()> {
         let row = |incident: &&Incident| {
             let job_id = incident.subject.job_id().unwrap_or(0);
             let closed_at = incident.closed_at.unwrap_or(0);

@@ -42,7 +42,10 @@ fn read(row: &Row) -> Result<Delivery> {
 
 impl Conn {
     /// Those that have messages waiting and may be sent one, the longest neglected first.
-    pub async fn ready_recipients(&mut self, now: Millis) -> Result<Vec<Recipient>> {
+    pub(in crate::alarms) async fn ready_recipients(
+        &mut self,
+        now: Millis,
+    ) -> Result<Vec<Recipient>> {
         let sql = "SELECT w.channel_id, w.address \
                    FROM (SELECT DISTINCT channel_id, address FROM deliveries WHERE state = 'waiting') w \
                    LEFT JOIN recipients r ON r.channel_id = w.channel_id AND r.address = w.address \
@@ -51,7 +54,7 @@ impl Conn {
     }
 
     /// The oldest first.
-    pub async fn waiting_for(
+    pub(in crate::alarms) async fn waiting_for(
         &mut self,
         recipient: &Recipient,
         limit: usize,
@@ -76,7 +79,7 @@ impl Conn {
     }
 
     /// Newest first, from the one before `before`.
-    pub async fn deliveries(
+    pub(in crate::alarms) async fn deliveries(
         &mut self,
         of: DeliveriesOf,
         before: Option<i64>,
@@ -95,7 +98,10 @@ impl Conn {
 }
 
 impl Tx {
-    pub async fn add_deliveries(&mut self, deliveries: &[Delivery]) -> Result<()> {
+    pub(in crate::alarms) async fn add_deliveries(
+        &mut self,
+        deliveries: &[Delivery],
+    ) -> Result<()> {
         let mut rows = Vec::new();
         for delivery in deliveries {
             let [channel, address] = key(&delivery.recipient);
@@ -115,7 +121,7 @@ impl Tx {
     }
 
     /// Notes a try of those that are still waiting. The caller holds their recipient's lock.
-    pub async fn note_try(
+    pub(in crate::alarms) async fn note_try(
         &mut self,
         ids: &[i64],
         state: DeliveryState,
@@ -127,7 +133,10 @@ impl Tx {
         self.all_in(sql, &args![state.as_str(), problem, now], ids, |_| Ok(())).await.map(drop)
     }
 
-    pub async fn lock_recipient(&mut self, recipient: &Recipient) -> Result<Pace> {
+    pub(in crate::alarms) async fn lock_recipient(
+        &mut self,
+        recipient: &Recipient,
+    ) -> Result<Pace> {
         let [channel, address] = key(recipient);
         let row = args![channel, address, 0_i64, "{}"];
         let table = "recipients (channel_id, address, not_before, pace)";
@@ -138,7 +147,11 @@ impl Tx {
         pace.ok_or_else(|| StoreError::Corrupt("a recipient has vanished".into()))
     }
 
-    pub async fn save_pace(&mut self, recipient: &Recipient, pace: &Pace) -> Result<()> {
+    pub(in crate::alarms) async fn save_pace(
+        &mut self,
+        recipient: &Recipient,
+        pace: &Pace,
+    ) -> Result<()> {
         let sql = format!(
             "UPDATE recipients SET not_before = ?, broken_since = ?, pace = ? WHERE {OF_RECIPIENT}"
         );
@@ -148,7 +161,10 @@ impl Tx {
     }
 
     /// Drops what waits for it, and its health.
-    pub async fn forget_recipient(&mut self, recipient: &Recipient) -> Result<()> {
+    pub(in crate::alarms) async fn forget_recipient(
+        &mut self,
+        recipient: &Recipient,
+    ) -> Result<()> {
         self.execute(&format!("DELETE FROM recipients WHERE {OF_RECIPIENT}"), &key(recipient))
             .await?;
         let sql = format!(

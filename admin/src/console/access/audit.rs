@@ -2,6 +2,7 @@
 
 use belfry_web::views::access::{AuditLog, AuditRow};
 
+use crate::access::accounts::COMMAND_LINE;
 use crate::audit::event::{Action, Entry};
 use crate::audit::{self, AuditFilter};
 use crate::console::PAGE_SIZE;
@@ -10,6 +11,7 @@ use crate::console::present::{self, Label};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show};
 use crate::executors::groups;
+use crate::history::clearing::ALL_GROUPS;
 
 pub async fn list(user: User, Typed(form): Typed) -> Reply {
     let (node, actor, t) = (user.node(), &user.actor, user.f.t);
@@ -48,10 +50,13 @@ fn row(user: &User, Entry { id, at, actor, audit_event }: Entry) -> AuditRow {
     AuditRow {
         id,
         at: user.time(at),
-        actor,
+        actor: if actor == COMMAND_LINE { t.audited_command_line().to_owned() } else { actor },
         action: audit_event.action.label(t),
         is_alarming: audit_event.action == Action::SignInRefused,
-        subject: audit_event.subject,
+        subject: match (audit_event.action, audit_event.subject.as_str()) {
+            (Action::HistoryClear, ALL_GROUPS) => t.all_groups().to_owned(),
+            _ => audit_event.subject,
+        },
         subject_path: job.map(|job| format!("/jobs/{job}")),
         detail: user.say(audit_event.detail),
         outcome: run.or(revision),

@@ -14,9 +14,10 @@ use crate::access::{tokens, users};
 use crate::base::input::name_key;
 use crate::base::{GroupId, Invalid, UserId};
 use crate::console::forms::{self, Typed};
+use crate::console::present::{self, Label};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show, show_as};
-use crate::console::{PAGE_SIZE, conflict, present};
+use crate::console::{PAGE_SIZE, conflict};
 use crate::error;
 use crate::executors::groups;
 use crate::texts::{self, Text};
@@ -74,6 +75,11 @@ fn check_for_clash(
     conflict::merge(&mut merged, Some(&form_of(seen)), &form_of(stored), |field| field);
     if merged.theirs.is_empty() {
         return Ok(());
+    }
+    for value in merged.theirs.values_mut() {
+        if let Ok(role) = value.parse::<Role>() {
+            *value = role.label(user.f.t).to_owned();
+        }
     }
     merged.set("seen", json!(stored));
     *form = merged;

@@ -27,7 +27,8 @@ pub fn between(old: Option<&JobSpec>, new: &JobSpec, t: &Messages) -> Changes {
     let (old, new) = (old.map(job_form::write).unwrap_or_default(), job_form::write(new));
     let changed = |field: &str| {
         let (label, before, after) = (t.field_label(field)?, old.value(field), new.value(field));
-        (before != after).then(|| ValueChange { label, before: before.into(), after: after.into() })
+        let shown = |value| job_form::value_label(field, value, t).to_owned();
+        (before != after).then(|| ValueChange { label, before: shown(before), after: shown(after) })
     };
     Changes {
         values: VALUES.split_whitespace().filter_map(changed).collect(),

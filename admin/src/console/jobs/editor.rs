@@ -129,6 +129,9 @@ async fn editor(
     if groups.is_empty() && !user.actor.is_administrator() {
         return Err(Error::Forbidden(texts::needs_role_somewhere(Need::Edit.words())).into());
     }
+    for (field, value) in &mut form.theirs {
+        *value = job_form::value_label(field, value, t).to_owned();
+    }
     let may_script = match stored {
         Some(view) => user.may(view.job.group_id).script,
         None => groups.iter().any(|view| user.may(view.group.id).script),

@@ -1,13 +1,19 @@
 //! Between a job and the editor's fields.
 
+use std::str::FromStr;
+
 use belfry_web::{Form, Messages};
 
 use crate::base::Invalid;
 use crate::base::input::quote;
-use crate::calendars::calendar::CalendarUse;
+use crate::calendars::calendar::{CalendarUse, DaysOff};
 use crate::console::conflict;
 use crate::console::forms::{self, items, lines, number, word};
-use crate::jobs::job::{After, Alarm, JobSpec, Language, Retry, Task};
+use crate::console::present::Label;
+use crate::executors::routing::Routing;
+use crate::jobs::job::{
+    After, Alarm, Blocking, CopyLogs, JobSpec, Language, Misfire, Retry, Task, When,
+};
 use crate::schedules::schedule::Schedule;
 use crate::texts;
 
@@ -188,6 +194,29 @@ pub fn accept_overwrite(form: &mut Form) {
 
 pub fn merge(form: &mut Form, base: Option<&JobSpec>, stored: &JobSpec) {
     conflict::merge(form, base.map(write).as_ref(), &write(stored), unit);
+}
+
+/// A field's value as the editor's list words it.
+pub fn value_label<'a>(field: &str, value: &'a str, t: &Messages) -> &'a str {
+    fn label<T: FromStr + Label>(value: &str, t: &Messages) -> Option<&'static str> {
+        value.parse().ok().map(|value: T| value.label(t))
+    }
+    let label = match (field, value) {
+        ("routing", _) => label::<Routing>(value, t),
+        ("blocking", _) => label::<Blocking>(value, t),
+        ("misfire", _) => label::<Misfire>(value, t),
+        ("copy_logs", _) => label::<CopyLogs>(value, t),
+        ("after.when", _) => label::<When>(value, t),
+        ("calendar.days_off", _) => label::<DaysOff>(value, t),
+        ("task.type", "handler") => Some(t.handler()),
+        ("task.type", "script") => Some(t.script()),
+        ("schedule.type", "fixed_rate") => Some(t.fixed_rate()),
+        ("schedule.type", "fixed_delay") => Some(t.fixed_delay()),
+        ("schedule.type", "once") => Some(t.once()),
+        ("schedule.type", "manual") => Some(t.manual()),
+        _ => None,
+    };
+    label.unwrap_or(value)
 }
 
 /// The fields of a schedule, or of a task, make sense only together.

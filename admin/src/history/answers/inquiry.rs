@@ -302,8 +302,9 @@ impl Inquiry<'_> {
         Ok(Finding::new(Verdict::Paused, explanation, timing))
     }
 
-    fn text(&self, at: Millis) -> String {
-        rfc3339(timestamp(at), self.current.zone().unwrap_or(&self.node.settings.default_zone))
+    fn text(&self, at: Millis) -> Text {
+        let zone = self.current.zone().unwrap_or(&self.node.settings.default_zone);
+        texts::instant(rfc3339(timestamp(at), zone))
     }
 }
 

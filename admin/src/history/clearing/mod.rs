@@ -18,6 +18,8 @@ use crate::jobs;
 use crate::node::Node;
 use crate::texts;
 
+/// The subject of the audit entry for a clearing that names no group.
+pub const ALL_GROUPS: &str = "all groups";
 const MAX_UNFINISHED: i64 = 20;
 const KEPT: i64 = 100;
 /// For an estimate.
@@ -160,7 +162,7 @@ pub async fn order_matching(
     let directory = node.directory.current(&mut tx).await?;
     let name = request.subject.clone().unwrap_or_else(|| match &request.groups {
         Some(groups) => groups.iter().map(|&id| directory.app(id)).collect::<Vec<_>>().join(", "),
-        None => "all groups".to_owned(),
+        None => ALL_GROUPS.to_owned(),
     });
     let Request { group_id, job_id, asked_at, .. } = request;
     let audit_event =

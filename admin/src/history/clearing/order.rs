@@ -81,7 +81,7 @@ impl Filter {
         let spell = |at: Option<Millis>| at.map(|at| timestamp(at).to_string()).unwrap_or_default();
         let times = names.zip([self.fired, self.due].concat().into_iter().map(spell));
         let given = words.into_iter().chain(times).filter(|(_, value)| !value.is_empty());
-        given.map(|(name, value)| texts::about(name, &value))
+        given.map(|(name, value)| texts::field_value(name, &value))
     }
 }
 

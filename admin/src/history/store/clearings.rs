@@ -44,7 +44,7 @@ impl Conn {
     }
 
     /// Of all jobs, in the order of their ids.
-    pub async fn clearing_candidates_after(
+    pub(in crate::history) async fn clearing_candidates_after(
         &mut self,
         run: RunId,
         limit: usize,
@@ -58,23 +58,30 @@ impl Conn {
     }
 
     /// Newest first. Few are kept.
-    pub async fn clearings(&mut self) -> Result<Vec<Clearing>> {
+    pub(in crate::history) async fn clearings(&mut self) -> Result<Vec<Clearing>> {
         self.all(&format!("{SELECT} ORDER BY id DESC"), &[], read).await
     }
 
-    pub async fn unfinished_clearings(&mut self) -> Result<i64> {
+    pub(in crate::history) async fn unfinished_clearings(&mut self) -> Result<i64> {
         let sql = "SELECT COUNT(*) FROM clearings WHERE finished_at IS NULL";
         Ok(self.int(sql, &[]).await?.unwrap_or(0))
     }
 
     /// Deleted jobs count, as they may still have runs.
-    pub async fn jobs_with_history(&mut self, groups: Option<&[GroupId]>) -> Result<i64> {
+    pub(in crate::history) async fn jobs_with_history(
+        &mut self,
+        groups: Option<&[GroupId]>,
+    ) -> Result<i64> {
         let sql = format!("SELECT COUNT(*) FROM jobs WHERE 1 = 1{}", among("group_id", groups));
         Ok(self.int(&sql, &[]).await?.unwrap_or(0))
     }
 
     /// The first job from the id `from` on that the request covers.
-    pub async fn job_to_clear(&mut self, request: &Request, from: JobId) -> Result<Option<JobId>> {
+    pub(in crate::history) async fn job_to_clear(
+        &mut self,
+        request: &Request,
+        from: JobId,
+    ) -> Result<Option<JobId>> {
         if request.job_id.is_some() {
             return Ok(request.job_id.filter(|&job| job >= from));
         }
@@ -85,7 +92,11 @@ impl Conn {
 
 impl Tx {
     /// Also forgets the finished ones that are not among the last `kept`.
-    pub async fn add_clearing(&mut self, request: &Request, kept: i64) -> Result<()> {
+    pub(in crate::history) async fn add_clearing(
+        &mut self,
+        request: &Request,
+        kept: i64,
+    ) -> Result<()> {
         let row = [Arg::json(request), Arg::json(&Progress::default())];
         self.insert("clearings (request, progress)", vec![row]).await?;
         let newest = self.int("SELECT MAX(id) FROM clearings", &[]).await?.unwrap_or(0);
@@ -94,7 +105,7 @@ impl Tx {
     }
 
     /// The oldest unfinished one that no other admin is working on.
-    pub async fn lock_clearing(&mut self) -> Result<Option<Clearing>> {
+    pub(in crate::history) async fn lock_clearing(&mut self) -> Result<Option<Clearing>> {
         let lock = self.lock_clause("FOR UPDATE SKIP LOCKED");
         self.one(
             &format!("{SELECT} WHERE finished_at IS NULL ORDER BY id LIMIT 1 {lock}"),
@@ -104,7 +115,7 @@ impl Tx {
         .await
     }
 
-    pub async fn save_clearing(&mut self, clearing: &Clearing) -> Result<()> {
+    pub(in crate::history) async fn save_clearing(&mut self, clearing: &Clearing) -> Result<()> {
         let sql = "UPDATE clearings SET progress = ?, finished_at = ? WHERE id = ?";
         let progress = Arg::json(&clearing.progress);
         self.execute(sql, &args![progress, clearing.finished_at, clearing.id]).await.map(drop)

@@ -48,7 +48,7 @@ impl Conn {
     }
 
     /// Sums up the newest `limit` failures of `groups` since `since`.
-    pub async fn failure_hits(
+    pub(in crate::history) async fn failure_hits(
         &mut self,
         groups: Option<&[GroupId]>,
         since: Millis,
@@ -77,7 +77,7 @@ impl Conn {
 
 impl Tx {
     /// The caller holds the jobs' locks.
-    pub async fn save_streaks(
+    pub(in crate::history) async fn save_streaks(
         &mut self,
         failing: &[(JobId, Streak)],
         recovered: &[JobId],

@@ -13,7 +13,7 @@ impl Conn {
         self.all(&sql, &[], |row| Ok((row.word(0)?, row.int(1)?))).await
     }
 
-    pub async fn oldest_live_runs(
+    pub(in crate::history) async fn oldest_live_runs(
         &mut self,
         groups: Option<&[GroupId]>,
         limit: usize,
@@ -23,7 +23,7 @@ impl Conn {
     }
 
     /// The jobs of `groups` that are due soonest, whether to run or to be skipped.
-    pub async fn next_due_jobs(
+    pub(in crate::history) async fn next_due_jobs(
         &mut self,
         groups: Option<&[GroupId]>,
         limit: usize,

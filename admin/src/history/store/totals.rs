@@ -29,7 +29,7 @@ fn read(row: &Row) -> Result<(Millis, Totals)> {
 impl Conn {
     /// Each hour from `since` on in which runs of `groups`, or of any, were fired. Totals that are
     /// known only by the day are among them if `with_whole_days`.
-    pub async fn hourly_totals(
+    pub(in crate::history) async fn hourly_totals(
         &mut self,
         groups: Option<&[GroupId]>,
         since: Millis,
@@ -64,7 +64,7 @@ impl Tx {
     }
 
     /// Rows are locked in the order of their keys, so that two callers cannot deadlock.
-    pub async fn add_to_totals(
+    pub(in crate::history) async fn add_to_totals(
         &mut self,
         stripe: u8,
         changes: &BTreeMap<(GroupId, Millis), Totals>,

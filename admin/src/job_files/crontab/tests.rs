@@ -285,7 +285,7 @@ fn a_script_takes_its_secrets_from_the_environment_or_fails() {
     let job = &converted(crontab, false).jobs[0];
     let mut bash = Command::new("bash");
     bash.args(["-c", source(job)]).env("HOME", "/");
-    assert!(String::from_utf8(bash.output().unwrap().stderr).unwrap().contains("TOKEN: is not in"));
+    assert!(String::from_utf8(bash.output().unwrap().stderr).unwrap().contains(": is not in the"));
     bash.env("TOKEN", "t").envs((1..=4).map(|n| (format!("SECRET_{n}_ECHO"), format!("*  {n}"))));
     assert_eq!(bash.output().unwrap().stdout, b"t --pass=*  1 --pass=*  2 pass=*  3 x pass=*  4\n");
 }

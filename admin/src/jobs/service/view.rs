@@ -78,7 +78,12 @@ pub fn warnings(
     let found = [
         job.fault().map(texts::job_unreadable),
         spec.draft.then(texts::draft_never_starts),
-        loses_catch_up.then(|| texts::catch_up_is_dropped(spec.blocking.as_str())),
+        loses_catch_up.then(|| {
+            texts::catch_up_is_dropped(match spec.blocking {
+                Blocking::CoverEarly => texts::cover_early(),
+                _ => texts::discard_later(),
+            })
+        }),
         directory.get(job.group_id).and_then(|group| group.obstacle_to(&spec.task)),
         (never_runs && !is_due_again).then(texts::schedule_has_ended),
         (never_runs && is_due_again && spec.calendar.is_some() && !job.has_fixed_delay())

@@ -110,7 +110,11 @@ impl Conn {
         self.all_in(&format!("{ENTRIES} WHERE j.id IN ({{ids}})"), &[], ids, read_entry).await
     }
 
-    pub async fn job_named(&mut self, group_id: GroupId, name: &str) -> Result<Option<JobId>> {
+    pub(super) async fn job_named(
+        &mut self,
+        group_id: GroupId,
+        name: &str,
+    ) -> Result<Option<JobId>> {
         let sql = "SELECT id FROM jobs WHERE group_id = ? AND name_key = ?";
         self.int(sql, &args![group_id, name_key(name)]).await
     }
@@ -185,7 +189,7 @@ impl Conn {
         self.all(&format!("{LINKS} ORDER BY parent_id, child_id"), &[], read_link).await
     }
 
-    pub async fn draft_jobs(&mut self) -> Result<Vec<JobId>> {
+    pub(super) async fn draft_jobs(&mut self) -> Result<Vec<JobId>> {
         self.ints("SELECT job_id FROM draft_jobs", &[]).await
     }
 }
@@ -199,7 +203,7 @@ fn read_link(row: &Row) -> Result<Link> {
 
 impl Tx {
     /// Stores a new revision. The caller moves the job's cursor to it.
-    pub async fn save_job(&mut self, job: &Job, remark: &Text) -> Result<()> {
+    pub(super) async fn save_job(&mut self, job: &Job, remark: &Text) -> Result<()> {
         self.save_revisions(&[(job, remark)]).await
     }
 

@@ -68,7 +68,7 @@ impl JobParts {
 
 impl Conn {
     /// `groups` is `None` for all.
-    pub async fn count_jobs_with(
+    pub(in crate::jobs) async fn count_jobs_with(
         &mut self,
         groups: Option<&[GroupId]>,
         parts: &JobParts,
@@ -80,7 +80,7 @@ impl Conn {
     }
 
     /// Highest id first.
-    pub async fn jobs_with(
+    pub(in crate::jobs) async fn jobs_with(
         &mut self,
         groups: Option<&[GroupId]>,
         parts: &JobParts,
@@ -93,7 +93,10 @@ impl Conn {
         self.all(&sql, &values, read_entry).await
     }
 
-    pub async fn job_pasts(&mut self, ids: &[JobId]) -> Result<HashMap<JobId, JobPast>> {
+    pub(in crate::jobs) async fn job_pasts(
+        &mut self,
+        ids: &[JobId],
+    ) -> Result<HashMap<JobId, JobPast>> {
         let sql = "SELECT r.job_id, r.saved_at, r.remark FROM job_revisions r JOIN (\
                    SELECT job_id, MIN(revision) AS revision FROM job_revisions \
                    WHERE job_id IN ({ids}) GROUP BY job_id, task_changed_at) t \

@@ -35,7 +35,7 @@ fn read(row: &Row) -> Result<RevisionNote> {
 
 impl Conn {
     /// Those saved while the job was in one of `groups`; newest first, from the one before `before`.
-    pub async fn revision_notes(
+    pub(in crate::jobs) async fn revision_notes(
         &mut self,
         id: JobId,
         kind: RevisionKind,
@@ -59,7 +59,7 @@ impl Conn {
         Ok(Page::of(self.all(&sql, &values, read).await?, limit, |note| note.revision))
     }
 
-    pub async fn revision_note(
+    pub(in crate::jobs) async fn revision_note(
         &mut self,
         id: JobId,
         revision: i64,

@@ -82,14 +82,18 @@ impl Conn {
         Ok(Page::of(self.all(&sql, &values, read_entry).await?, limit, |entry| entry.id))
     }
 
-    pub async fn count_matching_jobs(&mut self, filter: &JobFilter) -> Result<i64> {
+    pub(in crate::jobs) async fn count_matching_jobs(&mut self, filter: &JobFilter) -> Result<i64> {
         let (clause, values) = filter.clause();
         let count = self.int(&format!("SELECT COUNT(*) FROM jobs j {clause}"), &values).await?;
         Ok(count.unwrap_or_default())
     }
 
     /// Up to `limit` of each kind, the most used first.
-    pub async fn job_facets(&mut self, filter: &JobFilter, limit: usize) -> Result<JobFacets> {
+    pub(in crate::jobs) async fn job_facets(
+        &mut self,
+        filter: &JobFilter,
+        limit: usize,
+    ) -> Result<JobFacets> {
         let (clause, mut values) = filter.clause();
         values.push(limit.into());
         let mut found = [const { Vec::new() }; 3];

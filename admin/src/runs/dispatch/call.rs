@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use belfry_common::client::{CallError, TIMED_OUT};
+use belfry_common::client::{CallError, REFUSED, TIMED_OUT};
 use belfry_common::wire::Reply;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -53,8 +53,11 @@ fn refuses_token(answer: &Result<Box<RawValue>, CallError>) -> bool {
 
 impl ToText for CallError {
     fn to_text(&self) -> Text {
-        let detail =
-            |cause: &str| if cause == TIMED_OUT { texts::call_timed_out() } else { said(cause) };
+        let detail = |cause: &str| match cause {
+            TIMED_OUT => texts::call_timed_out(),
+            REFUSED => texts::connection_refused(),
+            _ => said(cause),
+        };
         match self {
             Self::NotConnected(cause) => texts::not_connected(detail(cause)),
             Self::Shortage(cause) => texts::call_put_off(detail(cause)),

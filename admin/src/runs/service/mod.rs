@@ -122,7 +122,7 @@ pub async fn trigger_once(
     for (field, value) in [("params", &run.details.params), ("executor", &run.details.executor)] {
         if let Some(value) = value {
             audit_event =
-                audit_event.noting(texts::about(field, input::shorten(value, AUDITED_CHARS)));
+                audit_event.noting(texts::field_value(field, input::shorten(value, AUDITED_CHARS)));
         }
     }
     let ids = transaction.add(vec![run]).await?;

@@ -93,7 +93,10 @@ impl Conn {
         self.earliest_due_at_without(&[]).await
     }
 
-    pub async fn earliest_due_at_without(&mut self, left_out: &[JobId]) -> Result<Option<Millis>> {
+    pub(in crate::runs) async fn earliest_due_at_without(
+        &mut self,
+        left_out: &[JobId],
+    ) -> Result<Option<Millis>> {
         let sql = format!(
             "SELECT next_due_at FROM job_cursors WHERE next_due_at >= 0{} ORDER BY next_due_at LIMIT 1",
             except("job_id", left_out)
@@ -102,7 +105,7 @@ impl Conn {
     }
 
     /// Those that have been due longest.
-    pub async fn due_jobs(
+    pub(in crate::runs) async fn due_jobs(
         &mut self,
         now: Millis,
         left_out: &[JobId],
@@ -112,7 +115,11 @@ impl Conn {
     }
 
     /// How many jobs are next due at that time, counted up to `limit`.
-    pub async fn count_due_at(&mut self, time: Millis, limit: usize) -> Result<i64> {
+    pub(in crate::runs) async fn count_due_at(
+        &mut self,
+        time: Millis,
+        limit: usize,
+    ) -> Result<i64> {
         let sql =
             "SELECT COUNT(*) FROM (SELECT 1 FROM job_cursors WHERE next_due_at = ? LIMIT ?) AS due";
         Ok(self.int(sql, &args![time, limit]).await?.unwrap_or(0))
@@ -146,7 +153,7 @@ impl Conn {
 
 impl Tx {
     /// Locks the jobs that have been due longest, passing over those that another admin holds.
-    pub async fn lock_due_jobs(
+    pub(in crate::runs) async fn lock_due_jobs(
         &mut self,
         now: Millis,
         left_out: &[JobId],
@@ -163,7 +170,7 @@ impl Tx {
     }
 
     /// Locks those of the jobs that nobody holds.
-    pub async fn lock_free_jobs(&mut self, ids: &[JobId]) -> Result<Vec<Cursor>> {
+    pub(in crate::runs) async fn lock_free_jobs(&mut self, ids: &[JobId]) -> Result<Vec<Cursor>> {
         self.lock_listed(ids, "FOR UPDATE SKIP LOCKED").await
     }
 

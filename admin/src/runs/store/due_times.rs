@@ -22,7 +22,7 @@ impl Conn {
     }
 
     /// The successes that the schedule did not fire, for the jobs and own times of these runs.
-    pub async fn later_successes(&mut self, runs: &[&Run]) -> Result<Vec<Run>> {
+    pub(in crate::runs) async fn later_successes(&mut self, runs: &[&Run]) -> Result<Vec<Run>> {
         let times: Vec<_> = runs.iter().map(|run| run.scheduled_for).collect();
         let jobs: Vec<_> = runs.iter().map(|run| run.job_id).collect();
         let sql = format!(
@@ -76,7 +76,7 @@ impl Conn {
     }
 
     /// All in the range that the jobs' schedules have answered, whether the record is kept or not.
-    pub async fn answered_times(
+    pub(in crate::runs) async fn answered_times(
         &mut self,
         jobs: &[JobId],
         range: Interval,

@@ -101,7 +101,11 @@ impl Tx {
         self.replace_spans(&stored, &joined).await
     }
 
-    pub async fn replace_spans(&mut self, old: &[Span], new: &[Span]) -> Result<()> {
+    pub(in crate::runs) async fn replace_spans(
+        &mut self,
+        old: &[Span],
+        new: &[Span],
+    ) -> Result<()> {
         let kept: HashSet<_> = new.iter().map(Span::key).collect();
         for span in old.iter().filter(|span| !kept.contains(&span.key())) {
             let sql = "DELETE FROM forgotten_times \

@@ -148,13 +148,13 @@ impl Conn {
     }
 
     /// Those of the jobs that have such a run.
-    pub async fn jobs_with_live_runs(&mut self, jobs: &[JobId]) -> Result<Vec<JobId>> {
+    pub(super) async fn jobs_with_live_runs(&mut self, jobs: &[JobId]) -> Result<Vec<JobId>> {
         let sql = "SELECT DISTINCT job_id FROM runs WHERE wake_at >= 0 AND job_id IN ({ids})";
         self.all_in(sql, &[], jobs, |row| row.int(0)).await
     }
 
     /// The runs that want an admin's attention, with their jobs, the most overdue first.
-    pub async fn runs_to_wake(
+    pub(super) async fn runs_to_wake(
         &mut self,
         now: Millis,
         left_out: &[JobId],
@@ -167,7 +167,7 @@ impl Conn {
         self.all(&sql, &args![now, limit], |row| Ok((row.int(0)?, row.int(1)?))).await
     }
 
-    pub async fn earliest_wake_at(&mut self, left_out: &[JobId]) -> Result<Option<Millis>> {
+    pub(super) async fn earliest_wake_at(&mut self, left_out: &[JobId]) -> Result<Option<Millis>> {
         let sql = format!(
             "SELECT wake_at FROM runs WHERE wake_at >= 0{} ORDER BY wake_at LIMIT 1",
             except("job_id", left_out)

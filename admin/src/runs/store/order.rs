@@ -16,7 +16,7 @@ const STEPS_HEEDED: usize = 32;
 
 impl Conn {
     /// Ranges below `before` that hold all runs created from one time until another, newest first.
-    pub(crate) async fn ids_created_in(
+    pub(in crate::runs) async fn ids_created_in(
         &mut self,
         (from, until): (Option<Millis>, Option<Millis>),
         before: Option<RunId>,
@@ -44,7 +44,7 @@ impl Conn {
     }
 
     /// The id after the newest run that claims to have been created after `now`.
-    pub async fn clock_step(&mut self, now: Millis) -> Result<Option<RunId>> {
+    pub(in crate::runs) async fn clock_step(&mut self, now: Millis) -> Result<Option<RunId>> {
         let sql = "SELECT MAX(id) FROM runs WHERE id > ? AND created_at > ?";
         let recent = self.newest_run_id().await? - RECENT_IDS;
         Ok(self.int(sql, &args![recent, now + DISORDER]).await?.map(|id| id + 1))
@@ -69,7 +69,7 @@ impl Conn {
 }
 
 impl Tx {
-    pub async fn add_clock_step(&mut self, run: RunId) -> Result<()> {
+    pub(in crate::runs) async fn add_clock_step(&mut self, run: RunId) -> Result<()> {
         self.upsert("clock_steps (run_id)", "run_id", &["run_id"], vec![args![run]]).await
     }
 }

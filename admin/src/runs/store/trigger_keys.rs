@@ -6,7 +6,7 @@ use crate::db::{Result, Tx};
 
 impl Tx {
     /// The hash of the request that first had the key, and its run.
-    pub async fn keyed_trigger(
+    pub(in crate::runs) async fn keyed_trigger(
         &mut self,
         job: JobId,
         key_hash: &str,
@@ -16,7 +16,7 @@ impl Tx {
         self.one(sql, &args![job, key_hash], read).await
     }
 
-    pub async fn add_trigger_key(
+    pub(in crate::runs) async fn add_trigger_key(
         &mut self,
         job: JobId,
         [key_hash, request_hash]: &[String; 2],

@@ -51,7 +51,8 @@ impl<'a> Candidates<'a> {
             }
             // Their probe would find the same, but only after its timeout.
             Routing::Failover | Routing::Busyover => list.prefer(PassedOver::Unresponsive, answers),
-            _ => {}
+            // These promise a certain executor.
+            Routing::First | Routing::Last | Routing::ConsistentHash | Routing::Broadcast => {}
         }
         list
     }

@@ -132,7 +132,12 @@ impl<'a> Agenda<'a> {
         let names =
             names.into_iter().reduce(texts::list).map(texts::in_brackets).unwrap_or_default();
         let is_blackout = stretch.closure == Some(Closure::Blackout);
-        let time = |own| rfc3339(timestamp(if is_blackout { self.due_at(own) } else { own }), zone);
+        let time = |own| {
+            texts::instant(rfc3339(
+                timestamp(if is_blackout { self.due_at(own) } else { own }),
+                zone,
+            ))
+        };
         let (what, days) = match count {
             1 => (texts::one_closed_time(time(first)), texts::day_off()),
             _ => (texts::several_closed_times(count, time(first), time(last)), texts::days_off()),

@@ -13,6 +13,7 @@ use crate::jobs::numbered::JobRecord;
 use crate::runs::RunView;
 use crate::runs::attempt::Attempt;
 use crate::runs::run::{Run, State};
+use crate::texts::Text;
 use crate::xxl_job::spelling::{BEAN, Spelled, schedule_words};
 
 pub fn job(record: &JobRecord, family: Family) -> Value {
@@ -116,7 +117,7 @@ pub fn run(view: &RunView) -> Value {
         "triggerMsg": story(run),
         "handleTime": run.finished_at().map(time),
         "handleCode": handle_code,
-        "handleMsg": result,
+        "handleMsg": result.map(Text::english),
         "alarmStatus": 0,
     })
 }

@@ -33,21 +33,26 @@ impl Memo for Reservation {
 
 impl Conn {
     /// By the id of what each is about. A memo outlives that.
-    pub async fn memos<M: Memo>(&mut self) -> Result<BTreeMap<i64, M>> {
+    pub(in crate::xxl_job) async fn memos<M: Memo>(&mut self) -> Result<BTreeMap<i64, M>> {
         let sql = "SELECT id, memo FROM import_memos WHERE kind = ?";
         let rows = self.all(sql, &args![M::KIND], |row| Ok((row.int(0)?, row.json(1)?))).await?;
         Ok(rows.into_iter().collect())
     }
 
     /// Deleted jobs included.
-    pub async fn all_job_entries(&mut self) -> Result<BTreeMap<JobId, JobEntry>> {
+    pub(in crate::xxl_job) async fn all_job_entries(
+        &mut self,
+    ) -> Result<BTreeMap<JobId, JobEntry>> {
         let entries = self.all(ENTRIES, &[], read_entry).await?;
         Ok(entries.into_iter().map(|entry| (entry.id, entry)).collect())
     }
 }
 
 impl Tx {
-    pub async fn save_memos<M: Memo>(&mut self, memos: &BTreeMap<i64, M>) -> Result<()> {
+    pub(in crate::xxl_job) async fn save_memos<M: Memo>(
+        &mut self,
+        memos: &BTreeMap<i64, M>,
+    ) -> Result<()> {
         let rows = memos.iter().map(|(&id, memo)| args![M::KIND, id, Arg::json(memo)]).collect();
         self.upsert("import_memos (kind, id, memo)", "kind, id", &["memo"], rows).await
     }

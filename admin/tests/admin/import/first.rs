@@ -218,7 +218,7 @@ async fn recent_runs_and_daily_totals_arrive_and_raise_nothing(engine: Engine) -
     );
     assert_has(&runs[1], json!({"cause": "manual", "due_at": "2026-12-30T18:00:00Z"}));
     assert_eq!([&runs[2]["cause"], &runs[3]["cause"]], ["manual", "schedule"]);
-    rig.expect(13, "failed", "执行器地址为空").await?;
+    rig.expect_saying(13, "failed", "执行器地址为空").await?;
     assert_eq!(
         rig.request(reqwest::Method::GET, "/runs/16/log").send().await?.text().await?,
         "旧日志\n"

@@ -93,7 +93,7 @@ async fn a_run_that_has_become_live_again_is_not_pruned(engine: Engine) -> Resul
     let run = rig.trigger(rig.job("long", json!({})).await?).await?;
     executor.crash().await?;
     rig.watch_for(40).await?;
-    rig.expect(run, "lost", "stopped answering").await?;
+    rig.expect(run, "lost", "executor_silent").await?;
     rig.clock.advance(40 * DAY);
     let (node, now) = (rig.node(), rig.node().now());
     let expired = node.store.read().await?.expired_runs(now - DAY, 0, 10).await?.items;

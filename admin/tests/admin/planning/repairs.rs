@@ -89,7 +89,7 @@ async fn only_the_shards_that_did_not_succeed_are_redone() -> Result<()> {
 
     let other = rig.trigger(job).await?;
     let repair = id(&rig.act(&format!("/runs/{run}/again")).await?)?;
-    rig.expect(repair, "waiting", "max_concurrent").await?;
+    rig.expect(repair, "waiting", "waiting_for_slot").await?;
     assert_eq!(sent(), [2, 2, 2], "only run {other} is let through");
     end(&[(0, 500), (1, 500), (2, 500)]).await?;
     end(&[(0, 200), (2, 500)]).await?;

@@ -48,7 +48,7 @@ async fn a_handlers_own_word_timeout_is_a_plain_failure() -> Result<()> {
     let _executors = rig.executors::<1>().await?;
     let run = rig.trigger(rig.job("job", json!({"timeout_seconds": 10})).await?).await?;
     rig.finish(run, 500, "timeout").await?;
-    rig.expect(run, "failed", "timeout").await.map(drop)
+    rig.expect_saying(run, "failed", "timeout").await.map(drop)
 }
 
 #[tokio::test]
@@ -62,7 +62,7 @@ async fn nodes_busy_result_is_a_discard_only_for_a_job_that_discards() -> Result
         let job = rig.job(blocking, json!({"blocking": blocking, "retry": retry})).await?;
         let run = rig.trigger(job).await?;
         rig.finish(run, 500, "There is already have a same job is running").await?;
-        rig.expect(run, state, reason).await?;
+        rig.expect_saying(run, state, reason).await?;
     }
     Ok(())
 }
@@ -86,7 +86,7 @@ async fn dotnets_discard_is_not_a_failure() -> Result<()> {
     executor.script().refusal =
         Some(json!({"code": 500, "msg": "block strategy effect：DISCARD_LATER"}));
     let run = rig.trigger(rig.job("job", json!({"blocking": "discard_later"})).await?).await?;
-    rig.expect(run, "skipped", "discarded by").await.map(drop)
+    rig.expect_saying(run, "skipped", "discarded by").await.map(drop)
 }
 
 #[tokio::test]

@@ -48,7 +48,7 @@ async fn replay(file: &Path) -> Result<()> {
     stage.rig.watch_for(130).await?;
     ensure!(stage.runs.keys().eq(endings.keys()), "it has the runs {:?}", stage.runs.keys());
     for (log_id, (state, reason)) in endings {
-        let ended = stage.rig.expect(stage.runs[&log_id], state, reason).await;
+        let ended = stage.rig.expect_saying(stage.runs[&log_id], state, reason).await;
         ended.with_context(|| format!("logId {log_id}"))?;
     }
     Ok(())
@@ -187,7 +187,7 @@ impl Stage {
         } else {
             ("failed", "no executor is free")
         };
-        self.rig.expect(run, state, reason).await.map(drop)
+        self.rig.expect_saying(run, state, reason).await.map(drop)
     }
 
     async fn trigger(&mut self, exchange: &Exchange) -> Result<()> {

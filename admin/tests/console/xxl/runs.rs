@@ -114,7 +114,7 @@ async fn a_retry_is_part_of_its_run_and_has_a_log_of_its_own() -> Result<()> {
     rig.settle().await?;
     assert_eq!(executor.script().kills, 1);
     rig.finish(retry, 500, "interrupted").await?;
-    rig.expect(run, "killed", "admin").await?;
+    rig.expect_saying(run, "killed", "admin").await?;
     assert_eq!(log(retry, 3).await?["end"], true);
     assert_eq!(each(&client.rows("joblog", "logStatus=2").await?, "handleCode"), json!([500]));
     Ok(())
