@@ -22,9 +22,13 @@ pub struct StoredJob {
     version: u32,
     group: String,
     name: String,
+    #[serde(default)]
     description: String,
+    #[serde(default)]
     owner: String,
+    #[serde(default)]
     tags: Vec<String>,
+    #[serde(default = "enabled")]
     enabled: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     draft: bool,
@@ -39,20 +43,32 @@ pub struct StoredJob {
     #[serde(default, skip_serializing_if = "is_default")]
     calendar: Option<CalendarUse>,
     task: Task,
+    #[serde(default)]
     params: String,
+    #[serde(default)]
     routing: Routing,
+    #[serde(default)]
     blocking: Blocking,
     #[serde(default, skip_serializing_if = "is_default")]
     max_concurrent: Option<u32>,
+    #[serde(default)]
     misfire: Misfire,
     #[serde(default, skip_serializing_if = "is_default")]
     timeout_seconds: Option<u32>,
+    #[serde(default)]
     retry: Retry,
+    #[serde(default)]
     children: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     after: Option<After>,
+    #[serde(default)]
     alarm: Alarm,
+    #[serde(default)]
     copy_logs: CopyLogs,
+}
+
+fn enabled() -> bool {
+    true
 }
 
 fn first_version() -> u32 {
@@ -205,5 +221,14 @@ mod tests {
         assert_eq!(json!(StoredJob::from(read(stored.clone()).unwrap())), stored);
         stored["version"] = json!(2);
         assert!(read(stored).is_err());
+    }
+
+    /// The benchmarks write their jobs so.
+    #[test]
+    fn a_field_that_is_left_out_has_its_default() {
+        let task = json!({"type": "handler", "name": "work"});
+        let short = json!({"group": "billing", "name": "invoice", "task": task});
+        let read = from_value::<StoredJob>(short.clone()).unwrap().into_spec().unwrap();
+        assert_eq!(read, from_value(short).unwrap());
     }
 }
