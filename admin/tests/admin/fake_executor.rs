@@ -26,6 +26,8 @@ pub struct Script {
     pub delay: Duration,
     /// It answers each kill with a 500.
     pub refuses_kills: bool,
+    /// It closes the connection on a kill, and does nothing.
+    pub drops_kills: bool,
     /// Its replies about attempts have no data.
     pub gives_no_status: bool,
     pub last_token: String,
@@ -142,6 +144,7 @@ async fn answer(
                 .for_each(|key| key["phase"] = script.phase.unwrap_or("running").into());
             json!({"code": 200, "data": statuses})
         }
+        wire::route::KILL if script.drops_kills => std::panic::resume_unwind(Box::new(())),
         wire::route::KILL | native::route::KILL => {
             script.kills += 1;
             if script.refuses_kills { json!({"code": 500, "msg": "cannot kill"}) } else { ok }

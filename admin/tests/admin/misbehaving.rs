@@ -205,3 +205,21 @@ async fn killing_a_job_reaches_a_lost_run_that_may_still_be_running() -> Result<
     assert_eq!(executor.script().kills, 1);
     Ok(())
 }
+
+#[tokio::test]
+async fn a_kill_that_never_arrived_is_not_sent_again_for_the_jobs_other_runs() -> Result<()> {
+    let rig = Rig::start(Sqlite).await?;
+    let [executor] = rig.executors().await?;
+    (executor.script().busy, executor.script().drops_kills) = (true, true);
+    let job = rig.job("job", json!({})).await?;
+    let [killed, other] = [rig.trigger(job).await?, rig.trigger(job).await?];
+    rig.act(&format!("/runs/{killed}/kill")).await?;
+    rig.finish(killed, 200, "").await?;
+    executor.script().drops_kills = false;
+    rig.watch_for(120).await?;
+    let newer = rig.trigger(job).await?;
+    assert_eq!(executor.script().kills, 0);
+    assert_eq!(executor.received(), [killed, other, newer]);
+    rig.finish(other, 200, "").await?;
+    rig.expect(other, "succeeded", "").await.map(drop)
+}

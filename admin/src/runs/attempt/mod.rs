@@ -260,8 +260,9 @@ impl Attempt {
         self.is_in_flight() && self.stop.as_ref().is_some_and(is_under_way)
     }
 
-    /// A kill is wanted, and the executor has not yet confirmed it.
+    /// A kill is wanted, and the executor has not yet confirmed it. One that would only hit this
+    /// attempt too is the other run's to send, and must not outlive that run.
     pub fn awaits_kill(&self) -> bool {
-        self.stop.as_ref().is_some_and(|stop| !stop.delivered)
+        self.stop.as_ref().is_some_and(|stop| !stop.delivered && !stop.is_for_another)
     }
 }
