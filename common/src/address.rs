@@ -5,7 +5,7 @@ use url::Url;
 /// The longest address, in bytes.
 pub const MAX_LENGTH: usize = 255;
 
-/// Those that cannot hold a password have the address.
+/// Why an address was refused. `HasLogin` does not repeat the address, as that holds a password.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
     #[error("an address has at most {MAX_LENGTH} bytes")]

@@ -1,14 +1,13 @@
 //! The `health` subcommand of both binaries, so that an image needs no HTTP client of its own.
 
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
-
 use std::time::Duration;
 
 use crate::client;
 
 const TIMEOUT: Duration = Duration::from_secs(5);
 
-/// It has the server's own flags, and so finds the server by that one's variables.
+/// Its flag is named as the server's is, so `BELFRY_LISTEN` sets both.
 #[derive(clap::Args)]
 pub struct Probe {
     /// The address and port that the server listens on [default: as the server's]
@@ -22,8 +21,8 @@ impl Probe {
         let listen = self.listen.unwrap_or_else(|| format!("127.0.0.1:{default_port}"));
         let address =
             listen.trim().parse().map_or(listen.clone(), |address| reachable(address).to_string());
-        // The certificate names the public host and not loopback, and no secret is sent.
         client::install_tls_provider();
+        // The certificate is not checked: it names the public host, and no secret is sent.
         let client = reqwest::Client::builder()
             .no_proxy()
             .redirect(reqwest::redirect::Policy::none())
@@ -32,7 +31,7 @@ impl Probe {
             .tls_danger_accept_invalid_certs(true);
         let client = client.build().map_err(|error| error.to_string())?;
         let get = |scheme| client.get(format!("{scheme}://{}/readyz", address.trim())).send();
-        // Whether the server speaks TLS may be said by a flag, which cannot be seen from here.
+        // Both are tried, as this process cannot see whether the server was given `--tls-cert`.
         let reply = match get("http").await {
             Err(error) if !error.is_timeout() => get("https").await,
             reply => reply,

@@ -37,7 +37,7 @@ fn native_event(ending: Ending, message: Text) -> Event {
         Outcome::Interrupted => State::Lost,
         Outcome::Returned => return Event::Returned(texts::handed_back(message)),
     };
-    // These are the executor's own English words, which the reader's language is put before.
+    // The executor explains these endings in English. A code lets other languages add their own.
     let message = match state {
         _ if message.is_empty() => message,
         State::TimedOut => texts::stopped_at_timeout(message),

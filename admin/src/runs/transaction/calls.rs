@@ -39,15 +39,15 @@ pub struct CallPlan<'a> {
 #[derive(Default)]
 pub struct ExecutorCalls(Vec<ExecutorCall>);
 
-type Books = BTreeMap<JobId, LockedJob>;
+type LockedJobs = BTreeMap<JobId, LockedJob>;
 
 impl AttemptIndex {
-    fn key(self, locked_jobs: &Books) -> belfry_common::native::AttemptKey {
+    fn key(self, locked_jobs: &LockedJobs) -> belfry_common::native::AttemptKey {
         let run = &locked_jobs[&self.job_id].entries[self.position].run;
         dispatch::attempt_key(run, &run.attempts[self.index])
     }
 
-    fn trigger(self, locked_jobs: &Books) -> belfry_common::wire::Trigger {
+    fn trigger(self, locked_jobs: &LockedJobs) -> belfry_common::wire::Trigger {
         let entry = &locked_jobs[&self.job_id].entries[self.position];
         dispatch::trigger(&entry.job, &entry.run, &entry.run.attempts[self.index])
     }
@@ -78,7 +78,7 @@ impl<'a> CallPlan<'a> {
 }
 
 impl ExecutorCalls {
-    pub fn carry_out(self, scheduler: &Scheduler, locked_jobs: &Books) {
+    pub fn carry_out(self, scheduler: &Scheduler, locked_jobs: &LockedJobs) {
         let (dispatcher, now) = (&scheduler.dispatcher, scheduler.now());
         let mut orders = Vec::with_capacity(self.0.len());
         let mut watched = HashMap::<Target, Vec<Watched>>::new();
@@ -122,7 +122,7 @@ impl ExecutorCalls {
     }
 
     /// Sends nothing, and says so for each trigger, which spares it the fate of a doubtful one.
-    pub fn withdraw(self, scheduler: &Scheduler, locked_jobs: &Books) {
+    pub fn withdraw(self, scheduler: &Scheduler, locked_jobs: &LockedJobs) {
         let keys = self.0.into_iter().filter_map(|call| match call {
             ExecutorCall::Trigger { attempt_index, .. } => Some(attempt_index.key(locked_jobs)),
             _ => None,
