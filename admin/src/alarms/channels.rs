@@ -129,7 +129,7 @@ pub async fn save(
     spec: ChannelSpec,
 ) -> Result<(ChannelView, Option<Secret>)> {
     actor.require_administrator()?;
-    let (mut tx, _) = lock_directory(node).await?;
+    let mut tx = lock_directory(node).await?;
     let channels = tx.channels().await?;
     let old = id.map(|id| find(&channels, id)).transpose()?;
     old.map_or(Ok(()), |old| actor.require_expected(&old.spec))?;
@@ -173,7 +173,8 @@ pub async fn save(
 /// Takes it from its groups, and drops what waits for it.
 pub async fn delete(node: &Node, actor: &Actor, id: ChannelId) -> Result<()> {
     actor.require_administrator()?;
-    let (mut tx, groups) = lock_directory(node).await?;
+    let mut tx = lock_directory(node).await?;
+    let groups = tx.groups().await?;
     let channels = tx.channels().await?;
     let channel = find(&channels, id)?;
     actor.require_expected(&channel.spec)?;

@@ -218,6 +218,15 @@ impl Group {
         self.executors.iter().find(|executor| executor.address == address)
     }
 
+    /// A later heartbeat has come from another address with its journal. So it has moved there,
+    /// unless its data directory was copied.
+    pub fn seems_moved(&self, executor: &Executor) -> bool {
+        let is_successor = |other: &Executor| {
+            other.last_seen_at > executor.last_seen_at && other.journal() == executor.journal()
+        };
+        executor.journal().is_some() && self.executors.iter().any(is_successor)
+    }
+
     /// Why none of its executors could run `task`. Stock ones do not say what they can run.
     pub fn obstacle_to(&self, task: &Task) -> Option<Text> {
         let app = &self.app;
@@ -255,6 +264,11 @@ pub struct Executor {
 }
 
 impl Executor {
+    /// A native executor's identity, which it keeps when its address changes.
+    pub fn journal(&self) -> Option<&str> {
+        self.native.as_ref().map(|native| native.journal.as_str())
+    }
+
     /// False only if it has announced that it cannot.
     pub fn may_run(&self, task: &Task) -> bool {
         self.native.as_ref().is_none_or(|native| match task {

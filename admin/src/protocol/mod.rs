@@ -71,7 +71,7 @@ async fn deregister(State(node): App, request: Request) -> Json<Reply> {
 
 /// A bad item is logged and acknowledged with the rest, as it would be just as bad next time.
 async fn callback(State(node): App, request: Request) -> Json<Reply> {
-    let is_go = text(request.headers(), header::USER_AGENT.as_str()).starts_with("Go-http-client");
+    let library = results::Library::of(text(request.headers(), header::USER_AGENT.as_str()));
     let (mut count, mut faults) = (0, Vec::new());
     let mut answer = reply(async {
         let (Call { sender, body, .. }, mut notices) =
@@ -79,7 +79,7 @@ async fn callback(State(node): App, request: Request) -> Json<Reply> {
         for item in
             wire::read_callbacks(&checked(&body, MAX_CALLBACK_VALUES)?).map_err(unreadable)?
         {
-            match item.and_then(|result| results::notice(result, is_go, node.common_now())) {
+            match item.and_then(|result| results::notice(result, library, node.common_now())) {
                 Ok(notice) => notices.push(notice),
                 Err(fault) => {
                     count += 1;

@@ -11,18 +11,41 @@ use crate::texts::{self, Text};
 /// How the Rust SDK and Node's executor begin the result of a trigger that found its job busy.
 const BUSY_PHRASES: [&str; 2] = ["Discard the job;", "There is already have a same job"];
 
-/// Fails for an item without a result. Go's executor reports a stopped run as a success.
-pub fn notice(result: Callback, is_go: bool, now: Millis) -> Result<Notice, String> {
+/// The stock executors whose results differ from the others'.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Library {
+    Java,
+    /// It reports a stopped run as a success.
+    Go,
+    /// These date a result by their own clock, where Java's and Go's repeat the trigger's date.
+    Other,
+}
+
+impl Library {
+    pub fn of(user_agent: &str) -> Self {
+        match user_agent.split('/').next() {
+            Some("Java") => Self::Java,
+            Some("Go-http-client") => Self::Go,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// Fails for an item without a result.
+pub fn notice(result: Callback, library: Library, now: Millis) -> Result<Notice, String> {
     let (attempt_id, code, ending) = (result.log_id, result.code(), result.belfry);
-    // Stock executors may send their own clock instead of the trigger's.
     let sent_at = result.date.get().filter(|_| ending.is_some());
+    let triggered_at = result.date.get().filter(|&date| library != Library::Other && date > 0);
     let message = input::message(&result.into_message());
     let event = match ending {
         Some(ending) => native_event(ending, Text::plain(message)),
         None => {
             let code =
                 code.ok_or_else(|| format!("logId {attempt_id}: handleCode is missing or 0"))?;
-            stock_event(code, message, is_go, now)
+            Event::Finished(Report {
+                triggered_at,
+                ..stock_report(code, message, library == Library::Go, now)
+            })
         }
     };
     Ok(Notice { attempt_id, sent_at, event, left_at: None })
@@ -51,12 +74,13 @@ fn native_event(ending: Ending, message: Text) -> Event {
         message,
         started_at,
         finished_at,
+        triggered_at: None,
         may_hide_a_kill: false,
         quirk: None,
     })
 }
 
-fn stock_event(code: i32, message: String, is_go: bool, now: Millis) -> Event {
+fn stock_report(code: i32, message: String, is_go: bool, now: Millis) -> Report {
     let state = match code {
         wire::SUCCESS => State::Succeeded,
         wire::TIMEOUT => State::TimedOut,
@@ -73,14 +97,15 @@ fn stock_event(code: i32, message: String, is_go: bool, now: Millis) -> Event {
         }
         _ => None,
     };
-    Event::Finished(Report {
+    Report {
         state,
         message: Text::plain(without_reflection(&message).replace("<br>", "\n")),
         started_at: None,
         finished_at: Some(now),
+        triggered_at: None,
         may_hide_a_kill: is_go || state == State::Failed,
         quirk,
-    })
+    }
 }
 
 /// Java wraps whatever a handler throws, which would give all its failures the same reason.

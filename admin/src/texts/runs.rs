@@ -85,6 +85,9 @@ catalog! {
     killed_along(run):
         "killed along with run {run}: a stock executor can only kill all of a job's runs",
         "随运行 {run} 一起被终止：XXL-JOB 执行器只能终止一个任务的全部运行";
+    earlier_attempt_runs(number):
+        "attempt {number} is still running after all, so the retry waits for its end",
+        "第 {number} 次尝试其实仍在运行，重试将等它结束";
     earlier_attempt_succeeded():
         "an earlier attempt succeeded after all",
         "之前的一次尝试最终成功了";

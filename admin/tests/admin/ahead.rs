@@ -87,6 +87,7 @@ async fn a_run_that_ends_just_before_the_due_time_is_not_in_the_way(engine: Engi
         message: Text::plain("it broke"),
         started_at: None,
         finished_at: None,
+        triggered_at: None,
         may_hide_a_kill: true,
         quirk: None,
     };

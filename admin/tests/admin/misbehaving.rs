@@ -2,7 +2,9 @@
 
 use anyhow::Result;
 use belfry_admin::base::time::DAY;
+use belfry_admin::executors::sweeper::RegistrySweeper;
 use belfry_admin::forecast;
+use belfry_common::native;
 use belfry_common::wire::{self, BlockStrategy};
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::on_each_server;
@@ -10,7 +12,7 @@ use serde_json::json;
 
 use crate::fake_executor::FakeExecutor;
 use crate::history_rig::administrator;
-use crate::rig::{GROUP, Rig, START, TOKEN, every, id, registration, text};
+use crate::rig::{GROUP, Rig, START, TOKEN, each, every, id, registration, text};
 
 #[tokio::test]
 async fn a_shard_that_moves_does_not_collide_with_its_own_run() -> Result<()> {
@@ -222,4 +224,100 @@ async fn a_kill_that_never_arrived_is_not_sent_again_for_the_jobs_other_runs() -
     assert_eq!(executor.received(), [killed, other, newer]);
     rig.finish(other, 200, "").await?;
     rig.expect(other, "succeeded", "").await.map(drop)
+}
+
+#[tokio::test]
+async fn a_failure_is_not_taken_for_the_work_of_a_kill_that_got_no_reply() -> Result<()> {
+    let rig = Rig::start(Sqlite).await?;
+    let [executor] = rig.executors().await?;
+    (executor.script().busy, executor.script().drops_kills) = (true, true);
+    let job = rig.job("job", json!({})).await?;
+    let [killed, other] = [rig.trigger(job).await?, rig.trigger(job).await?];
+    rig.act(&format!("/runs/{killed}/kill")).await?;
+    rig.finish(killed, 200, "").await?;
+    rig.watch_for(45).await?;
+    rig.finish(other, 500, "disk full").await?;
+    rig.expect_saying(other, "failed", "disk full").await.map(drop)
+}
+
+#[tokio::test]
+async fn a_failure_is_not_taken_for_the_work_of_a_kill_that_never_connected() -> Result<()> {
+    let rig = Rig::start(Sqlite).await?;
+    let [executor] = rig.executors().await?;
+    let job = rig.job("job", json!({})).await?;
+    let runs = [rig.trigger(job).await?, rig.trigger(job).await?];
+    executor.crash().await?;
+    rig.act(&format!("/runs/{}/kill", runs[1])).await?;
+    rig.watch_for(30).await?;
+    for run in runs {
+        rig.finish(run, 500, "disk full").await?;
+        rig.expect_saying(run, "failed", "disk full").await?;
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_result_of_an_earlier_trigger_with_the_same_id_is_ignored() -> Result<()> {
+    for (library, offset, state) in [
+        ("Java/17.0.15", -1, "queued"),
+        ("Go-http-client/1.1", -DAY, "queued"),
+        ("Java/17.0.15", 0, "succeeded"),
+        ("Java/17.0.15", 1, "succeeded"),
+        ("axios/0.21.4", -DAY, "succeeded"),
+    ] {
+        let rig = Rig::start(Sqlite).await?;
+        let [executor] = rig.executors().await?;
+        let run = rig.trigger(rig.job("job", json!({})).await?).await?;
+        let date = executor.last_trigger()?.log_date_time + offset;
+        let request = rig.http.post(format!("{}{}", rig.url, wire::route::CALLBACK));
+        let request = request.header(wire::TOKEN_HEADER, TOKEN).header("user-agent", library);
+        request
+            .json(&json!([{"logId": run, "logDateTim": date, "handleCode": 200}]))
+            .send()
+            .await?;
+        rig.expect(run, state, "").await?;
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn an_executor_that_has_moved_is_listed_once_and_a_live_copy_stays() -> Result<()> {
+    let rig = Rig::start(Sqlite).await?;
+    let (first, second) = (rig.native_executor().await?, FakeExecutor::start().await?);
+    rig.clock.advance(1);
+    rig.xxl(wire::route::REGISTER, TOKEN, announcement(&second.address, &first.address)).await?;
+    let listed = async || {
+        RegistrySweeper::default().pass(rig.node()).await?;
+        let group = rig.get("/groups/billing").await?;
+        anyhow::Ok(each(group["executors"].as_array().map_or(&[], Vec::as_slice), "address"))
+    };
+    assert_eq!(listed().await?.as_array().map(Vec::len), Some(2));
+    first.crash().await?;
+    assert_eq!(listed().await?, json!([second.address]));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_run_lost_to_silence_is_running_again_once_its_executor_says_so() -> Result<()> {
+    for retries in [0, 1] {
+        let rig = Rig::start(Sqlite).await?;
+        let executor = rig.native_executor().await?;
+        let job = rig.job("job", json!({"retry": {"count": retries, "delay_seconds": 60}})).await?;
+        let run = rig.trigger(job).await?;
+        executor.script().is_a_stranger = true;
+        rig.watch_for(30).await?;
+        assert_eq!(rig.run(run).await?["attempts"][0]["state"], "lost");
+        executor.script().is_a_stranger = false;
+        let mut status = serde_json::to_value(executor.last_trigger()?.key())?;
+        status["phase"] = "running".into();
+        rig.xxl(native::route::PROGRESS, TOKEN, json!([status])).await?;
+        rig.watch_for(120).await?;
+        assert!(rig.expect(run, "running", "").await?["attempts"][0]["lost_at"].is_string());
+        assert_eq!(executor.received(), [run]);
+        assert_eq!(rig.get("/runs?state=lost").await?["items"], json!([]));
+        rig.finish(run, 500, "disk full").await?;
+        rig.watch_for(10).await?;
+        assert_eq!(executor.received().len(), 1 + retries);
+    }
+    Ok(())
 }

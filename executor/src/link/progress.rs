@@ -16,6 +16,8 @@ const TICK: Duration = Duration::from_millis(100);
 /// For shorter attempts the result says it all.
 const WORTH_TELLING_MILLIS: i64 = 200;
 const SPACING: Duration = Duration::from_secs(1);
+/// Also without news, since an admin that could not hear us for a while takes the attempt for lost.
+const REMINDER: Duration = Duration::from_secs(15);
 /// An admin without the route makes the pause grow up to this.
 const LONGEST_PAUSE: Duration = Duration::from_secs(300);
 
@@ -31,7 +33,9 @@ pub async fn post_progress(engine: Arc<Engine>, admins: Arc<Admins>) {
         for status in running.map(|attempt| attempt.status()) {
             let last = earlier.remove(&status.key);
             let is_news = match &last {
-                Some((last, at)) => *last != status && at.elapsed() >= SPACING,
+                Some((last, at)) => {
+                    at.elapsed() >= if *last == status { REMINDER } else { SPACING }
+                }
                 None => {
                     status.progress.is_some()
                         || status.started_at.is_some_and(|at| now - at >= WORTH_TELLING_MILLIS)

@@ -110,7 +110,7 @@ texts! {
     all_runs: "All its runs", "全部运行记录";
     kill_all: "Kill all runs", "终止全部运行";
     kill_all_question: "Kill all runs of this job?", "终止此任务的全部运行？";
-    kill_all_effect: "Whatever is running, queued or waiting for a retry is stopped. The schedule goes on unless you pause it.", "正在运行、排队或等待重试的都会被终止。除非暂停，调度仍会继续。";
+    kill_all_effect: "Whatever is running, queued or waiting for a retry is stopped, and so is a lost run that may be running still. The schedule goes on unless you pause it.", "正在运行、排队或等待重试的都会被终止，可能仍在运行的失联运行也是。除非暂停，调度仍会继续。";
 
     // A job's fields
     general: "General", "基本信息";

@@ -7,8 +7,8 @@ use crate::access::accounts::new_secret;
 use crate::alarms::channel::{Channel, MAX_CHANNELS};
 use crate::audit::event::{Action, AuditEvent};
 use crate::base::input::{self, name_key, quote};
-use crate::base::{ChannelId, Invalid};
-use crate::db::{Counter, Tx};
+use crate::base::{ChannelId, GroupId, Invalid};
+use crate::db::{Conn, Counter, Tx};
 use crate::error::{Error, Result};
 use crate::executors::group::{Executor, FormerToken, Group, GroupSpec};
 use crate::node::Node;
@@ -29,6 +29,11 @@ pub struct GroupView {
 /// Those that the actor sees, in their sort order. Only an administrator gets their tokens.
 pub async fn list(node: &Node, actor: &Actor) -> Result<Vec<GroupView>> {
     let mut conn = node.store.read().await?;
+    let groups = conn.groups().await?;
+    views(&mut conn, actor, groups).await
+}
+
+async fn views(conn: &mut Conn, actor: &Actor, groups: Vec<Group>) -> Result<Vec<GroupView>> {
     let counts: HashMap<_, _> = conn.job_counts().await?.into_iter().collect();
     let channels = conn.channels().await?;
     let names = |is_wanted: &dyn Fn(&Channel) -> bool| {
@@ -40,7 +45,7 @@ pub async fn list(node: &Node, actor: &Actor) -> Result<Vec<GroupView>> {
         job_count: counts.get(&group.id).copied().unwrap_or_default(),
         group: if actor.is_administrator() { group } else { without_secrets(group) },
     };
-    Ok(conn.groups().await?.into_iter().filter(|group| actor.sees(group.id)).map(view).collect())
+    Ok(groups.into_iter().filter(|group| actor.sees(group.id)).map(view).collect())
 }
 
 fn without_secrets(group: Group) -> Group {
@@ -50,15 +55,16 @@ fn without_secrets(group: Group) -> Group {
 }
 
 pub async fn get(node: &Node, actor: &Actor, app: &str) -> Result<GroupView> {
-    let mut views = list(node, actor).await?.into_iter();
-    views.find(|view| is_named(&view.group, app)).ok_or_else(|| not_found(app))
+    let mut conn = node.store.read().await?;
+    let group = conn.group_named(app).await?;
+    views(&mut conn, actor, Vec::from_iter(group)).await?.pop().ok_or_else(|| not_found(app))
 }
 
 pub async fn create(node: &Node, actor: &Actor, spec: GroupSpec) -> Result<GroupView> {
     actor.require_administrator()?;
     let spec = spec.cleaned()?;
-    let (mut tx, groups) = lock_directory(node).await?;
-    if let Some(other) = groups.iter().find(|group| is_named(group, &spec.app)) {
+    let mut tx = lock_directory(node).await?;
+    if let Some(other) = tx.group_named(&spec.app).await? {
         let cause = texts::group_exists(quote(&other.app));
         return Err(Error::Conflict(Invalid::new("app", cause)));
     }
@@ -66,7 +72,7 @@ pub async fn create(node: &Node, actor: &Actor, spec: GroupSpec) -> Result<Group
     let channel_ids = channel_ids(&channels, &spec)?.unwrap_or_default();
     let group = Group { channel_ids, ..new_group(&mut tx, spec).await? };
     save(node, actor, &mut tx, None, &group, &channels).await?;
-    publish(node, tx).await?;
+    publish_group(node, tx, group.id).await?;
     get(node, actor, &group.app).await
 }
 
@@ -78,8 +84,8 @@ pub async fn update(
     mut spec: GroupSpec,
 ) -> Result<GroupView> {
     actor.require_administrator()?;
-    let (mut tx, groups) = lock_directory(node).await?;
-    let old = groups.iter().find(|group| is_named(group, app)).ok_or_else(|| not_found(app))?;
+    let mut tx = lock_directory(node).await?;
+    let old = &tx.group_named(app).await?.ok_or_else(|| not_found(app))?;
     actor.require_expected(old)?;
     if !name_key(&spec.app).is_empty() && !is_named(old, &spec.app) {
         let cause = texts::app_name_is_fixed();
@@ -95,7 +101,7 @@ pub async fn update(
             AuditEvent::on_group(Action::GroupTokenChange, &group).noting(texts::no_overlap());
         actor.record(&mut tx, node.common_now(), audit_event).await?;
     }
-    publish(node, tx).await?;
+    publish_group(node, tx, group.id).await?;
     get(node, actor, app).await
 }
 
@@ -105,8 +111,7 @@ pub async fn delete(node: &Node, actor: &Actor, app: &str) -> Result<()> {
     // Keeps a job from being saved into the group meanwhile.
     tx.advance(Counter::JobEdits).await?;
     tx.advance(Counter::Directory).await?;
-    let groups = tx.groups().await?;
-    let group = groups.iter().find(|group| is_named(group, app)).ok_or_else(|| not_found(app))?;
+    let group = &tx.group_named(app).await?.ok_or_else(|| not_found(app))?;
     actor.require_expected(group)?;
     if let Some((_, count)) = tx.job_counts().await?.iter().find(|(id, _)| *id == group.id) {
         let cause = texts::group_has_jobs(&group.app, count);
@@ -147,12 +152,18 @@ pub(crate) fn not_found(app: &str) -> Error {
     Error::NotFound(texts::no_such_group(quote(app)))
 }
 
-/// Begins the one transaction that may change groups and executors, and reads them.
-pub(crate) async fn lock_directory(node: &Node) -> Result<(Tx, Vec<Group>)> {
+/// Begins the one transaction that may change groups and executors.
+pub(crate) async fn lock_directory(node: &Node) -> Result<Tx> {
     let mut tx = node.store.begin().await?;
     tx.advance(Counter::Directory).await?;
-    let groups = tx.groups().await?;
-    Ok((tx, groups))
+    Ok(tx)
+}
+
+/// As [`publish`], for a change to that group alone, which spares the admins reading the others.
+pub(crate) async fn publish_group(node: &Node, mut tx: Tx, group: GroupId) -> Result<()> {
+    let version = tx.counter(Counter::Directory).await?;
+    tx.note_only_change(version, group).await?;
+    publish(node, tx).await
 }
 
 /// Commits, and makes this admin check tokens against the new directory at once.

@@ -6,7 +6,7 @@ pub mod sweeper;
 
 use std::collections::HashMap;
 
-use self::groups::{is_named, lock_directory, not_found, publish};
+use self::groups::{lock_directory, not_found, publish_group};
 use super::group::{Group, MAX_EXECUTORS, clean_token};
 use crate::access::Actor;
 use crate::access::accounts::new_secret;
@@ -136,8 +136,8 @@ pub async fn end_overlap(node: &Node, actor: &Actor, app: &str) -> Result<()> {
 }
 
 async fn lock_group(node: &Node, actor: &Actor, app: &str) -> Result<(Tx, Group)> {
-    let (tx, groups) = lock_directory(node).await?;
-    let group = groups.into_iter().find(|group| is_named(group, app) && actor.sees(group.id));
+    let mut tx = lock_directory(node).await?;
+    let group = tx.group_named(app).await?.filter(|group| actor.sees(group.id));
     Ok((tx, group.ok_or_else(|| not_found(app))?))
 }
 
@@ -150,5 +150,5 @@ async fn save(
 ) -> Result<()> {
     tx.save_group(group).await?;
     actor.record(&mut tx, node.common_now(), audit_event).await?;
-    publish(node, tx).await
+    publish_group(node, tx, group.id).await
 }

@@ -97,6 +97,13 @@ async fn admit(node: &Node, member: Member<'_>) -> Result<()> {
     tx.save_executor(group.id, &executor, 0).await?;
     publish(node, tx, version, group.id).await?;
     tracing::info!(group = group.app, executor = executor.address, "an executor joined");
+    if group
+        .executors
+        .iter()
+        .any(|other| other.journal().is_some() && other.journal() == executor.journal())
+    {
+        node.hints.registry.notify_one();
+    }
     Ok(())
 }
 

@@ -1,5 +1,5 @@
-//! Removes registered executors that have fallen silent, asks hand-entered ones what they are, and
-//! forgets tokens whose overlap has ended.
+//! Removes registered executors that have moved or fallen silent, asks hand-entered ones what they
+//! are, and forgets tokens whose overlap has ended.
 
 use std::collections::HashSet;
 
@@ -43,6 +43,7 @@ impl RegistrySweeper {
             || groups.iter().flat_map(|group| group.executors.iter().map(move |e| (group, e)));
         let (hand_entered, registered): (Vec<_>, Vec<_>) =
             listed().partition(|(group, _)| group.hand_entered);
+        remove_moved(node, &registered).await?;
         if now - self.listening_since >= SILENCE_LIMIT {
             remove_silent(node, &registered, now - SILENCE_LIMIT).await?;
         }
@@ -64,11 +65,7 @@ async fn remove_silent(
     cutoff: Millis,
 ) -> Result<()> {
     for (group, executor) in executors.iter().filter(|(_, e)| e.last_seen_at <= Some(cutoff)) {
-        let mut tx = node.live_store.begin().await?;
-        let version = tx.advance(Counter::Directory).await?;
-        if tx.remove_executor(group.id, &executor.address, cutoff).await? {
-            tx.note_only_change(version, group.id).await?;
-            tx.commit().await?;
+        if remove(node, group, executor).await? {
             tracing::warn!(
                 group = group.app,
                 executor = executor.address,
@@ -77,6 +74,38 @@ async fn remove_silent(
         }
     }
     Ok(())
+}
+
+/// The former address is asked first, as two executors with copies of one folder are both alive.
+async fn remove_moved(node: &Node, executors: &[(&Group, &Executor)]) -> Result<()> {
+    let mut probes = Vec::new();
+    for &(group, executor) in executors.iter().filter(|(group, one)| group.seems_moved(one)) {
+        let target = Target::of_executor(group, executor, node.shared_token.as_deref());
+        probes.push(async move { (group, executor, node.dispatcher.identify(&target).await) });
+    }
+    let mut answers = futures_util::stream::iter(probes).buffer_unordered(PROBES_AT_ONCE);
+    while let Some((group, executor, answer)) = answers.next().await {
+        if answer.is_none() && remove(node, group, executor).await? {
+            tracing::info!(
+                group = group.app,
+                executor = executor.address,
+                "an executor has moved from this address"
+            );
+        }
+    }
+    Ok(())
+}
+
+/// False if it has been heard from since it was read.
+async fn remove(node: &Node, group: &Group, executor: &Executor) -> Result<bool> {
+    let mut tx = node.live_store.begin().await?;
+    let version = tx.advance(Counter::Directory).await?;
+    let last_seen_at = executor.last_seen_at.unwrap_or_default();
+    if !tx.remove_executor(group.id, &executor.address, last_seen_at).await? {
+        return Ok(false);
+    }
+    tx.note_only_change(version, group.id).await?;
+    tx.commit().await.map(|()| true)
 }
 
 fn has_outlived_overlap(group: &Group, now: Millis) -> bool {

@@ -49,6 +49,8 @@ pub enum Event {
         progress: Option<Progress>,
     },
     StopDelivered,
+    /// This copy of the kill certainly did not reach the executor.
+    StopNotDelivered,
     /// The executor answered the kill with a no, and may still be at work.
     StopRefused(Text),
     /// A native executor answered a probe, but said nothing of this attempt.
@@ -87,6 +89,8 @@ pub struct Report {
     pub message: Text,
     pub started_at: Option<Millis>,
     pub finished_at: Option<Millis>,
+    /// The trigger's date, from a stock executor of a kind that repeats it.
+    pub triggered_at: Option<Millis>,
     /// Stock executors report the victims of a kill as plain failures, and Go's as successes.
     pub may_hide_a_kill: bool,
     pub quirk: Option<StockResultQuirk>,
@@ -115,6 +119,7 @@ impl Attempt {
             return;
         }
         match event {
+            Event::Finished(report) if self.is_later_than(&report) => {}
             Event::Finished(report)
                 if self.is_in_flight() || self.state == State::Lost || self.is_kill_inferred =>
             {
@@ -132,6 +137,16 @@ impl Attempt {
             _ if self.state.has_ended() => {}
             event => self.apply_in_flight(event, &delivery, now),
         }
+    }
+
+    /// The result is that of an earlier trigger with the same id, as after a restore of the database.
+    /// A later date proves nothing, as an application may send results of its own, by its own clock.
+    pub fn is_later_than(&self, report: &Report) -> bool {
+        self.delivery.as_ref().zip(report.triggered_at).is_some_and(|(sent, at)| at < sent.sent_at)
+    }
+
+    pub fn has_refused_to_stop(&self) -> bool {
+        self.stop.as_ref().is_some_and(|stop| stop.refusals >= REFUSED_KILLS_TO_LOSE)
     }
 
     fn apply_to_unsent(&mut self, event: Event, now: Millis) {
@@ -198,6 +213,13 @@ impl Attempt {
                     self.pending.wake_at = now + INFER_AFTER;
                 }
             }
+            Event::StopNotDelivered => {
+                self.stop
+                    .iter_mut()
+                    .filter(|stop| !stop.delivered)
+                    .for_each(|stop| stop.sent_at = None);
+                self.stop.take_if(|stop| stop.is_for_another && !stop.may_have_hit());
+            }
             // This attempt was only going to be hit by another run's kill, which has failed. It is
             // marked again when that kill is tried again.
             Event::StopRefused(_)
@@ -236,6 +258,10 @@ impl Attempt {
             // With nothing sent after it, only this attempt can have made an idle executor busy.
             Event::Busy if !self.is_overtaken() => {
                 self.pending.seen_idle = false;
+                // So a kill of another run, to which no reply came, has not hit it.
+                if !self.has_kill_under_way(now) {
+                    self.stop.take_if(|stop| stop.is_for_another && !stop.delivered);
+                }
                 self.confirm(self.state);
             }
             Event::Busy => {
@@ -357,7 +383,7 @@ impl Attempt {
         match &self.stop {
             Some(stop)
                 if report.state == State::Killed
-                    || report.may_hide_a_kill && stop.refusals == 0 =>
+                    || report.may_hide_a_kill && stop.may_have_hit() && stop.refusals == 0 =>
             {
                 // It may have ended by itself just then, so its own words are kept.
                 let message = match &report.message {

@@ -135,6 +135,9 @@ pub struct Stop {
     /// When a stock executor was last sent the kill.
     #[serde(skip_serializing_if = "is_default")]
     pub sent_at: Option<Millis>,
+    /// An earlier kill or cover may have arrived, whatever becomes of the latest.
+    #[serde(skip_serializing_if = "is_default")]
+    pub may_have_arrived: bool,
     /// How often the executor has answered the kill with a no.
     #[serde(skip_serializing_if = "is_default")]
     pub refusals: u32,
@@ -144,6 +147,17 @@ pub struct Stop {
     /// Nobody wants it stopped, but a stock executor's kill of another run would hit it too.
     #[serde(skip_serializing_if = "is_default")]
     pub is_for_another: bool,
+}
+
+impl Stop {
+    /// False while it is certain that a stock executor has not been told.
+    pub fn may_have_hit(&self) -> bool {
+        self.delivered || self.may_have_arrived || self.sent_at.is_some()
+    }
+
+    pub fn note_sending(&mut self, now: Millis) {
+        (self.may_have_arrived, self.sent_at) = (self.may_have_hit(), Some(now));
+    }
 }
 
 /// What the admins keep in mind about an attempt that has not ended.
@@ -246,7 +260,7 @@ impl Attempt {
         self.end(State::Skipped, why, at);
     }
 
-    /// Puts a lost attempt back in flight, so that it can be told to stop and be seen to.
+    /// Puts a lost attempt back in flight, so that it is watched again and can be told to stop.
     pub fn revive(&mut self) {
         (self.state, self.finished_at, self.may_still_run) = (State::Running, None, false);
         self.message.clear();

@@ -148,7 +148,10 @@ impl Dispatcher {
         let refusal = match self.call::<Reply>(target, route, body, TIMEOUT).await {
             Ok(reply) => reply.into_result().err().as_deref().map(said),
             Err(error @ (CallError::Status(_) | CallError::Unreadable(_))) => Some(error.to_text()),
-            // The victims stay marked, so the kill is sent again.
+            // In both cases the kill is still wanted, and is sent again.
+            Err(CallError::NotConnected(_) | CallError::Shortage(_)) if !native => {
+                return victims.iter().map(|&key| notice(key, Event::StopNotDelivered)).collect();
+            }
             Err(_) => return Vec::new(),
         };
         let event = match refusal {

@@ -203,9 +203,14 @@ async fn record_for(
             let group_id = run.group_id;
             if sender.as_ref().is_some_and(|sender| !sender.speaks_for(group_id, &directory, now)) {
                 tracing::warn!(run_id, "ignored a result sent with another group's token");
-            } else if let Some(attempt) =
-                run.attempts.iter_mut().find(|a| a.id == notice.attempt_id)
+            } else if let Some(index) = run.attempts.iter().position(|a| a.id == notice.attempt_id)
             {
+                let sent_at =
+                    run.attempts[index].delivery.as_ref().map(|delivery| delivery.sent_at);
+                if matches!(notice.event, Event::Running { .. }) && notice.sent_at == sent_at {
+                    run.note_running(index, now);
+                }
+                let attempt = &mut run.attempts[index];
                 warn_of_other_delivery(run_id, attempt, notice);
                 let mut event = notice.event.clone();
                 match &mut event {
@@ -253,8 +258,12 @@ async fn heartbeats(
 
 fn warn_of_other_delivery(run_id: RunId, attempt: &Attempt, notice: &Notice) {
     let sent_at = attempt.delivery.as_ref().map(|delivery| delivery.sent_at);
-    if matches!(notice.event, Event::Finished(_) | Event::Returned(_))
-        && let Some(date) = notice.sent_at
+    let date = match &notice.event {
+        Event::Finished(report) if attempt.is_later_than(report) => report.triggered_at,
+        Event::Finished(_) | Event::Returned(_) => notice.sent_at,
+        _ => None,
+    };
+    if let Some(date) = date
         && Some(date) != sent_at
         && date != attempt.pending.returned_delivery
     {

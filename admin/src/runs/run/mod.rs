@@ -404,6 +404,30 @@ impl Run {
         self.state != State::Succeeded && self.attempts.iter().any(|attempt| attempt.may_still_run)
     }
 
+    /// Takes back the loss of an attempt that its executor says is running. Once a retry has been
+    /// sent, that decides the run, which must not wait for an attempt that may hang.
+    pub fn note_running(&mut self, index: usize, now: Millis) {
+        let Some((attempt, later)) = self.attempts[index..].split_first_mut() else { return };
+        let is_replaced =
+            later.iter().any(|retry| retry.shard == attempt.shard && retry.delivery.is_some());
+        if !attempt.may_still_run || is_replaced || attempt.has_refused_to_stop() {
+            return;
+        }
+        attempt.revive();
+        attempt.pending.wake_at = now;
+        if let Some(reason) = self.details.kill.clone() {
+            attempt.stop.get_or_insert(Stop { reason, ..Stop::default() });
+        }
+        self.state = State::Running;
+    }
+
+    /// The number of the attempt that a retry would run beside.
+    pub fn earlier_try_in_flight(&self, index: usize) -> Option<u32> {
+        let retry = self.attempts.get(index).filter(|attempt| attempt.number > 1)?;
+        let mut earlier = self.attempts[..index].iter().filter(|one| one.shard == retry.shard);
+        earlier.find(|one| one.is_in_flight()).map(|one| one.number)
+    }
+
     /// A person's kill, which also goes after attempts that were lost to silence.
     /// If their executor stays silent they end lost again, not killed.
     pub fn kill_even_lost(&mut self, reason: &Text, now: Millis) {
@@ -438,7 +462,9 @@ impl Run {
             if attempt.is_unsent() {
                 attempt.end(State::Killed, reason.clone(), now);
             } else if attempt.is_in_flight() {
-                attempt.stop = Some(Stop { reason: reason.clone(), ..Stop::default() });
+                let may_have_arrived = attempt.stop.as_ref().is_some_and(Stop::may_have_hit);
+                attempt.stop =
+                    Some(Stop { reason: reason.clone(), may_have_arrived, ..Stop::default() });
                 attempt.pending.wake_at = now;
             }
         }

@@ -66,6 +66,7 @@ fn result(state: State) -> Event {
         message: Text::plain(message),
         started_at: None,
         finished_at: None,
+        triggered_at: None,
         may_hide_a_kill: false,
         quirk: None,
     })
@@ -134,6 +135,7 @@ fn step() -> impl Strategy<Value = Step> {
         message: text(),
         started_at: None,
         finished_at: None,
+        triggered_at: None,
         may_hide_a_kill: true,
         quirk: None,
     };
@@ -144,6 +146,7 @@ fn step() -> impl Strategy<Value = Step> {
         Event::Accepted,
         Event::NotDelivered(text()),
         Event::Withdrawn,
+        Event::StopNotDelivered,
         Event::Unanswered(text()),
         Event::Returned(text()),
         Event::InDoubt(text()),

@@ -15,6 +15,7 @@ use crate::texts::{self, Text, ToText};
 
 const FULL_QUEUE_PAUSE: Millis = 20;
 const KILL_PAUSE: Millis = 200;
+const EARLIER_TRY_PAUSE: Millis = 5 * SECOND;
 
 impl LockedJob {
     pub(super) fn place_attempts(&mut self, position: usize, plan: &mut CallPlan) {
@@ -43,8 +44,14 @@ impl LockedJob {
             run.fan_out(group.in_rotation().count() as u32, now);
         }
         for index in 0..run.attempts.len() {
-            if is_ready(&self.entries[position].run.attempts[index]) {
-                self.place(position, index, group, plan);
+            let run = &mut self.entries[position].run;
+            if !is_ready(&run.attempts[index]) {
+                continue;
+            }
+            match run.earlier_try_in_flight(index) {
+                Some(number) => run.attempts[index]
+                    .hold(texts::earlier_attempt_runs(number), now + EARLIER_TRY_PAUSE),
+                None => self.place(position, index, group, plan),
             }
         }
     }
@@ -139,12 +146,13 @@ impl LockedJob {
                 continue;
             };
             for attempt in other.run.attempts.iter_mut().filter(|a| a.is_in_flight_on(address)) {
-                attempt.stop.get_or_insert_with(|| Stop {
+                let stop = attempt.stop.get_or_insert_with(|| Stop {
                     reason: reason.clone(),
                     delivered: true,
                     covered_by: Some(id),
                     ..Stop::default()
                 });
+                stop.may_have_arrived |= !stop.delivered;
             }
         }
     }

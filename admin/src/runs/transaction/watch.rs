@@ -140,7 +140,7 @@ impl LockedJob {
             let mark = Stop { reason, is_for_another: true, ..Stop::default() };
             for &(position, index) in neighbours {
                 let victim = self.attempt(position, index);
-                victim.stop.get_or_insert_with(|| mark.clone()).sent_at = Some(plan.now);
+                victim.stop.get_or_insert_with(|| mark.clone()).note_sending(plan.now);
                 victim.pending.wake_at = plan.now + delivery.watch().interval;
             }
             neighbours

@@ -64,6 +64,8 @@ struct Stage {
     jobs: HashMap<String, i64>,
     /// By the captured `logId`.
     runs: BTreeMap<i64, i64>,
+    /// By the captured `logId`: the captured trigger's date, and that of ours.
+    dates: HashMap<i64, (Value, Value)>,
     /// The first run of each captured job.
     first_runs: HashMap<i64, i64>,
     extra_jobs: usize,
@@ -79,7 +81,17 @@ impl Stage {
         let path = port_and_path.trim_start_matches(char::is_numeric);
         let address = format!("{}{path}", executor.origin);
         let (jobs, runs, first_runs) = Default::default();
-        let stage = Self { rig, executor, capture, address, jobs, runs, first_runs, extra_jobs: 0 };
+        let stage = Self {
+            rig,
+            executor,
+            capture,
+            address,
+            jobs,
+            runs,
+            first_runs,
+            dates: HashMap::new(),
+            extra_jobs: 0,
+        };
         // For the calls that the admin makes of its own accord.
         for note in [
             "beat, empty body",
@@ -125,7 +137,14 @@ impl Stage {
         }
         let list = if body.is_array() { Some(&mut body) } else { body.get_mut("callbackList") };
         for result in list.and_then(Value::as_array_mut).into_iter().flatten() {
-            result["logId"] = json!(self.runs.get(&number(result, "logId")?).context("no run")?);
+            let log_id = number(result, "logId")?;
+            result["logId"] = json!(self.runs.get(&log_id).context("no run")?);
+            let (captured, sent) = &self.dates[&log_id];
+            for key in ["logDateTim", "logDateTime"] {
+                if result[key] == *captured {
+                    result[key] = sent.clone();
+                }
+            }
         }
         let mut request = self.rig.http.post(format!("{}{}", self.rig.url, exchange.path));
         for (name, value) in &exchange.headers {
@@ -201,6 +220,9 @@ impl Stage {
         self.executor.cue(exchange.clone());
         let run = self.rig.trigger(job).await?;
         let sent = self.heard()?;
+        self.dates.extend(
+            new_id.map(|id| (id, (captured["logDateTime"].clone(), sent["logDateTime"].clone()))),
+        );
         // A missing field, a null or a wrong type is fatal to some executors.
         for (name, usual) in self.noted("long run")?.request().as_object().into_iter().flatten() {
             ensure!(discriminant(&sent[name]) == discriminant(usual), "{name} in {sent}");
