@@ -79,6 +79,7 @@ impl Messages {
             "new_password" => self.new_password(),
             "repeated_password" => self.repeated_password(),
             "administrator" => self.administrator(),
+            "disabled" => self.user_disabled_field(),
             "grants" => self.rights(),
             "rule" => self.clear_rule(),
             "days" => self.clear_days(),

@@ -3,6 +3,7 @@
 //!
 //! A view is plain data, which the admin fills in and renders. Templates escape all of it.
 
+mod actors;
 pub mod assets;
 pub mod chart;
 mod form;

@@ -150,8 +150,8 @@ pub fn check_url(field: &str, text: &str) -> Result<(), Invalid> {
     match Url::parse(text) {
         _ if text.contains(char::is_whitespace) => refuse(texts::contains_space()),
         Ok(url) if ["http", "https"].contains(&url.scheme()) => Ok(()),
-        Ok(_) | Err(url::ParseError::RelativeUrlWithoutBase) => refuse(texts::not_http()),
-        Err(error) => refuse(texts::not_a_url(error.to_string())),
+        Ok(_) => refuse(texts::not_http()),
+        Err(error) => refuse(error.to_text()),
     }
 }
 

@@ -289,7 +289,11 @@ fn audit_event(old: Option<&ChannelSpec>, new: &ChannelSpec) -> AuditEvent {
         |spec: &ChannelSpec| spec.language.map_or("default", |language| language.as_str());
     let audit_event = AuditEvent::new(Action::ChannelUpdate, &new.name)
         .changing("name", quote(&old.name), quote(&new.name))
-        .changing("to", place(old), place(new))
+        .changing(
+            if new.kind == ChannelKind::Mail { "emails" } else { "url" },
+            place(old),
+            place(new),
+        )
         .changing("language", language(old), language(new))
         .changing("all_groups", old.all_groups, new.all_groups);
     let hidden = [("url", old.url != new.url), ("secret", old.secret != new.secret)];

@@ -11,7 +11,7 @@ use crate::base::input::{self, quote};
 use crate::base::version::{Version, digest};
 use crate::base::{ChannelId, GroupId, Invalid, Millis};
 use crate::jobs::job::{Language, Task, limits};
-use crate::texts::{self, Text};
+use crate::texts::{self, Text, ToText};
 
 pub const MAX_APP_CHARS: usize = 64;
 pub const MAX_TITLE_CHARS: usize = 200;
@@ -89,7 +89,7 @@ pub fn clean_address(field: &str, text: &str) -> Result<String, Invalid> {
         address::Fault::HasLogin => texts::address_has_login(),
         address::Fault::NotHttp(_) => quoting(texts::not_http()),
         address::Fault::HasSpace(_) => quoting(texts::address_has_space()),
-        address::Fault::NotUrl(_, error) => quoting(texts::not_a_url(error.to_string())),
+        address::Fault::NotUrl(_, error) => quoting(error.to_text()),
         address::Fault::HasQuery(_) => quoting(texts::address_has_query()),
     };
     address::check(text).map_err(|fault| Invalid::new(field, cause(fault)))?;

@@ -82,9 +82,9 @@ fn value(body: &str, due: &ZonedDateTime, parents: &Messages) -> Result<String, 
             "" => Span::new(),
             shift => shift.parse().map_err(|_| texts::bad_time_shift())?,
         };
-        let time = due.checked_add(span).map_err(|error| texts::malformed(error.to_string()))?;
+        let time = due.checked_add(span).map_err(|_| texts::time_shift_too_far())?;
         return strtime::format(format.unwrap_or(RFC_3339), &time)
-            .map_err(|error| texts::malformed(error.to_string()));
+            .map_err(|_| texts::bad_time_format());
     }
     let text = match name {
         "parent_message" => parents.values().map(String::as_str).collect::<Vec<_>>().join("\n"),
@@ -94,9 +94,7 @@ fn value(body: &str, due: &ZonedDateTime, parents: &Messages) -> Result<String, 
     match format {
         None => Ok(text),
         Some("json") => Ok(serde_json::json!(text).to_string()),
-        Some("shell") => shlex::try_quote(&text)
-            .map(Into::into)
-            .map_err(|error| texts::malformed(error.to_string())),
+        Some("shell") => shlex::try_quote(&text).map(Into::into).map_err(|_| texts::contains_nul()),
         Some(_) => Err(texts::unknown_message_format()),
     }
 }

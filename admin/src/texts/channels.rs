@@ -166,9 +166,15 @@ catalog! {
     not_http():
         "must start with https:// or http://",
         "必须以 https:// 或 http:// 开头";
-    not_a_url(error):
-        "is not a URL: {error}",
-        "不是有效的网址：{error}";
+    url_has_bad_port():
+        "is not a URL: invalid port number",
+        "不是有效的网址：端口号无效";
+    url_has_no_host():
+        "is not a URL: it has no host",
+        "不是有效的网址：缺少主机名";
+    url_has_bad_host():
+        "is not a URL: its host is not a valid name or address",
+        "不是有效的网址：主机名或 IP 地址无效";
     channel_exists(name):
         "a channel named {name} already exists",
         "已有名为 {name} 的渠道";

@@ -25,6 +25,12 @@ catalog! {
         placeholder_needs_zone():
         "the time in a placeholder needs a zone, and this admin cannot tell its host's; use a cron schedule with a zone, or start the admin with --default-zone",
         "占位符里的时间需要时区，而本调度中心无法确定所在主机的时区；请使用带时区的 cron 调度计划，或用 --default-zone 启动调度中心";
+    time_shift_too_far():
+        "the shift leads past the years that Belfry can count",
+        "偏移后超出了 Belfry 支持的年份范围";
+    bad_time_format():
+        "the format has an unknown % code; try %Y-%m-%d %H:%M:%S",
+        "格式中有无法识别的 % 代码；可以试试 %Y-%m-%d %H:%M:%S";
     bad_time_shift():
         "shift the time by something like -1d, +2h or -1mo",
         "时间偏移应形如 -1d、+2h 或 -1mo";

@@ -157,10 +157,15 @@ impl Text {
             } else {
                 let (name, rest) = rest.split_once('}').unwrap_or_default();
                 let value = self.argument(name).map(|text| text.render(locale)).unwrap_or_default();
-                // A field's key is an English word, so others read the label that its form has.
-                let is_key = name == "field" && locale != Locale::English;
-                let label = locale.messages().field_label(&value).filter(|_| is_key);
-                filled += label.unwrap_or(&value);
+                // Fields' keys and actors' names hold English words, which others read translated.
+                let t = locale.messages();
+                filled += &match name {
+                    "field" if locale != Locale::English => {
+                        t.field_label(&value).map_or(value, str::to_owned)
+                    }
+                    "user" | "author" => t.actor(&value),
+                    _ => value,
+                };
                 rest
             };
         }
@@ -214,6 +219,17 @@ impl ToText for jiff::civil::Weekday {
             Self::Friday => super::friday(),
             Self::Saturday => super::saturday(),
             Self::Sunday => super::sunday(),
+        }
+    }
+}
+
+impl ToText for url::ParseError {
+    fn to_text(&self) -> Text {
+        match self {
+            Self::RelativeUrlWithoutBase => super::not_http(),
+            Self::InvalidPort => super::url_has_bad_port(),
+            Self::EmptyHost => super::url_has_no_host(),
+            _ => super::url_has_bad_host(),
         }
     }
 }

@@ -20,8 +20,8 @@ fn english(page: &Page) -> Result<Vec<String>> {
     assert!(page.html.contains(r#"<html lang="zh-CN""#), "{}", page.html);
     let markup = Regex::new(r"(?s)<script.*?</script>|<code.*?</code>|<pre.*?</pre>|<[^>]*>")?;
     let words = Regex::new(r"\b[A-Za-z][a-z]+ [a-z]{2,}\b")?;
-    // That is the name under which the rig's calls are recorded.
-    let text = markup.replace_all(&page.html, "|").replace("token ann", "|");
+
+    let text = markup.replace_all(&page.html, "|");
     Ok(words.find_iter(&text).map(|found| found.as_str().to_owned()).collect())
 }
 
@@ -99,6 +99,8 @@ async fn why_a_save_was_refused_is_in_chinese() -> Result<()> {
         ("schedule.zone", "火星"),
         ("timeout_seconds", "很久"),
         ("children", "没有"),
+        ("params", "${belfry.due_at:%!}"),
+        ("params", "${belfry.due_at+9999y}"),
         ("alarm.emails", "无"),
     ];
     let jobs = faults.map(|fault| ("/jobs/new", [&job[..], &[fault]].concat()));
@@ -106,6 +108,8 @@ async fn why_a_save_was_refused_is_in_chinese() -> Result<()> {
         ("/groups/_new", vec![("app", "新"), ("addresses", "worker:9999")]),
         ("/calendars/_new", vec![("name", "假期"), ("holidays", "2027-02-30")]),
         ("/channels/new", vec![("name", "值班"), ("type", "webhook"), ("url", "无")]),
+        ("/channels/new", vec![("name", "值班"), ("type", "webhook"), ("url", "http://a:99999")]),
+        ("/groups/_new", vec![("app", "新"), ("addresses", "http://[a")]),
         ("/users/new", vec![("name", "admin")]),
     ];
     for (path, fields) in jobs.into_iter().chain(others) {

@@ -6,6 +6,8 @@ phrases! {
     revoke_question(name): "Revoke {name}?", "吊销 {name}？";
     with_scripts(role): "{role}, with scripts", "{role}（可编辑脚本）";
     audited_revision(number): "Revision {number}", "版本 {number}";
+    actor_token(name): "token {name}", "令牌 {name}";
+    actor_group_token(group): "token of group {group}", "分组 {group} 的令牌";
     audited_job(id): "Job {id}", "任务 {id}";
     user_token_count(count): "Their API tokens: {count}.", "其 API 令牌：{count} 个。";
 }
@@ -60,7 +62,11 @@ texts! {
     new_api_token: "New token", "新建令牌";
     token_name: "Name", "名称";
     token_name_hint: "What uses it. The audit log shows this name.", "标明用途，审计日志中会显示此名称。";
-    audited_command_line: "(command line)", "（命令行）";
+    actor_command_line: "command line", "命令行";
+    actor_shared_token: "shared token", "共用令牌";
+    actor_unknown: "unknown user", "未知用户";
+    actor_xxl_job: "XXL-JOB routes", "XXL-JOB 接口";
+    user_disabled_field: "Disabled", "已停用";
     token_from_command_line: "Command line (administrator)", "命令行（管理员）";
     token_created: "Created", "创建时间";
     token_expires: "Expires", "过期时间";

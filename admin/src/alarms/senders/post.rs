@@ -117,16 +117,21 @@ fn wait(value: &str) -> Option<Millis> {
 
 fn no_reply(error: reqwest::Error, secrets: &Secrets) -> Failure {
     let error = error.without_url();
-    let mut root: &dyn Error = &error;
+    let mut root: &(dyn Error + 'static) = &error;
     while let Some(deeper) = root.source() {
         root = deeper;
     }
+    let is_refused = root
+        .downcast_ref::<io::Error>()
+        .is_some_and(|cause| cause.kind() == io::ErrorKind::ConnectionRefused);
     let root = root.to_string();
     let said = secrets.mask(&root);
     if error.is_builder() {
         Failure::lasting(texts::request_not_made(&said))
     } else if root.contains("invalid peer certificate") {
         Failure::lasting(texts::receiver_not_trusted(&said))
+    } else if is_refused {
+        Failure::passing(texts::receiver_unreachable(texts::connection_refused()))
     } else if error.is_connect() {
         Failure::passing(texts::receiver_unreachable(&said))
     } else if error.is_timeout() {

@@ -2,7 +2,6 @@
 
 use belfry_web::views::access::{AuditLog, AuditRow};
 
-use crate::access::accounts::COMMAND_LINE;
 use crate::audit::event::{Action, Entry};
 use crate::audit::{self, AuditFilter};
 use crate::console::PAGE_SIZE;
@@ -50,11 +49,12 @@ fn row(user: &User, Entry { id, at, actor, audit_event }: Entry) -> AuditRow {
     AuditRow {
         id,
         at: user.time(at),
-        actor: if actor == COMMAND_LINE { t.audited_command_line().to_owned() } else { actor },
+        actor: t.actor(&actor),
         action: audit_event.action.label(t),
         is_alarming: audit_event.action == Action::SignInRefused,
         subject: match (audit_event.action, audit_event.subject.as_str()) {
             (Action::HistoryClear, ALL_GROUPS) => t.all_groups().to_owned(),
+            (Action::SignInRefused | Action::SignOut, name) => t.actor(name),
             _ => audit_event.subject,
         },
         subject_path: job.map(|job| format!("/jobs/{job}")),

@@ -201,11 +201,14 @@ fn facts(user: &User, incident: &Incident) -> Vec<Fact> {
         ),
         (
             t.incident_acknowledged_by(),
-            incident.acknowledged.as_ref().map(|mark| format!("{} · {}", mark.by, time(mark.at))),
+            incident
+                .acknowledged
+                .as_ref()
+                .map(|mark| format!("{} · {}", t.actor(&mark.by), time(mark.at))),
         ),
         (
             t.incident_silenced_until(),
-            silenced.map(|mark| format!("{} · {}", time(mark.at), mark.by)),
+            silenced.map(|mark| format!("{} · {}", time(mark.at), t.actor(&mark.by))),
         ),
         (
             t.incident_ending(),

@@ -197,7 +197,7 @@ fn row(user: &User, Clearing { id, request, progress, finished_at }: Clearing) -
             true => rule_words(request.rule, t),
             false => format!("{} · {}", rule_words(request.rule, t), t.clear_filtered()),
         },
-        asked_by: request.asked_by,
+        asked_by: user.f.t.actor(&request.asked_by),
         asked_at: user.time(request.asked_at),
         deleted: thousands(progress.deleted),
         progress: finished_at

@@ -130,5 +130,10 @@ pub fn based_on(user: &User, form: &Form) -> Result<i64, Invalid> {
 
 fn row(user: &User, note: RevisionNote) -> RevisionRow {
     let RevisionNote { revision, author, remark, saved_at } = note;
-    RevisionRow { number: revision, author, remark: user.say(remark), saved: user.time(saved_at) }
+    RevisionRow {
+        number: revision,
+        author: user.f.t.actor(&author),
+        remark: user.say(remark),
+        saved: user.time(saved_at),
+    }
 }

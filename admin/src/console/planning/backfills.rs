@@ -94,7 +94,7 @@ pub async fn page(user: User, Path(id): Path<BackfillId>, Typed(form): Typed) ->
             (t.running(), Some(view.running.to_string())),
             (t.backfill_not_started(), Some((backfill.total - backfill.started).to_string())),
             (t.backfill_concurrency(), Some(backfill.concurrency.to_string())),
-            (t.started_by(), Some(backfill.started_by.clone())),
+            (t.started_by(), Some(t.actor(&backfill.started_by))),
         ]),
         pager: forms::pager(&format!("/backfills/{id}"), &form, &[], "after", slots.next),
         slots: slots

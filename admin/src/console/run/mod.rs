@@ -153,7 +153,7 @@ fn facts(user: &User, view: &RunView) -> Vec<Fact> {
                 .then(|| user.time(run.scheduled_for))
                 .map(|time| format!("{} {}", time.text, time.zone)),
         ),
-        (t.started_by(), details.started_by.clone()),
+        (t.started_by(), details.started_by.as_ref().map(|name| t.actor(name))),
         (t.duration_label(), user.duration(run.started_at(), run.finished_at())),
         (t.revision(), Some(run.revision.to_string())),
         (t.shards(), details.shards.map(|shards| shards.to_string())),
