@@ -25,7 +25,7 @@ RUN apt-get update \
     && apt-get install -y --no-install-recommends ca-certificates tini \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --home-dir /var/lib/belfry belfry \
-    && install -d -o belfry -g 0 -m 770 /var/lib/belfry /secrets/admin /secrets/executor
+    && install -d -o belfry -g 0 -m 770 /var/lib/belfry /secrets/admin /secrets/executor /secrets/key
 COPY docs/deploy/entrypoint.sh /usr/local/bin/
 ENV HOME=/var/lib/belfry
 WORKDIR /var/lib/belfry

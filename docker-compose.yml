@@ -10,6 +10,7 @@ x-admin-environment: &admin-environment
   BELFRY_DATABASE_URL_FILE: /secrets/admin/database-url
   BELFRY_ADMIN_PASSWORD_FILE: /secrets/admin/password
   BELFRY_ACCESS_TOKEN_FILE: /secrets/executor/token
+  BELFRY_SECRET_KEY_FILE: /secrets/key/secret-key
   BELFRY_PUBLIC_URL: http://127.0.0.1:8080
   BELFRY_SMTP_URL: smtp://mail:1025
   BELFRY_MAIL_FROM: belfry@example.com
@@ -22,6 +23,7 @@ x-admin: &admin
   volumes:
     - admin-secrets:/secrets/admin:ro
     - executor-secrets:/secrets/executor:ro
+    - secret-key:/secrets/key:ro
   depends_on:
     postgres: {condition: service_healthy}
     mail: {condition: service_healthy}
@@ -54,6 +56,8 @@ services:
     volumes:
       - admin-secrets:/secrets/admin
       - executor-secrets:/secrets/executor
+      # Apart from the others, which the database's container can read.
+      - secret-key:/secrets/key
     command:
       - sh
       - -euc
@@ -62,6 +66,7 @@ services:
         for file in /secrets/admin/database-password /secrets/admin/password /secrets/executor/token; do
           [ -s "$$file" ] || od -An -N16 -tx1 /dev/urandom | tr -d ' ' >"$$file"
         done
+        [ -s /secrets/key/secret-key ] || od -An -N32 -tx1 /dev/urandom | tr -d ' \n' >/secrets/key/secret-key
         password=$$(cat /secrets/admin/database-password)
         [ -s /secrets/admin/database-url ] ||
           echo "postgres://belfry:$$password@postgres:5432/belfry" >/secrets/admin/database-url
@@ -135,6 +140,7 @@ services:
       BELFRY_URL: http://admin-1:8080
     volumes:
       - admin-secrets:/secrets/admin
+      - secret-key:/secrets/key:ro
       - ./docs/deploy/demo-jobs.yaml:/etc/belfry/demo-jobs.yaml:ro
     depends_on:
       executor-1: {condition: service_healthy}
@@ -148,8 +154,10 @@ services:
         cd /secrets/admin
         if [ ! -e set-up ]; then
           [ -s api-token ] || belfry token create demo >api-token
+          od -An -N8 -tx1 /dev/urandom | tr -d ' ' | belfry secret set demo/db
           belfry apply /etc/belfry/demo-jobs.yaml
           belfry job run demo/count-files
+          belfry job run demo/back-up-orders
           belfry job run demo/charge-cards
           touch set-up
         fi
@@ -172,6 +180,7 @@ services:
 volumes:
   admin-secrets:
   executor-secrets:
+  secret-key:
   database:
   executor-1:
   executor-2:

@@ -5,5 +5,5 @@ export default [
   { ignores: ["assets/vendor"] },
   js.configs.recommended,
   { files: ["assets/*.js"], languageOptions: { globals: globals.browser } },
-  { files: ["vendor.js"], languageOptions: { globals: globals.node } },
+  { files: ["vendor.js", "provider.js"], languageOptions: { globals: globals.node } },
 ];

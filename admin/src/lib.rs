@@ -6,7 +6,7 @@
 //! 1. The edges: [`api`], [`console`], [`cli`], [`protocol`], [`xxl_job`] and [`server`].
 //! 2. The features, such as [`alarms`] and [`flows`], and the `service` of each folder below.
 //! 3. [`runs`].
-//! 4. The definitions: [`jobs`], [`schedules`], [`calendars`] and [`executors`].
+//! 4. The definitions: [`jobs`], [`schedules`], [`calendars`], [`secrets`] and [`executors`].
 //! 5. [`db`].
 //! 6. [`base`] and [`texts`].
 //!
@@ -22,6 +22,7 @@ pub mod calendars;
 pub mod cli;
 pub mod console;
 pub mod db;
+pub mod encryption;
 pub mod error;
 pub mod executors;
 pub mod flows;
@@ -36,6 +37,7 @@ mod observers;
 pub mod protocol;
 pub mod runs;
 pub mod schedules;
+pub mod secrets;
 pub mod sent_forms;
 pub mod server;
 pub mod texts;

@@ -7,14 +7,17 @@ use belfry_common::tls::{Authorities, TlsAcceptor};
 use jiff::tz::TimeZone;
 use tokio::sync::{Notify, mpsc};
 
+use crate::access::sign_on::SignOn;
 use crate::access::throttle::Throttle;
-use crate::alarms::channel::{AlarmLanguage, Secret};
+use crate::alarms::channel::AlarmLanguage;
 use crate::alarms::senders::mail::Mailer;
 use crate::alarms::senders::post::Poster;
 use crate::base::Millis;
+use crate::base::Secret;
 use crate::base::clock::Clock;
 use crate::base::proxies::TrustedProxies;
 use crate::base::time::{DAY, SECOND};
+use crate::base::warnings::Warnings;
 use crate::db::Store;
 use crate::db::clock_check::ClockCheck;
 use crate::executors::transport::Http;
@@ -23,7 +26,6 @@ use crate::observers::Features;
 use crate::runs::dispatch::{Dispatcher, Inbound};
 use crate::runs::scheduler::Scheduler;
 use crate::texts::Text;
-use crate::zones::duty::Warnings;
 
 /// How many messages about attempts may wait to be recorded before their senders must wait.
 const INBOX_CAPACITY: usize = 4_096;
@@ -41,6 +43,7 @@ pub struct Settings {
     /// Trusted for the certificates of executors.
     pub authorities: Authorities,
     pub trusted_proxies: TrustedProxies,
+    pub sign_on: SignOn,
     pub mailer: Option<Mailer>,
     /// Of jobs' own addresses, and of channels that name none.
     pub alarm_language: AlarmLanguage,
@@ -70,6 +73,7 @@ impl Settings {
             tls: None,
             authorities: Authorities::default(),
             trusted_proxies: TrustedProxies::default(),
+            sign_on: SignOn::default(),
             mailer: None,
             alarm_language: AlarmLanguage::default(),
             remind_after: Some(Millis::from(Self::DEFAULT_REMIND_SECONDS) * SECOND),
@@ -91,6 +95,7 @@ pub struct Node {
     pub hints: Arc<Hints>,
     pub sign_ins: Throttle,
     pub zone_warnings: Warnings,
+    pub key_warnings: Warnings,
     /// When a refused executor was last logged.
     pub last_refusal_at: AtomicI64,
 }
@@ -158,9 +163,15 @@ impl Node {
             hints,
             sign_ins: Throttle::default(),
             zone_warnings: Warnings::default(),
+            key_warnings: Warnings::default(),
             last_refusal_at: AtomicI64::new(0),
         };
         Ok((Arc::new(node), inbox))
+    }
+
+    /// What is amiss, but does not stop its work.
+    pub fn warnings(&self) -> Vec<Text> {
+        [self.key_warnings.all(), self.zone_warnings.all()].concat()
     }
 
     /// Why this admin is not doing its work, if it is not.

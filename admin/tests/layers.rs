@@ -11,13 +11,14 @@ const FEATURES: usize = 4;
 const LAYERS: [&[&str]; 6] = [
     &["base", "texts"],
     &["db"],
-    &["calendars", "executors", "jobs", "schedules"],
+    &["calendars", "executors", "jobs", "schedules", "secrets"],
     &["runs"],
     &[
         "access",
         "alarms",
         "audit",
         "backfills",
+        "encryption",
         "error",
         "flows",
         "forecast",

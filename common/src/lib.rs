@@ -8,6 +8,7 @@ pub mod client;
 #[cfg(feature = "cli")]
 pub mod health;
 pub mod json;
+pub mod mask;
 pub mod native;
 pub mod open_files;
 pub mod permissions;

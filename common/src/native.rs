@@ -1,6 +1,9 @@
 //! Belfry's additions to XXL-JOB's protocol. They travel on routes of their
 //! own, or under a `belfry` key that stock peers ignore.
 
+use std::collections::BTreeMap;
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use crate::wire::Trigger;
@@ -38,6 +41,30 @@ pub struct Announcement {
     pub handlers: Vec<String>,
     #[serde(default)]
     pub scripts: bool,
+    /// It takes a trigger's [`Environment`].
+    #[serde(default)]
+    pub env: bool,
+}
+
+/// A job's variables, and the secrets among them and in its params. None of it may be stored.
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Environment {
+    pub variables: BTreeMap<String, String>,
+    /// To be masked in the attempt's log, result and progress.
+    pub secrets: Vec<String>,
+}
+
+impl Environment {
+    pub fn bytes(&self) -> usize {
+        self.variables.iter().flat_map(<[_; 2]>::from).chain(&self.secrets).map(String::len).sum()
+    }
+}
+
+impl fmt::Debug for Environment {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_set().entries(self.variables.keys()).finish()
+    }
 }
 
 /// What a trigger tells a native executor beyond XXL-JOB's fields.

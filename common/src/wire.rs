@@ -123,6 +123,8 @@ pub struct Trigger {
     pub broadcast_total: i32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub belfry: Option<native::RunContext>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub belfry_env: Option<Box<native::Environment>>,
 }
 
 impl Trigger {

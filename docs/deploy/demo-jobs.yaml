@@ -53,6 +53,14 @@ jobs:
         exit 1
 
   - <<: *demo
+    name: back-up-orders
+    description: Gets a password from a secret, and prints it by mistake. Its log has *** instead.
+    schedule: {type: cron, expression: "0 * * * *"}
+    env:
+      PGPASSWORD: ${belfry.secret.db}
+    task: {type: script, language: shell, source: echo "connecting with $PGPASSWORD"}
+
+  - <<: *demo
     name: close-month
     description: Due on the last working day of the month, and starts a flow.
     schedule: {type: cron, expression: "0 0 18 L * ?"}

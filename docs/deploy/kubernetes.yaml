@@ -1,5 +1,6 @@
 # Two admins, and three executors for the group `billing`. It needs your own images, your public
-# URL, and a Secret named `belfry` with the keys database-url, admin-password and access-token.
+# URL, and a Secret named `belfry` with the keys database-url, admin-password, access-token and
+# secret-key. Make that last one with `openssl rand -hex 32`, and keep a copy outside the cluster.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -37,6 +38,7 @@ spec:
             - {name: BELFRY_DATABASE_URL_FILE, value: /secrets/admin/database-url}
             - {name: BELFRY_ADMIN_PASSWORD_FILE, value: /secrets/admin/admin-password}
             - {name: BELFRY_ACCESS_TOKEN_FILE, value: /secrets/admin/access-token}
+            - {name: BELFRY_SECRET_KEY_FILE, value: /secrets/admin/secret-key}
             - {name: BELFRY_LOG_FORMAT, value: json}
           ports:
             - {name: http, containerPort: 8080}

@@ -64,9 +64,15 @@ impl Context {
         &self.0.handler
     }
 
-    /// The run's parameters, as they were typed.
+    /// The run's parameters, with their placeholders filled in.
     pub fn params(&self) -> &str {
         &self.0.params
+    }
+
+    /// A variable of the job's `env`, such as a password. The process's own environment is shared by
+    /// all attempts, so it does not have them.
+    pub fn env(&self, name: &str) -> Option<&str> {
+        self.0.env.get(name).map(String::as_str)
     }
 
     /// Parses the parameters as JSON, taking blank ones as `{}`. The error names the field.
@@ -89,7 +95,7 @@ impl Context {
     /// Shows in the console how far the work has come. Cheap enough for every item of a loop.
     /// The note may be empty, and is cut at 500 bytes.
     pub fn progress(&self, done: u64, total: u64, note: impl Into<String>) {
-        let mut note = note.into();
+        let mut note = self.0.log.masked(&note.into()).into_owned();
         note.truncate(note.floor_char_boundary(MAX_NOTE_BYTES));
         self.0.live.lock().progress = Some(Progress { done, total, note });
     }

@@ -160,6 +160,7 @@ impl Parts {
             journal: storage.journal.id().into(),
             handlers: handlers.names(),
             scripts: settings.allow_scripts,
+            env: true,
         };
         let (engine, results) =
             Engine::new(storage, launcher, handlers, settings.listeners, settings.limits);

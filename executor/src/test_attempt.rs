@@ -61,6 +61,12 @@ impl TestAttempt {
         Self::of(Trigger { executor_params: params.into(), ..self.trigger })
     }
 
+    /// Sets a variable for [`Context::env`].
+    pub fn with_env(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.trigger.belfry_env.get_or_insert_default().variables.insert(name.into(), value.into());
+        Self::of(self.trigger)
+    }
+
     /// Sets [`Context::shard`].
     pub fn with_shard(self, index: u32, total: u32) -> Self {
         let [broadcast_index, broadcast_total] =

@@ -15,7 +15,9 @@ macro_rules! steps {
             "0003_scheduled_for_converted",
             "0004_directory_changes",
             "0005_forms_and_access",
-            "0006_zone_rules"
+            "0006_zone_rules",
+            "0007_secrets",
+            "0008_sign_on"
         )
     };
     ($folder:literal: $($name:literal),+) => {

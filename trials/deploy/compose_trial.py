@@ -46,6 +46,12 @@ class Demo:
             f"shard {shard} of 3 counted" in done.stderr for shard in range(3)
         ), done
 
+    def secret_reaches_its_job_and_not_its_log(self) -> None:
+        command = ["belfry", "job", "run", "demo/back-up-orders", "--wait"]
+        done = self.topology.run("admin-2", command)
+        assert done.returncode == 0, done
+        assert "connecting with ***" in done.stdout + done.stderr, done
+
     def alarm_reaches_the_mail_catcher(self) -> None:
         url = f"{self.topology.url('mail', 8025)}/api/v1/messages"
         mail = until("an alarm", lambda: call(url)["messages"])[0]
@@ -135,6 +141,7 @@ def main() -> None:
                 demo.password_is_the_last_thing_shown,
                 demo.caddy_calls_the_admins_without_a_proxy,
                 demo.broadcast_reaches_three_executors,
+                demo.secret_reaches_its_job_and_not_its_log,
                 demo.alarm_reaches_the_mail_catcher,
                 demo.stopping_an_admin_misses_nothing,
                 demo.promtool_accepts_the_metrics_and_the_rules,

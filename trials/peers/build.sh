@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks and builds the applications on XXL-JOB's Java and Go executors.
+# Checks and builds the applications on XXL-JOB's Java and Go executors, and an OIDC provider.
 # Usage: build.sh DIR JAVA_EXECUTOR_VERSION...     The tests read DIR from BELFRY_TEST_PEERS.
 set -euo pipefail
 
@@ -28,7 +28,14 @@ build_go() (
     go build -buildvcs=false -o "$built/go" .
 )
 
+build_oidc() {
+    mkdir -p "$built/oidc"
+    cp oidc/package.json oidc/provider.js "$built/oidc"
+    (cd "$built/oidc" && npm install --silent --no-audit --no-fund --ignore-scripts)
+}
+
 for version in "$@"; do
     build_java "$version"
 done
 build_go
+build_oidc

@@ -2,9 +2,10 @@
 
 use std::{env, fs, thread};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use sqlx::{AssertSqlSafe, Connection, MySqlConnection, PgConnection};
 use tempfile::TempDir;
+use tokio::process::Command;
 use url::Url;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -115,6 +116,46 @@ impl Database {
             }
             Home::Server { .. } => Server::MySql(self.url.clone()).execute(statements).await,
         }
+    }
+
+    /// All that it holds, as its own dump program gives it. For SQLite, that is a copy of its file.
+    pub async fn dump(&self) -> Result<String> {
+        let output = match &self.home {
+            Home::Folder(_) => {
+                let folder = TempDir::new()?;
+                let copy = folder.path().join("copy");
+                self.execute(format!("VACUUM INTO '{}'", copy.display())).await?;
+                return Ok(String::from_utf8_lossy(&fs::read(copy)?).into_owned());
+            }
+            Home::Server { server: Server::Postgres(_), .. } => {
+                Command::new("pg_dump").arg(&self.url).output().await?
+            }
+            Home::Server { name, .. } => {
+                let url = Url::parse(&self.url)?;
+                let (host, port) =
+                    (url.host_str().unwrap_or_default(), url.port().unwrap_or(3306).to_string());
+                let mut dump = Command::new("mysqldump");
+                dump.args([
+                    "--no-defaults",
+                    "--single-transaction",
+                    "--protocol=tcp",
+                    "-h",
+                    host,
+                    "-P",
+                    &port,
+                    "-u",
+                    url.username(),
+                    name,
+                ]);
+                dump.env("MYSQL_PWD", url.password().unwrap_or_default()).output().await?
+            }
+        };
+        ensure!(
+            output.status.success(),
+            "cannot dump it: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
     /// The size of its tables and indexes, without a server's own logs.

@@ -4,6 +4,7 @@
 pub mod api;
 pub mod cluster;
 pub mod database;
+pub mod directory;
 pub mod mail;
 pub mod process;
 pub mod receiver;

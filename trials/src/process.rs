@@ -230,8 +230,13 @@ impl Server {
 
     /// Starts it again with the same port and data, once it has been killed or terminated.
     pub async fn restart(&mut self) -> Result<()> {
+        self.restart_as(self.program.clone()).await
+    }
+
+    /// Starts `program` on its port.
+    pub async fn restart_as(&mut self, program: Program) -> Result<()> {
         let port = url::Url::parse(&self.url)?.port().context("its URL has no port")?;
-        *self = Self::start_on(self.program.clone(), port).await?;
+        *self = Self::start_on(program, port).await?;
         Ok(())
     }
 

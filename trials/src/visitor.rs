@@ -38,6 +38,14 @@ impl Visitor {
         Ok(Self { client, url: url.to_owned(), cookie })
     }
 
+    pub async fn page(&self, path: &str) -> Result<String> {
+        let request =
+            self.client.get(format!("{}{path}", self.url)).header(header::COOKIE, &self.cookie);
+        let reply = request.send().await?;
+        ensure!(reply.status() == 200, "{path} answered {}", reply.status());
+        Ok(reply.text().await?)
+    }
+
     /// From sending each request until its last byte. The first, with cold caches, counts too.
     pub async fn time(&self, path: &str, requests: u32) -> Result<Timing> {
         let mut times = Vec::new();

@@ -54,6 +54,7 @@ pub struct Frame {
     /// The name of the zone in which times are shown.
     pub zone: String,
     pub session: Option<Session>,
+    pub has_single_sign_on: bool,
     /// New for each page, so that the server knows a form which is sent twice.
     pub form_id: String,
     /// Only the page's live part is wanted.

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use super::rights::Rights;
 use super::users::MAX_NAME_CHARS;
-use super::{Actor, User, automation, passwords};
+use super::{Actor, User, automation, passwords, sign_on};
 use crate::audit::event::{Action, AuditEvent};
 use crate::base::input::{self, quote};
 use crate::base::time::DAY;
@@ -78,9 +78,7 @@ pub async fn ensure_first_user(store: &Store, password: Option<&str>) -> Result<
     if tx.has_users().await? {
         return Ok(None);
     }
-    let (name, rights) = (FIRST_USER.into(), Rights::ADMINISTRATOR);
-    tx.save_user(&User { id, name, password_hash, rights, signed_in_at: None, disabled: false })
-        .await?;
+    tx.save_user(&User::local(id, FIRST_USER.into(), password_hash, Rights::ADMINISTRATOR)).await?;
     tx.commit().await?;
     Ok(generated)
 }
@@ -99,6 +97,9 @@ pub(crate) async fn give_new_password(
     user: &User,
     now: Millis,
 ) -> Result<String> {
+    if user.membership.is_some() {
+        return Err(Error::Conflict(Invalid::new("password", texts::password_is_the_directorys())));
+    }
     let password = passwords::generate();
     let password_hash = passwords::hash("password", &password).await?;
     let mut tx = store.begin().await?;
@@ -106,6 +107,11 @@ pub(crate) async fn give_new_password(
     actor.record(&mut tx, now, AuditEvent::new(Action::PasswordChange, &user.name)).await?;
     tx.commit().await?;
     Ok(password)
+}
+
+pub async fn is_from_directory(node: &Node, actor: &Actor) -> Result<bool> {
+    let user = node.store.read().await?.user(actor.user_id().unwrap_or_default()).await?;
+    Ok(user.is_some_and(|user| user.membership.is_some()))
 }
 
 /// Ends all the user's sessions, and returns the secret of a new one.
@@ -148,6 +154,19 @@ pub(crate) async fn sign_in_at(
     let name = input::line("name", name, MAX_NAME_CHARS)
         .map_err(|_| Error::Unauthenticated(texts::wrong_password()))?;
     let (user, matches) = passwords::check(node, &name, password, client).await?;
+    // A local user comes first, and so needs no directory. One of the same name there is another person.
+    let in_directory = match node.settings.sign_on.ldap.as_ref().filter(|_| !matches) {
+        Some(ldap) => ldap.sign_in(&name, password).await,
+        None => Ok(None),
+    };
+    let outage = match in_directory {
+        Ok(Some(confirmation)) => {
+            node.sign_ins.forgive(&(client, input::name_key(&name)));
+            return sign_on::admit(node, session_kind, confirmation, client).await;
+        }
+        Ok(None) => None,
+        Err(cause) => Some(Error::Unavailable(cause)),
+    };
     // A name that is nobody's is not recorded: it may be a password typed into the wrong field.
     let name = user.as_ref().map_or("(unknown user)", |user| &user.name);
     let audit_event = |action| AuditEvent::new(action, name).noting(texts::from_client(client));
@@ -161,11 +180,11 @@ pub(crate) async fn sign_in_at(
     Err(if matches {
         Error::Forbidden(texts::user_disabled())
     } else {
-        Error::Unauthenticated(texts::wrong_password())
+        outage.unwrap_or(Error::Unauthenticated(texts::wrong_password()))
     })
 }
 
-async fn open_session(
+pub(super) async fn open_session(
     node: &Node,
     mut tx: Tx,
     session_kind: SessionKind,

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::rights::{Grant, Need, Rights, Role};
+use super::scope::{Scope, TokenRole};
 use super::{ApiToken, User};
 use crate::audit::event::AuditEvent;
 use crate::base::version::Version;
-use crate::base::{GroupId, Invalid, Millis, UserId};
-use crate::db::Tx;
+use crate::base::{GroupId, Invalid, JobId, Millis, UserId};
+use crate::db::{Store, Tx};
 use crate::error::{Error, Result};
 use crate::executors::directory::Directory;
 use crate::executors::group::Group;
@@ -21,6 +22,8 @@ pub struct Actor {
     /// Who stands behind it. `None` for the command line, its tokens and those of groups.
     user: Option<(UserId, String)>,
     rights: Arc<Rights>,
+    /// Set for a program's token.
+    scope: Option<Arc<Scope>>,
     /// The cause of the runs that it starts.
     pub(crate) cause: Cause,
     /// When its API token ends.
@@ -36,6 +39,7 @@ impl Actor {
             name: name.to_owned(),
             user: None,
             rights: Arc::new(Rights::ADMINISTRATOR),
+            scope: None,
             cause: Cause::Manual,
             expires_at: None,
             expected: None,
@@ -45,7 +49,7 @@ impl Actor {
     pub(crate) fn of_user(user: &User) -> Self {
         Self {
             user: Some((user.id, user.name.clone())),
-            rights: Arc::new(user.rights.clone()),
+            rights: Arc::new(user.all_rights()),
             ..Self::local(&user.name)
         }
     }
@@ -56,7 +60,11 @@ impl Actor {
             Some(user) => {
                 Self { name: format!("{} (token {name})", user.name), ..Self::of_user(user) }
             }
-            None => Self::local(&format!("token {name}")),
+            None => Self {
+                rights: Arc::new(token.scope.as_ref().map_or(Rights::ADMINISTRATOR, Scope::rights)),
+                scope: token.scope.clone().map(Arc::new),
+                ..Self::local(&format!("token {name}"))
+            },
         };
         Self { cause: Cause::Api, expires_at: token.expires_at, ..actor }
     }
@@ -74,6 +82,32 @@ impl Actor {
             cause: Cause::Api,
             ..Self::local(&format!("(token of group {})", group.app))
         }
+    }
+
+    pub fn is_program(&self) -> bool {
+        self.scope.is_some()
+    }
+
+    /// The only jobs that it may know of, if it is the token of some jobs.
+    pub(crate) fn only_jobs(&self) -> Option<&[JobId]> {
+        Some(self.scope.as_ref()?.jobs.as_slice()).filter(|jobs| !jobs.is_empty())
+    }
+
+    /// For a service that does to these jobs, and to nothing else, what needs `role`. A program's token
+    /// that allows that gets the rights for it in their groups. Any other actor stays as it is.
+    pub(crate) async fn for_jobs(
+        &self,
+        store: &Store,
+        role: TokenRole,
+        jobs: &[JobId],
+    ) -> Result<Self> {
+        let Some(scope) = &self.scope else { return Ok(self.clone()) };
+        let entries = store.read().await?.job_entries(jobs).await?;
+        let lent = entries.iter().filter_map(|job| scope.lends(role, job.id, job.group_id));
+        Ok(Self {
+            rights: Arc::new(lent.fold(Rights::clone(&self.rights), |all, more| all.with(&more))),
+            ..self.clone()
+        })
     }
 
     pub fn expecting(self, versions: Vec<String>) -> Self {

@@ -5,6 +5,8 @@ mod actor;
 pub mod automation;
 pub mod passwords;
 pub mod rights;
+pub mod scope;
+pub mod sign_on;
 mod store;
 pub mod throttle;
 pub mod tokens;

@@ -26,7 +26,7 @@ pub enum Need {
     Operate,
     /// Create, change and delete jobs; clear history.
     Edit,
-    /// Put a script on the group's executors, which is as good as a shell there.
+    /// Put a script on the group's executors, which is as good as a shell there; set and use secrets.
     Script,
 }
 
@@ -63,6 +63,22 @@ impl Rights {
 
     pub fn grant(&self, group: GroupId) -> Option<Grant> {
         self.grants.iter().copied().find(|grant| grant.group_id == group)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.administrator && self.grants.is_empty()
+    }
+
+    /// All that either allows.
+    pub fn with(&self, other: &Self) -> Self {
+        if self.administrator || other.administrator {
+            return Self::ADMINISTRATOR;
+        }
+        let mut grants = [&self.grants[..], &other.grants].concat();
+        grants
+            .sort_by_key(|grant| (grant.group_id, std::cmp::Reverse((grant.role, grant.scripts))));
+        grants.dedup_by_key(|grant| grant.group_id);
+        Self { administrator: false, grants }
     }
 
     /// These rights after an edit from `seen` to `wanted`. What that left alone stays as it is here.

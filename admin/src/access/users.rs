@@ -49,14 +49,7 @@ pub async fn create(
     if users.len() >= MAX_USERS {
         return Err(Invalid::new("name", texts::users_at_limit(MAX_USERS)).into());
     }
-    let user = User {
-        id,
-        name,
-        password_hash,
-        rights: Rights::default(),
-        signed_in_at: None,
-        disabled: false,
-    };
+    let user = User::local(id, name, password_hash, Rights::default());
     let user = grant(node, &mut tx, actor, Action::UserCreate, user, rights).await?;
     tx.commit().await?;
     Ok((user, generated))
@@ -162,8 +155,14 @@ async fn lock_users(store: &Store) -> Result<(Tx, UserId, Vec<User>)> {
     Ok((tx, id, users))
 }
 
+/// A local one, who can sign in while the directory is down.
 fn keep_an_administrator(users: &[User], leaving: UserId) -> Result<()> {
-    if users.iter().any(|user| user.id != leaving && user.rights.administrator && !user.disabled) {
+    if users.iter().any(|user| {
+        user.id != leaving
+            && user.rights.administrator
+            && !user.disabled
+            && user.membership.is_none()
+    }) {
         return Ok(());
     }
     let cause = texts::last_administrator();
@@ -180,19 +179,8 @@ async fn grant(
 ) -> Result<User> {
     let directory = node.directory.current(tx).await?;
     let rights = clean_rights(&directory, rights)?;
-    let before = &user.rights;
-    let mut audit_event = AuditEvent::new(action, &user.name).changing(
-        "administrator",
-        before.administrator,
-        rights.administrator,
-    );
-    for group in directory.groups() {
-        audit_event = audit_event.changing(
-            &group.app,
-            spell(before.grant(group.id)),
-            spell(rights.grant(group.id)),
-        );
-    }
+    let audit_event =
+        noting_rights(AuditEvent::new(action, &user.name), &directory, &user.rights, &rights);
     let user = User { rights, ..user };
     tx.save_user(&user).await?;
     if action == Action::UserCreate || !audit_event.detail.is_empty() {
@@ -201,7 +189,24 @@ async fn grant(
     Ok(user)
 }
 
-fn clean_rights(directory: &Directory, rights: Rights) -> Result<Rights> {
+pub(super) fn noting_rights(
+    audit_event: AuditEvent,
+    directory: &Directory,
+    before: &Rights,
+    after: &Rights,
+) -> AuditEvent {
+    let audit_event =
+        audit_event.changing("administrator", before.administrator, after.administrator);
+    directory.groups().fold(audit_event, |audit_event, group| {
+        audit_event.changing(
+            &group.app,
+            spell(before.grant(group.id)),
+            spell(after.grant(group.id)),
+        )
+    })
+}
+
+pub(super) fn clean_rights(directory: &Directory, rights: Rights) -> Result<Rights> {
     if rights.administrator {
         return Ok(Rights::ADMINISTRATOR);
     }

@@ -1,14 +1,13 @@
 //! Named places that alarms go to.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 use url::Url;
 use utoipa::ToSchema;
 
 use crate::base::version::{Version, digest};
 use crate::base::words::word_enum;
-use crate::base::{ChannelId, Invalid, input};
+use crate::base::{ChannelId, Invalid, Secret, input};
+use crate::db::Unreadable;
 use crate::executors::group::Group;
 use crate::jobs::alarm::clean_emails;
 use crate::texts::{self, Text, ToText};
@@ -49,25 +48,6 @@ word_enum!(
     }
 );
 
-/// Text that must reach no page, reply or log.
-#[derive(Clone, PartialEq, Eq, Serialize, ToSchema)]
-pub struct Secret(pub String);
-
-impl fmt::Debug for Secret {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("(secret)")
-    }
-}
-
-impl<'de> Deserialize<'de> for Secret {
-    /// serde's own refusal would quote the value.
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)
-            .map(Self)
-            .map_err(|_| serde::de::Error::custom("must be text"))
-    }
-}
-
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ChannelSpec {
@@ -91,6 +71,8 @@ pub struct ChannelSpec {
 pub struct Channel {
     pub id: ChannelId,
     pub spec: ChannelSpec,
+    /// Set if its URL and secret are missing from `spec` for want of a key.
+    pub unreadable: Option<Box<Unreadable>>,
 }
 
 impl ChannelKind {

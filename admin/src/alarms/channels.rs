@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use futures_util::future::join_all;
 
 use super::DeliveriesOf;
-use super::channel::{Channel, ChannelKind, ChannelSpec, MAX_CHANNELS, Secret};
+use super::channel::{Channel, ChannelKind, ChannelSpec, MAX_CHANNELS};
 use super::duties::send::transmit;
 use super::incident::Event;
 use super::outbox::{Delivery, DeliveryState, Notice, Recipient};
 use super::senders::webhook;
 use crate::access::Actor;
 use crate::audit::event::{Action, AuditEvent};
+use crate::base::Secret;
 use crate::base::input::{name_key, quote};
 use crate::base::version::Version;
 use crate::base::{ChannelId, Invalid, Millis};
@@ -67,7 +68,7 @@ pub async fn list(node: &Node, actor: &Actor) -> Result<Vec<ChannelView>> {
     let mut conn = node.store.read().await?;
     let (directory, waiting) =
         (node.directory.current(&mut conn).await?, conn.waiting_counts().await?);
-    let view = |Channel { id, spec }| {
+    let view = |Channel { id, spec, unreadable }| {
         let is_own = |recipient: &Recipient| recipient.channel_id == Some(id);
         let groups = directory.groups().filter(|group| group.channel_ids.contains(&id));
         let mut groups: Vec<_> = groups.map(|group| group.app.clone()).collect();
@@ -81,7 +82,8 @@ pub async fn list(node: &Node, actor: &Actor) -> Result<Vec<ChannelView>> {
             waiting: waiting.iter().filter(|(to, _)| is_own(to)).map(|(_, count)| count).sum(),
             breaks: breaks.iter().filter(|one| is_own(&one.recipient)).cloned().collect(),
             warning: (spec.kind == ChannelKind::Mail && node.settings.mailer.is_none())
-                .then(texts::no_mail_server),
+                .then(texts::no_mail_server)
+                .or(unreadable.map(|url| texts::channel_unreadable(url.cause))),
             spec: ChannelSpec { url: None, secret: None, ..spec },
         }
     };
@@ -156,7 +158,7 @@ pub async fn save(
         Some(id) => id,
         None => tx.advance(Counter::ChannelId).await?,
     };
-    let channel = Channel { id, spec };
+    let channel = Channel { id, spec, unreadable: None };
     tx.save_channel(&channel).await?;
     if let Some(old) = old {
         review_recipients(&mut tx, old, &Recipient::all_of(&channel)).await?;

@@ -9,7 +9,7 @@ use utoipa_axum::routes;
 use super::extract::{Body, Caller, Key};
 use super::groups::GroupBody;
 use super::{Answer, App, Routes, Versioned};
-use crate::alarms::channel::Secret;
+use crate::base::Secret;
 use crate::executors::group::Executor;
 use crate::executors::{self, groups};
 

@@ -17,7 +17,9 @@ mod openapi;
 mod problem;
 mod query;
 mod revisions;
+mod role_mappings;
 mod runs;
+mod secrets;
 mod times;
 mod tokens;
 mod users;
@@ -48,7 +50,7 @@ type Answer<T> = Result<T, Problem>;
 type App = axum::extract::State<Arc<Node>>;
 type Routes = utoipa_axum::router::OpenApiRouter<Arc<Node>>;
 
-fn areas() -> [(&'static str, Routes); 16] {
+fn areas() -> [(&'static str, Routes); 18] {
     [
         ("audit", audit::routes()),
         ("backfills", backfills::routes()),
@@ -63,7 +65,9 @@ fn areas() -> [(&'static str, Routes); 16] {
         ("incidents", incidents::routes()),
         ("jobs", jobs::routes().merge(times::routes())),
         ("revisions", revisions::routes()),
+        ("role-mappings", role_mappings::routes()),
         ("runs", runs::routes()),
+        ("secrets", secrets::routes()),
         ("tokens", tokens::routes()),
         ("users", users::routes()),
     ]

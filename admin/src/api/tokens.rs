@@ -11,6 +11,7 @@ use utoipa_axum::routes;
 use super::extract::{Body, Caller, Key};
 use super::query::{Paging, Params};
 use super::{Answer, App, List, Routes, optional_time};
+use crate::access::scope::{ScopeSpec, TokenRole};
 use crate::access::tokens::{self, TokenView};
 use crate::base::time::timestamp;
 
@@ -24,6 +25,16 @@ struct TokenSpec {
     name: String,
     /// Without it, the token does not expire.
     days: Option<u32>,
+    /// With it, the token is a program's: it belongs to nobody, and has only this role in `groups` or on `jobs`.
+    role: Option<TokenRole>,
+    #[serde(default)]
+    groups: Vec<String>,
+    /// As `group/name`.
+    #[serde(default)]
+    jobs: Vec<String>,
+    /// Lets an editor edit scripts and use secrets.
+    #[serde(default)]
+    scripts: bool,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -36,14 +47,26 @@ struct TokenBody {
     created_at: Timestamp,
     expires_at: Option<Timestamp>,
     used_at: Option<Timestamp>,
+    /// Null unless it is a program's.
+    role: Option<TokenRole>,
+    groups: Vec<String>,
+    jobs: Vec<String>,
+    scripts: bool,
     /// Only in the reply to the call that made it.
     #[serde(skip_serializing_if = "Option::is_none")]
     token: Option<String>,
 }
 
 impl From<TokenView> for TokenBody {
-    fn from(TokenView { token, owner }: TokenView) -> Self {
+    fn from(TokenView { token, owner, scope }: TokenView) -> Self {
+        let (role, groups, jobs, scripts) = scope
+            .map(|scope| (Some(scope.role), scope.groups, scope.jobs, scope.scripts))
+            .unwrap_or_default();
         Self {
+            role,
+            groups,
+            jobs,
+            scripts,
             id: token.id,
             name: token.name,
             owner,
@@ -65,7 +88,7 @@ async fn list(
     Ok(Json(List::whole(tokens::list(&node, &actor).await?)))
 }
 
-/// Make an API token with the caller's rights
+/// Make an API token with the caller's rights, or one for a program
 #[utoipa::path(post, path = "/tokens", request_body = TokenSpec,
     responses((status = 201, body = TokenBody)))]
 async fn create(
@@ -73,8 +96,17 @@ async fn create(
     Caller(actor): Caller,
     body: Body,
 ) -> Answer<(StatusCode, Json<TokenBody>)> {
-    let TokenSpec { name, days } = body.parse(&[])?;
-    let secret = tokens::create(&node.store, &actor, &name, days, node.common_now()).await?;
+    let TokenSpec { name, days, role, groups, jobs, scripts } = body.parse(&[])?;
+    let scope = ScopeSpec::of(role, scripts, &groups, &jobs)?;
+    let secret = tokens::create_with_scope(
+        &node.store,
+        &actor,
+        &name,
+        days,
+        scope.as_ref(),
+        node.common_now(),
+    )
+    .await?;
     let view = tokens::describe(&node, &actor, &secret).await?;
     Ok((StatusCode::CREATED, Json(TokenBody { token: Some(secret), ..view.into() })))
 }

@@ -14,8 +14,9 @@ use super::extract::{Body, Caller, Key};
 use super::query::{Paging, Params};
 use super::{Answer, App, List, Routes, Versioned, optional_time};
 use crate::access::rights::{Grant, Rights, Role};
+use crate::access::sign_on::{Membership, Provider};
 use crate::access::{Actor, User, accounts, users};
-use crate::alarms::channel::Secret;
+use crate::base::Secret;
 use crate::base::input::{name_key, quote};
 use crate::base::version::Version;
 use crate::base::{Invalid, UserId};
@@ -24,7 +25,7 @@ use crate::executors::groups;
 use crate::node::Node;
 use crate::texts;
 
-const READ_ONLY: &[&str] = &["id", "signed_in_at"];
+const READ_ONLY: &[&str] = &["id", "signed_in_at", "directory"];
 
 type Id = Key<UserId>;
 
@@ -53,7 +54,7 @@ struct UserSpec {
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = Grant)]
-struct GrantBody {
+pub struct GrantBody {
     group: String,
     role: Role,
     /// Lets an editor edit scripts.
@@ -76,9 +77,26 @@ struct UserBody {
     account: Account,
     disabled: bool,
     signed_in_at: Option<Timestamp>,
+    /// Only for a user from a directory. `administrator` and `grants` are those given by hand.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    directory: Option<DirectoryBody>,
     /// Only in the reply to the call that generated it.
     #[serde(skip_serializing_if = "Option::is_none")]
     password: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = DirectoryEntry)]
+struct DirectoryBody {
+    provider: Provider,
+    issuer: String,
+    subject: String,
+    groups: Vec<String>,
+    /// What the role mappings give.
+    administrator: bool,
+    grants: Vec<GrantBody>,
+    /// Sessions and tokens stop then, unless the directory confirms the person again.
+    confirmed_until: Option<Timestamp>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -89,34 +107,53 @@ struct PasswordChange {
 }
 
 /// The API names groups, where rights hold their ids.
-struct Groups(Vec<Group>);
+pub struct Groups(Vec<Group>);
 
 impl Groups {
-    async fn seen_by(node: &Node, actor: &Actor) -> Answer<Self> {
+    pub async fn seen_by(node: &Node, actor: &Actor) -> Answer<Self> {
         Ok(Self(groups::list(node, actor).await?.into_iter().map(|view| view.group).collect()))
     }
 
-    fn account(&self, name: String, rights: &Rights) -> Account {
+    pub fn named(&self, rights: &Rights) -> Vec<GrantBody> {
         let named = |&Grant { group_id, role, scripts }| {
             let group = self.0.iter().find(|group| group.id == group_id)?.app.clone();
             Some(GrantBody { group, role, scripts })
         };
-        let grants = rights.grants.iter().filter_map(named).collect();
-        Account { name, administrator: rights.administrator, grants }
+        rights.grants.iter().filter_map(named).collect()
+    }
+
+    fn account(&self, name: String, rights: &Rights) -> Account {
+        Account { name, administrator: rights.administrator, grants: self.named(rights) }
     }
 
     fn user(&self, user: User, password: Option<String>) -> Versioned<UserBody> {
         let (account, signed_in_at) =
             (self.account(user.name, &user.rights), optional_time(user.signed_in_at));
+        let directory = user.membership.map(|Membership { person, rights }| DirectoryBody {
+            provider: person.provider,
+            issuer: person.issuer,
+            subject: person.subject,
+            groups: person.groups,
+            administrator: rights.administrator,
+            grants: self.named(&rights),
+            confirmed_until: optional_time(user.confirmed_until.filter(|&until| until > 0)),
+        });
         Versioned(
             user.rights.version(),
-            UserBody { id: user.id, account, disabled: user.disabled, signed_in_at, password },
+            UserBody {
+                directory,
+                id: user.id,
+                account,
+                disabled: user.disabled,
+                signed_in_at,
+                password,
+            },
         )
     }
 
-    fn rights(&self, spec: &UserSpec) -> Result<Rights, Invalid> {
-        let mut rights = Rights { administrator: spec.administrator, grants: Vec::new() };
-        for GrantBody { group: app, role, scripts } in &spec.grants {
+    pub fn rights(&self, administrator: bool, grants: &[GrantBody]) -> Result<Rights, Invalid> {
+        let mut rights = Rights { administrator, grants: Vec::new() };
+        for GrantBody { group: app, role, scripts } in grants {
             let refuse = |cause| Invalid::new("grants", cause);
             let group = self.0.iter().find(|group| name_key(&group.app) == name_key(app));
             let group_id = group.ok_or_else(|| refuse(texts::no_such_group(quote(app))))?.id;
@@ -160,8 +197,14 @@ async fn create(
     let (spec, groups): (UserSpec, _) =
         (body.parse(READ_ONLY)?, Groups::seen_by(&node, &actor).await?);
     let password = spec.password.as_ref().map(|password| password.0.as_str());
-    let (user, generated) =
-        users::create(&node, &actor, &spec.name, password, groups.rights(&spec)?).await?;
+    let (user, generated) = users::create(
+        &node,
+        &actor,
+        &spec.name,
+        password,
+        groups.rights(spec.administrator, &spec.grants)?,
+    )
+    .await?;
     let disabled = spec.disabled.unwrap_or_default();
     users::set_disabled(&node.store, &actor, user.id, disabled, node.common_now()).await?;
     Ok((StatusCode::CREATED, groups.user(User { disabled, ..user }, generated)))
@@ -185,7 +228,8 @@ async fn update(
     if spec.password.is_some() {
         return Err(Invalid::new("password", texts::password_has_own_route(id)).into());
     }
-    users::set_rights(&node, &actor, id, None, &groups.rights(&spec)?).await?;
+    users::set_rights(&node, &actor, id, None, &groups.rights(spec.administrator, &spec.grants)?)
+        .await?;
     if let Some(disabled) = spec.disabled {
         users::set_disabled(&node.store, &actor, id, disabled, node.common_now()).await?;
     }

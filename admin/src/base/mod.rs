@@ -6,15 +6,20 @@ pub mod duty_health;
 pub mod hashing;
 pub mod input;
 pub mod moment;
+pub mod outgoing_proxy;
 pub mod proxies;
+mod secret;
 pub mod time;
 pub mod version;
+pub mod warnings;
 pub mod window;
 pub mod words;
 pub mod zones;
 
 pub use self::input::Invalid;
 pub use self::time::Millis;
+
+pub use self::secret::Secret;
 
 pub type UserId = i64;
 pub type GroupId = i64;

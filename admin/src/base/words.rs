@@ -23,7 +23,7 @@ macro_rules! word_enum {
         impl std::str::FromStr for $name {
             type Err = $crate::texts::Text;
 
-            fn from_str(text: &str) -> Result<Self, Self::Err> {
+            fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
                 let text = $crate::base::input::trim(text);
                 Self::ALL
                     .iter()
@@ -43,7 +43,7 @@ macro_rules! word_enum {
         }
 
         impl<'de> serde::Deserialize<'de> for $name {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
                 String::deserialize(deserializer)?.parse().map_err(|cause: $crate::texts::Text| serde::de::Error::custom(cause.english()))
             }
         }

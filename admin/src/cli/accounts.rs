@@ -2,30 +2,57 @@
 
 use super::options::Database;
 use super::print;
-use crate::access::{accounts, tokens, users};
+use crate::access::scope::{ScopeSpec, TokenRole};
+use crate::access::{Actor, accounts, tokens, users};
 use crate::base::clock::{Clock, SystemClock};
+use crate::texts::Text;
 
 #[derive(clap::Subcommand)]
 pub enum TokenCommand {
-    /// Print a new administrator API token
+    /// Print a new API token: an administrator's, or with --role a program's
     Create {
         /// What the token is for; its runs and changes are recorded under this name
         name: String,
+        /// Limit it to viewer, trigger, operator or editor, in some groups or on some jobs
+        #[arg(long, value_parser = role)]
+        role: Option<TokenRole>,
+        /// A group in which it has that role; may be repeated
+        #[arg(long, value_name = "APP")]
+        only_group: Vec<String>,
+        /// Or a single job; may be repeated
+        #[arg(long, value_name = "GROUP/NAME")]
+        only_job: Vec<String>,
+        /// Let an editor's token edit scripts and use secrets
+        #[arg(long)]
+        scripts: bool,
         #[command(flatten)]
         database: Database,
     },
 }
 
+fn role(text: &str) -> Result<TokenRole, String> {
+    text.parse().map_err(|cause: Text| cause.english())
+}
+
 impl TokenCommand {
     pub async fn run(self) -> anyhow::Result<()> {
-        let Self::Create { name, database } = self;
+        let Self::Create { name, role, only_group, only_job, scripts, database } = self;
+        let scope = ScopeSpec::of(role, scripts, &only_group, &only_job)?;
         let store = database.open().await?;
         if !store.read().await?.has_users().await? {
             let place =
                 store.file().map_or("this database".into(), |path| path.display().to_string());
             tracing::warn!("no admin has run on {place} yet; for another, give its --database-url");
         }
-        let token = tokens::create_local(&store, &name, SystemClock.now()).await?;
+        let token = tokens::create_with_scope(
+            &store,
+            &Actor::local(accounts::COMMAND_LINE),
+            &name,
+            None,
+            scope.as_ref(),
+            SystemClock.now(),
+        )
+        .await?;
         store.close().await;
         Ok(print(token)?)
     }

@@ -2,10 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::client::Connection;
+use reqwest::Method;
+use reqwest::header::IF_MATCH;
+use serde_json::json;
+
+use super::client::{Client, Connection, Failure};
 use super::options::zone_or_host;
 use super::standalone::GROUP;
 use super::{documents, job_file, output};
+use crate::base::Secret;
 use crate::base::{Invalid, input};
 use crate::executors::group::clean_app;
 use crate::job_files::crontab::{self, Converted, Dialect, Remark, Settings};
@@ -37,7 +42,7 @@ pub struct Args {
     /// Begin each job's name with this, such as the host's name and a dash
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     name_prefix: String,
-    /// Apply the jobs, instead of printing them. It replaces no job
+    /// Apply the jobs and store their secrets, instead of printing the jobs. It replaces nothing
     #[arg(long)]
     apply: bool,
     #[command(flatten)]
@@ -54,7 +59,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         name_prefix: input::trim(&args.name_prefix),
     };
     let (name, text) = job_file::read_text(&args.file, MAX_BYTES)?;
-    let Converted { jobs, left_out, notes } = crontab::convert(&text, &settings);
+    let Converted { jobs, secrets, left_out, notes } = crontab::convert(&text, &settings);
 
     let lines: Vec<_> = text.lines().collect();
     let mut remarks = Vec::new();
@@ -75,6 +80,12 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     ));
 
     let Some(client) = client else {
+        for name in secrets.keys() {
+            output::note(format_args!(
+                "Set its value with: belfry secret set {}/{name}",
+                settings.group
+            ));
+        }
         // In the file too, where whoever reviews it will see them.
         return Ok(job_file::print(
             &(job_file::comments(&remarks) + &job_file::jobs_text(&jobs)?),
@@ -90,11 +101,37 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         let cause = format!("is needed, as other jobs have these names: {}", taken.join(", "));
         return Err(Invalid::untranslated("--name-prefix", cause).into());
     }
+    for (name, value) in secrets {
+        store_secret(&client, &format!("{}/{name}", settings.group), value).await?;
+    }
     documents::report(
         &documents::apply(&client, &document, Options::default()).await?,
         false,
         false,
     )
+}
+
+/// Replaces none. One that cannot be stored is left for a person, and its jobs warn of it.
+async fn store_secret(client: &Client, secret: &str, value: Option<Secret>) -> anyhow::Result<()> {
+    let request = super::secrets::request(client, Method::PUT, secret)?.header(IF_MATCH, "\"0\"");
+    let obstacle = match value {
+        None => "the shell would have changed its value".to_owned(),
+        Some(value) => match client.send(request.json(&json!({"value": value}))).await {
+            Ok(_) => {
+                output::note(format_args!("Stored the secret {secret}."));
+                return Ok(());
+            }
+            Err(Failure::Refused(problem)) if problem.status == 412 => {
+                "it exists, and keeps its value".to_owned()
+            }
+            Err(Failure::Refused(problem)) => problem.detail,
+            Err(failure) => return Err(failure.into()),
+        },
+    };
+    output::note(format_args!(
+        "Did not store {secret}: {obstacle}. Set it with: belfry secret set {secret}"
+    ));
+    Ok(())
 }
 
 fn is_system_file(path: &Path) -> bool {

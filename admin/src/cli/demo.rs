@@ -8,6 +8,8 @@ use jiff::civil::Weekday;
 
 use super::standalone::GROUP;
 use crate::access::Actor;
+use crate::access::accounts::new_secret;
+use crate::base::Secret;
 use crate::base::time::{date_of, zone_name};
 use crate::calendars;
 use crate::calendars::calendar::{CalendarSpec, CalendarUse, DaysOff};
@@ -18,6 +20,7 @@ use crate::jobs::job::{After, Blocking, JobSpec, Language, Retry, Task, When};
 use crate::node::Node;
 use crate::runs::{self, Overrides};
 use crate::schedules::schedule::Schedule;
+use crate::secrets;
 
 const CALENDAR: &str = "office";
 
@@ -57,6 +60,7 @@ pub async fn seed(node: &Node, actor: &Actor) -> Result<()> {
         return Ok(());
     }
     calendars::create(node, actor, office_calendar(node)).await?;
+    secrets::set(node, actor, GROUP, "demo-db", &Secret(new_secret())).await?;
     let mut scheduled = Vec::new();
     for mut spec in specs().into_iter().chain(diamond()) {
         if let Some(Schedule::Cron { zone, .. }) = spec.schedule.as_mut()
@@ -147,7 +151,7 @@ fn diamond() -> [JobSpec; 4] {
 }
 
 /// A child comes before its parent.
-fn specs() -> [JobSpec; 5] {
+fn specs() -> [JobSpec; 6] {
     let handler = |name: &str| Task::Handler { name: name.into() };
     [
         JobSpec {
@@ -172,6 +176,15 @@ fn specs() -> [JobSpec; 5] {
                 "rebuild-index",
                 "Takes 45 seconds. Watch its log grow, or kill it.",
                 handler("demo.slow"),
+            )
+        },
+        JobSpec {
+            schedule: cron("0 0 * * * ?"),
+            env: [("PGPASSWORD".into(), "${belfry.secret.demo-db}".into())].into(),
+            ..job(
+                "back-up-orders",
+                "Gets a password from a secret, and prints it by mistake. Its log has *** instead.",
+                shell("echo \"connecting with $PGPASSWORD\"\n"),
             )
         },
         job(

@@ -68,6 +68,9 @@ impl Command {
         let progress = |step: String| tracing::info!("{step}");
         let source = source::read(&args.mysql_url, &options, progress).await?;
         let store = args.database.open().await?;
+        if !args.dry_run {
+            crate::encryption::duty::adopt_first_key(&store).await?;
+        }
         let request = Request {
             cut_over: args.cut_over,
             move_back: args.move_back,

@@ -15,7 +15,9 @@ mod jobs;
 mod options;
 mod output;
 mod runs;
+mod secrets;
 mod serve;
+mod sign_on;
 mod standalone;
 mod startup;
 
@@ -62,6 +64,9 @@ enum Command {
     /// List, show and kill runs, and read their logs
     #[command(after_help = runs::EXAMPLES)]
     Run(Call<runs::Command>),
+    /// List, set and delete the secrets that jobs use
+    #[command(after_help = secrets::EXAMPLES)]
+    Secret(Call<secrets::Command>),
     /// Print groups, calendars and jobs as a YAML file, without secrets
     Export(documents::Export),
     /// Show what applying job files would change
@@ -122,6 +127,7 @@ async fn run(command: Command, zone_rules: Option<PathBuf>) -> anyhow::Result<()
         Command::Serve(args) => serve::run(args).await,
         Command::Job(args) => jobs::run(args).await,
         Command::Run(args) => runs::run(args).await,
+        Command::Secret(args) => secrets::run(args).await,
         Command::Export(args) => args.run().await,
         Command::Diff(args) => args.run().await,
         Command::Apply(args) => args.run().await,

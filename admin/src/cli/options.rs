@@ -9,13 +9,15 @@ use belfry_common::{address, token};
 use jiff::tz::TimeZone;
 use tokio::net::TcpListener;
 
-use crate::alarms::channel::{Secret, check_url};
+use crate::alarms::channel::check_url;
 use crate::alarms::senders::mail::Mailer;
+use crate::base::Secret;
 use crate::base::proxies::TrustedProxies;
 use crate::base::time::{self, DAY, SECOND};
 use crate::base::zones::{self, host};
 use crate::base::{Invalid, Millis, input};
-use crate::db::{OpenError, Store};
+use crate::db::Store;
+use crate::db::keys::KeyRing;
 use crate::jobs::alarm;
 use crate::node::Settings;
 use crate::texts::Text;
@@ -29,11 +31,27 @@ pub struct Database {
     #[arg(long, value_name = "URL", hide_env_values = true)]
     #[arg(default_value_t = format!("sqlite://{DEFAULT_DATA_DIR}/{DATABASE_FILE}"))]
     pub database_url: String,
+    #[command(flatten)]
+    pub key: Key,
 }
 
 impl Database {
-    pub async fn open(&self) -> Result<Store, OpenError> {
-        Store::open(&self.database_url).await
+    pub async fn open(&self) -> anyhow::Result<Store> {
+        Ok(Store::open_with_keys(&self.database_url, self.key.ring()?).await?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Key {
+    /// The key that encrypts secrets, from `openssl rand -hex 32`; NEW,OLD to rotate it [default: on SQLite, a file beside the database]
+    #[arg(long, value_name = "KEY", hide_env_values = true)]
+    secret_key: Option<String>,
+}
+
+impl Key {
+    pub fn ring(&self) -> Result<KeyRing, Invalid> {
+        given(&self.secret_key)
+            .map_or(Ok(KeyRing::default()), |text| KeyRing::parse("--secret-key", text))
     }
 }
 
@@ -48,7 +66,7 @@ pub struct Admin {
     /// The proxies whose X-Forwarded-For names the client: addresses or networks, such as 10.0.0.0/8,::1
     #[arg(long, value_name = "LIST")]
     trusted_proxies: Option<String>,
-    /// Also trust executors, mail servers and webhooks whose certificates the authorities in this PEM file have signed
+    /// Also trust executors, mail servers, webhooks and directories whose certificates the authorities in this PEM file have signed
     #[arg(long, value_name = "FILE")]
     tls_ca: Option<PathBuf>,
     /// A token that the executors of all groups may use; with it, registering creates the group
@@ -92,6 +110,8 @@ pub struct Admin {
     #[arg(long, value_name = "KIB")]
     #[arg(default_value_t = Settings::DEFAULT_LOG_COPY_KIB, value_parser = clap::value_parser!(u16).range(1..=4_096))]
     log_copy_kib: u16,
+    #[command(flatten)]
+    sign_on: super::sign_on::Flags,
 }
 
 /// An empty variable, as compose files and unit files leave them, counts as unset.
@@ -203,6 +223,7 @@ impl Admin {
                 }
                 (None, _) => None,
             },
+            sign_on: self.sign_on.settings(&authorities)?,
             authorities,
             retention: Some(Millis::from(self.retention_days) * DAY).filter(|&time| time > 0),
             executor_wait: Millis::from(self.executor_wait_seconds) * SECOND,

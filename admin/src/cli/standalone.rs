@@ -38,6 +38,8 @@ pub struct Args {
     #[arg(long, value_name = "NAME", default_value = "utf-8")]
     output_encoding: String,
     #[command(flatten)]
+    key: options::Key,
+    #[command(flatten)]
     admin: options::Admin,
 }
 
@@ -46,10 +48,10 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     // Not the group's token, which may be changed while the built-in executor runs.
     let token = settings.shared_token.get_or_insert_with(accounts::new_secret).clone();
     let url = local_url(&settings, listener.local_addr()?);
-    let store = Store::open_file(&args.data_dir.join(DATABASE_FILE)).await?;
+    let store = Store::open_file(&args.data_dir.join(DATABASE_FILE), args.key.ring()?).await?;
     super::startup::create_first_user(&store, &args.admin).await?;
     let signal = shutdown::signal()?;
-    let server = Server::start(settings, store, Arc::new(SystemClock), listener)?;
+    let server = Server::start(settings, store, Arc::new(SystemClock), listener).await?;
     let actor = Actor::local("belfry standalone");
     ensure_group(&server.node, &actor).await?;
     let executor = start_executor(&args, &url, &token).await?;

@@ -70,7 +70,10 @@ async fn show_page(user: &User, app: &str, status: StatusCode, form: Form) -> Re
     let page = GroupPage {
         f: &user.f,
         group: shown(user, &view, &loads, usize::MAX),
-        token: view.group.token,
+        token: view
+            .group
+            .why_token_is_unreadable()
+            .map_or(view.group.token, |cause| user.say(cause)),
         channels: view.all_channels.join(", "),
         public_url: &user.node().settings.public_url,
         form,
@@ -198,7 +201,7 @@ fn to_group(user: &User, app: &str) -> Response {
     user.redirect(&path_of(app))
 }
 
-fn path_of(app: &str) -> String {
+pub fn path_of(app: &str) -> String {
     format!("/groups/{}", byte_serialize(app.as_bytes()).collect::<String>())
 }
 

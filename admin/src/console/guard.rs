@@ -137,6 +137,7 @@ fn frame(site: &Site, request: &Request, zone: &TimeZone) -> Frame {
         theme: cookie(headers, THEME_COOKIE).and_then(Theme::named).unwrap_or_default(),
         zone: time::zone_name(zone),
         session: None,
+        has_single_sign_on: site.node.settings.sign_on.oidc.is_some(),
         form_id: format!("{:032x}", rand::random::<u128>()),
         troubles: Vec::new(),
         warnings: Vec::new(),
@@ -161,7 +162,7 @@ pub async fn identify(visit: &mut Visit, secret: &str) -> Result<(), Error> {
     visit.f.troubles = visit.say_all(visit.node().troubles());
     if actor.is_administrator() {
         visit.f.troubles.extend(visit.say_all(visit.node().set_aside.notice()));
-        visit.f.warnings = visit.say_all(visit.node().zone_warnings.all());
+        visit.f.warnings = visit.say_all(visit.node().warnings());
     }
     visit.actor = Some(actor);
     Ok(())

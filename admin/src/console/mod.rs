@@ -14,6 +14,7 @@ mod planning;
 mod present;
 mod problem;
 mod run;
+mod secrets;
 mod sent_form;
 mod site;
 mod visit;
@@ -25,9 +26,10 @@ use axum::extract::DefaultBodyLimit;
 use axum::middleware::{from_fn, from_fn_with_state};
 use axum::routing::{MethodRouter, get, post};
 
-use self::access::session;
+use self::access::{oidc, session};
 use self::problem::Problem;
 use self::site::Site;
+use crate::access::sign_on::oidc::CALLBACK_PATH;
 use crate::node::Node;
 
 /// Holds a job at all its limits, with every byte percent-encoded.
@@ -48,6 +50,8 @@ pub fn router(node: &Arc<Node>) -> Router<Arc<Node>> {
         .route_layer(from_fn(guard::require_session))
         .layer(DefaultBodyLimit::max(MAX_FORM_BYTES));
     Router::new()
+        .route("/sign-in/oidc", get(oidc::begin))
+        .route(CALLBACK_PATH, get(oidc::finish))
         .route("/preferences", post(session::set_preferences))
         .layer(DefaultBodyLimit::max(MAX_PUBLIC_FORM_BYTES))
         .route(
@@ -77,6 +81,7 @@ fn private_routes() -> Vec<Route> {
         jobs::routes,
         planning::routes,
         run::routes,
+        secrets::routes,
     ];
     areas.into_iter().flat_map(|routes| routes()).collect()
 }

@@ -11,6 +11,7 @@ use jiff::tz::TimeZone;
 
 use super::visit::Visit;
 use crate::access::rights::Role;
+use crate::access::scope::TokenRole;
 use crate::alarms::channel::{AlarmLanguage, ChannelKind};
 use crate::alarms::incident::{Event, Phase, Standing};
 use crate::alarms::outbox::DeliveryState;
@@ -171,7 +172,14 @@ labels! {
         FlowResume => did_flow_resume, BackfillStart => did_backfill_start,
         BackfillCancel => did_backfill_cancel, CalendarCreate => did_calendar_create,
         CalendarUpdate => did_calendar_update, CalendarDelete => did_calendar_delete,
+        SecretCreate => did_secret_create, SecretReplace => did_secret_replace,
+        SecretDelete => did_secret_delete, SecretUse => did_secret_use,
+        RoleMappingSave => did_role_mapping_save, RoleMappingDelete => did_role_mapping_delete,
         Import => did_import, CutOver => did_cut_over, MoveBack => did_move_back
+    }
+    TokenRole {
+        Viewer => role_viewer, Trigger => role_trigger, Operator => role_operator,
+        Editor => role_editor
     }
     State {
         Waiting => waiting, Queued => queued, Running => running, Succeeded => succeeded,

@@ -121,7 +121,7 @@ impl SentForm {
 }
 
 fn is_password(field: &str) -> bool {
-    field.ends_with("password")
+    field.ends_with("password") || field == super::secrets::VALUE_FIELD
 }
 
 /// Has `act` answer the form, unless it has been answered before: then that answer is given again.

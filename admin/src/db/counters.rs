@@ -21,6 +21,9 @@ pub enum Counter {
     FlowEdits,
     /// The latest migration's number. It can only be read, with [`Conn::counters`].
     Schema,
+    /// No counter, but the id of the key to encrypt with.
+    SecretKey,
+    SecretId,
     BackfillId,
     IncidentId,
     ChannelId,
@@ -39,6 +42,8 @@ impl Counter {
             Self::Links => "links",
             Self::FlowEdits => "flow_edits",
             Self::Schema => "schema",
+            Self::SecretKey => "secret_key",
+            Self::SecretId => "secret_id",
             Self::BackfillId => "backfill_id",
             Self::IncidentId => "incident_id",
             Self::ChannelId => "channel_id",

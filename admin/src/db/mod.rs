@@ -3,16 +3,21 @@
 //! Each feature has its own SQL in its `store`, as methods of [`Conn`] for reads and of [`Tx`] for
 //! writes. A statement is written once with `?` placeholders, and differs by dialect only where it must.
 
+use std::sync::Arc;
+
+use self::keys::KeyRing;
 use crate::texts::Text;
 
 mod backup;
 pub mod clock_check;
 mod counters;
+pub mod keys;
 mod migrate;
 mod open;
 mod page;
 mod requirements;
 pub mod schema_check;
+mod sealed;
 mod server;
 pub mod sql;
 mod sqlite;
@@ -22,10 +27,11 @@ pub mod url;
 mod values;
 pub mod versioned;
 
-pub use self::backup::back_up;
+pub use self::backup::{Backup, back_up};
 pub use self::counters::Counter;
 pub use self::open::{OpenError, connect_mysql};
 pub use self::page::*;
+pub use self::sealed::{SealedTable, Unreadable};
 pub use self::sql::{Conn, Tx};
 
 pub type Result<T> = std::result::Result<T, StoreError>;
@@ -36,7 +42,8 @@ pub enum StoreError {
     Database(Box<dyn std::error::Error + Send + Sync>),
     #[error("the database holds a value that Belfry cannot read: {0}")]
     Corrupt(String),
-    /// This admin must not act: its clock disagrees with the database's, or the schema is newer.
+    /// This admin must not act: its clock disagrees with the database's, the schema is newer, or it
+    /// lacks the key to encrypt with.
     #[error("{}", .0.english())]
     Unfit(Text),
 }
@@ -57,6 +64,7 @@ impl From<serde_json::Error> for StoreError {
 #[derive(Debug, Clone)]
 pub struct Store {
     pools: Pools,
+    keys: Arc<KeyRing>,
     /// It takes the connections that are kept for live work.
     is_live: bool,
 }
@@ -68,8 +76,12 @@ enum Pools {
 }
 
 impl Store {
-    fn new(pools: Pools) -> Self {
-        Self { pools, is_live: false }
+    fn new(pools: Pools, keys: KeyRing) -> Self {
+        Self { pools, keys: Arc::new(keys), is_live: false }
+    }
+
+    pub fn keys(&self) -> &KeyRing {
+        &self.keys
     }
 
     /// The same database through connections of their own, so that scheduling and recording never

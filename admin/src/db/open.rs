@@ -13,6 +13,7 @@ use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection, Database, Executor, MySqlConnection};
 
+use super::keys::KeyRing;
 use super::migrate::{finish_interrupted_step, migrate};
 use super::{Pools, Store, StoreError, requirements, server, sqlite, timeouts, url};
 use crate::base::input;
@@ -79,6 +80,11 @@ impl From<MigrateError> for OpenError {
 impl Store {
     /// Opens and migrates the database. Safe while another process does the same.
     pub async fn open(url: &str) -> Result<Self, OpenError> {
+        Self::open_with_keys(url, KeyRing::default()).await
+    }
+
+    /// SQLite also has the keys of a file beside it, which is made if none is given here.
+    pub async fn open_with_keys(url: &str, keys: KeyRing) -> Result<Self, OpenError> {
         belfry_common::client::install_tls_provider();
         let (scheme, rest) = input::trim(url).split_once(':').unwrap_or_default();
         let scheme = scheme.to_ascii_lowercase();
@@ -87,17 +93,19 @@ impl Store {
             "sqlite" if url.contains(":memory:") || url.contains("mode=memory") => {
                 Err(OpenError::Url("must name a file: runs are stored before they are sent".into()))
             }
-            "sqlite" => open_sqlite(parse(&url)?).await,
+            "sqlite" => open_sqlite(parse(&url)?, keys).await,
             "postgres" | "postgresql" => {
-                open_postgres(url::postgres(&url).map_err(OpenError::Url)?).await
+                open_postgres(url::postgres(&url).map_err(OpenError::Url)?, keys).await
             }
-            "mysql" | "mariadb" => open_mysql(url::mysql(&url).map_err(OpenError::Url)?).await,
+            "mysql" | "mariadb" => {
+                open_mysql(url::mysql(&url).map_err(OpenError::Url)?, keys).await
+            }
             _ => Err(OpenError::Url("must start with sqlite://, postgres:// or mysql://".into())),
         }
     }
 
-    pub async fn open_file(path: &Path) -> Result<Self, OpenError> {
-        open_sqlite(SqliteConnectOptions::new().filename(path)).await
+    pub async fn open_file(path: &Path, keys: KeyRing) -> Result<Self, OpenError> {
+        open_sqlite(SqliteConnectOptions::new().filename(path), keys).await
     }
 
     /// The database's file, if it is SQLite.
@@ -113,12 +121,16 @@ fn parse<O: FromStr<Err = sqlx::Error>>(url: &str) -> Result<O, OpenError> {
     url.parse().map_err(|error| OpenError::Url(format!("is not valid: {error}")))
 }
 
-async fn open_sqlite(options: SqliteConnectOptions) -> Result<Store, OpenError> {
+async fn open_sqlite(options: SqliteConnectOptions, keys: KeyRing) -> Result<Store, OpenError> {
     let path = options.get_filename().to_owned();
     let place = path.display().to_string();
     let unreachable = |cause: String| OpenError::Unreachable { place: place.clone(), cause };
-    let _migrating = tokio::task::spawn_blocking(move || {
-        create_and_lock(&path).map_err(|error| permissions::explain(error, &path))
+    let (_migrating, keys) = tokio::task::spawn_blocking(move || {
+        let lock = create_and_lock(&path).map_err(|error| permissions::explain(error, &path))?;
+        let file = KeyRing::file_beside(&path)?;
+        let named =
+            |error| std::io::Error::other(format!("its key file {}: {error}", file.display()));
+        std::io::Result::Ok((lock, keys.with_file(&file).map_err(named)?))
     })
     .await
     .map_err(|error| unreachable(error.to_string()))?
@@ -129,7 +141,7 @@ async fn open_sqlite(options: SqliteConnectOptions) -> Result<Store, OpenError> 
         .busy_timeout(CONNECT_TIMEOUT)
         .disable_statement_logging();
     let mut connection = connect(&options, &place).await?;
-    let store = Store::new(Pools::Sqlite(sqlite::Pools::new(options.get_filename())));
+    let store = Store::new(Pools::Sqlite(sqlite::Pools::new(options.get_filename())), keys);
     let outcome = migrate(&mut connection, &belfry_migrations::SQLITE, &store).await;
     opened(store, connection, outcome).await
 }
@@ -152,7 +164,7 @@ fn create_and_lock(path: &Path) -> std::io::Result<File> {
     Ok(lock)
 }
 
-async fn open_postgres(options: PgConnectOptions) -> Result<Store, OpenError> {
+async fn open_postgres(options: PgConnectOptions, keys: KeyRing) -> Result<Store, OpenError> {
     let options = options.statement_cache_capacity(CACHED_STATEMENTS).disable_statement_logging();
     let place = format!("{}:{}", options.get_host(), options.get_port());
     let mut connection = connect(&options, &place).await?;
@@ -162,12 +174,12 @@ async fn open_postgres(options: PgConnectOptions) -> Result<Store, OpenError> {
     connection.lock().await?;
     let pools = SERVER_CONNECTIONS
         .map(|size| timeouts::postgres(pool(size)).connect_lazy_with(options.clone()));
-    let store = Store::new(Pools::Server(server::Pools::Postgres(pools)));
+    let store = Store::new(Pools::Server(server::Pools::Postgres(pools)), keys);
     let outcome = migrate(&mut connection, &belfry_migrations::POSTGRES, &store).await;
     opened(store, connection, outcome).await
 }
 
-async fn open_mysql(options: MySqlConnectOptions) -> Result<Store, OpenError> {
+async fn open_mysql(options: MySqlConnectOptions, keys: KeyRing) -> Result<Store, OpenError> {
     if options.get_database().is_none() {
         return Err(OpenError::Url("must end in the name of a database".into()));
     }
@@ -187,11 +199,14 @@ async fn open_mysql(options: MySqlConnectOptions) -> Result<Store, OpenError> {
         return Err(OpenError::BeingMigrated);
     }
     finish_interrupted_step(&mut connection, &belfry_migrations::MYSQL).await?;
-    let store = Store::new(Pools::Server(server::Pools::MySql {
-        main: SERVER_CONNECTIONS
-            .map(|size| timeouts::mysql(pool(size)).connect_lazy_with(options.clone())),
-        ids: timeouts::mysql(pool(2)).connect_lazy_with(options),
-    }));
+    let store = Store::new(
+        Pools::Server(server::Pools::MySql {
+            main: SERVER_CONNECTIONS
+                .map(|size| timeouts::mysql(pool(size)).connect_lazy_with(options.clone())),
+            ids: timeouts::mysql(pool(2)).connect_lazy_with(options),
+        }),
+        keys,
+    );
     let outcome = migrate(&mut connection, &belfry_migrations::MYSQL, &store).await;
     opened(store, connection, outcome).await
 }

@@ -2,11 +2,13 @@
 //! a 64-bit integer or text, which is what keeps this small.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use sqlx::MySqlPool;
 
+use super::keys::KeyRing;
 use super::values::Rows;
 
 pub(crate) use super::values::{Arg, Row, args};
@@ -15,7 +17,7 @@ use super::{Pools, Result, Store, server, sqlite};
 const MAX_IDS: usize = 512;
 
 /// A connection for reading.
-pub struct Conn(Handle);
+pub struct Conn(Handle, Arc<KeyRing>);
 
 /// A transaction. Dropping it rolls back.
 pub struct Tx(Conn);
@@ -38,24 +40,38 @@ type Call<'a, T> = BoxFuture<'a, Result<T>>;
 impl Store {
     pub fn read(&self) -> Call<'_, Conn> {
         Box::pin(async move {
-            Ok(Conn(match &self.pools {
-                Pools::Sqlite(pools) => Handle::Sqlite(pools.read(self.is_live).await?),
-                Pools::Server(pools) => Handle::Server(Box::new(pools.read(self.is_live).await?)),
-            }))
+            Ok(Conn(
+                match &self.pools {
+                    Pools::Sqlite(pools) => Handle::Sqlite(pools.read(self.is_live).await?),
+                    Pools::Server(pools) => {
+                        Handle::Server(Box::new(pools.read(self.is_live).await?))
+                    }
+                },
+                self.keys.clone(),
+            ))
         })
     }
 
     pub fn begin(&self) -> Call<'_, Tx> {
         Box::pin(async move {
-            Ok(Tx(Conn(match &self.pools {
-                Pools::Sqlite(pools) => Handle::Sqlite(pools.begin().await?),
-                Pools::Server(pools) => Handle::Server(Box::new(pools.begin(self.is_live).await?)),
-            })))
+            Ok(Tx(Conn(
+                match &self.pools {
+                    Pools::Sqlite(pools) => Handle::Sqlite(pools.begin().await?),
+                    Pools::Server(pools) => {
+                        Handle::Server(Box::new(pools.begin(self.is_live).await?))
+                    }
+                },
+                self.keys.clone(),
+            )))
         })
     }
 }
 
 impl Conn {
+    pub(super) fn keys(&self) -> &KeyRing {
+        &self.1
+    }
+
     pub(crate) fn dialect(&self) -> Dialect {
         match &self.0 {
             Handle::Sqlite(_) => Dialect::Sqlite,

@@ -10,7 +10,8 @@ use utoipa::ToSchema;
 use crate::base::input::{self, quote};
 use crate::base::version::{Version, digest};
 use crate::base::{ChannelId, GroupId, Invalid, Millis};
-use crate::jobs::job::{Language, Task, limits};
+use crate::db::Unreadable;
+use crate::jobs::job::{JobSpec, Language, Task, limits};
 use crate::texts::{self, Text, ToText};
 
 pub const MAX_APP_CHARS: usize = 64;
@@ -118,6 +119,8 @@ pub struct Group {
     pub title: String,
     pub sort_order: i32,
     pub token: String,
+    /// Set if its tokens are empty for want of a key.
+    pub unreadable: Option<Box<Unreadable>>,
     /// How often the token was changed.
     pub token_number: i64,
     /// The token before, while the two overlap.
@@ -142,6 +145,9 @@ pub struct FormerToken {
 impl Group {
     /// The [`token_number`](Self::token_number) of `presented`, if the group accepts it.
     pub fn number_of_token(&self, presented: &str, now: Millis) -> Option<i64> {
+        if self.unreadable.is_some() {
+            return None;
+        }
         if token::matches(&self.token, presented) {
             return Some(self.token_number);
         }
@@ -178,6 +184,8 @@ impl Group {
     /// Without `overlap_until`, the present token stops working at once.
     pub fn replace_token(&mut self, token: String, overlap_until: Option<Millis>) {
         let replaced = std::mem::replace(&mut self.token, token);
+        let overlap_until = overlap_until.filter(|_| self.unreadable.is_none());
+        self.unreadable = None;
         self.former_token = overlap_until.map(|until| FormerToken { token: replaced, until });
         self.token_number += 1;
         self.drop_locked_out();
@@ -206,10 +214,14 @@ impl Group {
         self.executors.iter().filter(|executor| !self.is_resting(executor))
     }
 
+    pub fn why_token_is_unreadable(&self) -> Option<Text> {
+        self.unreadable.as_ref().map(|token| texts::token_unreadable(&self.app, &token.cause))
+    }
+
     /// Why it has no executor in rotation.
     pub fn why_empty(&self) -> Text {
         match self.executors.len() {
-            0 => texts::no_executor(&self.app),
+            0 => self.why_token_is_unreadable().unwrap_or_else(|| texts::no_executor(&self.app)),
             _ => texts::all_out_of_rotation(&self.app),
         }
     }
@@ -227,9 +239,15 @@ impl Group {
         executor.journal().is_some() && self.executors.iter().any(is_successor)
     }
 
-    /// Why none of its executors could run `task`. Stock ones do not say what they can run.
-    pub fn obstacle_to(&self, task: &Task) -> Option<Text> {
+    /// Why none of its executors could run the job. Stock ones do not say what they can run.
+    pub fn obstacle_to(&self, JobSpec { task, env, .. }: &JobSpec) -> Option<Text> {
         let app = &self.app;
+        if !env.is_empty()
+            && self.in_rotation().next().is_some()
+            && !self.in_rotation().any(Executor::takes_env)
+        {
+            return Some(texts::env_needs_native(app));
+        }
         let announced = self.in_rotation().map(|executor| executor.native.as_ref());
         let announced: Vec<_> = announced.collect::<Option<_>>()?;
         match task {
@@ -267,6 +285,10 @@ impl Executor {
     /// A native executor's identity, which it keeps when its address changes.
     pub fn journal(&self) -> Option<&str> {
         self.native.as_ref().map(|native| native.journal.as_str())
+    }
+
+    pub fn takes_env(&self) -> bool {
+        self.native.as_ref().is_some_and(|native| native.env)
     }
 
     /// False only if it has announced that it cannot.

@@ -6,7 +6,7 @@ use super::group::{Executor, Group};
 use crate::base::input::name_key;
 use crate::base::{GroupId, Millis, RunId};
 use crate::db::sql::{Arg, among, args};
-use crate::db::{Conn, Result, Tx};
+use crate::db::{Conn, Result, SealedTable, Tx};
 
 /// An admin that is further behind reloads all groups.
 const CHANGES_KEPT: i64 = 1_000;
@@ -72,12 +72,13 @@ impl Conn {
         }
         let sql = format!(
             "SELECT id, app, title, sort_order, token, hand_entered, token_number, \
-             former_token, resting, channel_ids, job_api FROM executor_groups WHERE 1 = 1{}",
+             former_token, resting, channel_ids, job_api, sealed FROM executor_groups WHERE 1 = 1{}",
             among("id", ids)
         );
-        let mut groups = self
+        let rows = self
             .all(&sql, &[], |row| {
-                Ok(Group {
+                let group = Group {
+                    unreadable: None,
                     id: row.int(0)?,
                     app: row.text(1)?.to_owned(),
                     title: row.text(2)?.to_owned(),
@@ -90,11 +91,19 @@ impl Conn {
                     channel_ids: serde_json::from_str(row.optional_text(9)?.unwrap_or("[]"))?,
                     job_api: row.flag(10)?,
                     executors: Vec::new(),
-                })
+                };
+                Ok((group, row.optional_text(11)?.map(str::to_owned)))
             })
             .await?;
-        for group in &mut groups {
+        let mut groups = Vec::with_capacity(rows.len());
+        for (mut group, sealed) in rows {
+            match sealed.map(|sealed| self.unseal_json(SealedTable::Groups, group.id, sealed)) {
+                Some(Ok((token, former))) => (group.token, group.former_token) = (token, former),
+                Some(Err(unreadable)) => group.unreadable = Some(unreadable),
+                None => {}
+            }
             group.executors = executors.remove(&group.id).unwrap_or_default();
+            groups.push(group);
         }
         groups.sort_by_cached_key(|group| (group.sort_order, name_key(&group.app)));
         Ok(groups)
@@ -124,21 +133,39 @@ impl Tx {
 
     /// Stores the group, with exactly its listed executors.
     pub async fn save_group(&mut self, group: &Group) -> Result<()> {
+        self.save_group_alone(group).await?;
+        self.execute("DELETE FROM executors WHERE group_id = ?", &args![group.id]).await?;
+        for (position, executor) in group.executors.iter().enumerate() {
+            let list_order = if group.hand_entered { position } else { 0 };
+            self.save_executor(group.id, executor, list_order).await?;
+        }
+        Ok(())
+    }
+
+    /// Leaves its executors as they are stored.
+    pub async fn save_group_alone(&mut self, group: &Group) -> Result<()> {
+        let tokens = serde_json::to_string(&(&group.token, &group.former_token))?;
+        let sealed = match &group.unreadable {
+            Some(unreadable) => Some(unreadable.sealed.clone()),
+            None => self.seal(SealedTable::Groups, group.id, &tokens).await?,
+        };
+        let plain = Some(group).filter(|_| sealed.is_none());
         let table = "executor_groups (id, app, app_key, title, sort_order, token, hand_entered, \
-                     token_number, former_token, resting, channel_ids, job_api)";
+                     token_number, former_token, resting, channel_ids, job_api, sealed)";
         let row = args![
             group.id,
             &group.app,
             name_key(&group.app),
             &group.title,
             i64::from(group.sort_order),
-            &group.token,
+            plain.map_or("", |group| &group.token),
             group.hand_entered,
             group.token_number,
-            group.former_token.as_ref().map_or(Arg::Text(None), Arg::json),
+            plain.and_then(|group| group.former_token.as_ref()).map_or(Arg::Text(None), Arg::json),
             Arg::json(&group.resting),
             Arg::json(&group.channel_ids),
             group.job_api,
+            sealed.as_deref()
         ];
         let changing = [
             "title",
@@ -150,14 +177,9 @@ impl Tx {
             "resting",
             "channel_ids",
             "job_api",
+            "sealed",
         ];
-        self.upsert(table, "id", &changing, vec![row]).await?;
-        self.execute("DELETE FROM executors WHERE group_id = ?", &args![group.id]).await?;
-        for (position, executor) in group.executors.iter().enumerate() {
-            let list_order = if group.hand_entered { position } else { 0 };
-            self.save_executor(group.id, executor, list_order).await?;
-        }
-        Ok(())
+        self.upsert(table, "id", &changing, vec![row]).await
     }
 
     pub(super) async fn delete_group(&mut self, id: GroupId) -> Result<()> {

@@ -48,6 +48,8 @@ impl Pruner {
         if expired.next.is_none() {
             tx.forget_deleted_jobs(cutoff, BATCH).await?;
             tx.delete_expired_sessions(now).await?;
+            // A run may have lasted long, and its log is masked for as long as the run is kept.
+            tx.delete_retired_secrets(cutoff - 7 * DAY).await?;
             tx.forget_sent_forms(now - SENT_FORMS_KEPT).await?;
         }
         tx.commit().await?;

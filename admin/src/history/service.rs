@@ -2,6 +2,7 @@
 
 use super::run_query::States;
 use crate::access::Actor;
+use crate::access::scope::TokenRole;
 use crate::base::moment::{Edge, Moment};
 use crate::base::{Invalid, JobId, RunId};
 use crate::db::Page;
@@ -48,6 +49,7 @@ pub async fn search(
     limit: usize,
 ) -> Result<FoundRuns<RunView>> {
     check_page_size(limit)?;
+    let actor = &actor.for_jobs(&node.store, TokenRole::Viewer, query.job_id.as_slice()).await?;
     let resolve = |field, moment: Option<Moment>, edge| {
         let at = moment.map(|moment| moment.resolve(&node.settings.default_zone, edge));
         at.transpose().map_err(|cause| Invalid::new(field, cause))

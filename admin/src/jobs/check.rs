@@ -3,7 +3,7 @@
 use jiff::tz::TimeZone;
 
 use super::job::{After, JobSpec, Task};
-use super::placeholders;
+use super::{env, placeholders};
 use crate::base::moment::Edge;
 use crate::base::{Invalid, JobId, input};
 use crate::calendars::calendar::{CalendarUse, DaysOff};
@@ -76,6 +76,7 @@ impl JobSpec {
             calendar: calendar.transpose()?,
             task: clean_task(&self.task)?,
             params: input::block("params", &self.params, limits::PARAMS_BYTES)?,
+            env: env::cleaned(&self.env)?,
             // XXL-JOB's users write 0 for "no timeout".
             timeout_seconds: self.timeout_seconds.filter(|&seconds| seconds > 0),
             children: relatives("children", &self.children)?,
@@ -86,12 +87,17 @@ impl JobSpec {
         };
         cleaned.check_numbers()?;
         cleaned.check_timing()?;
-        placeholders::check(&cleaned.params, &cleaned.task)?;
-        if cleaned.schedule.is_some()
-            && zone.is_unknown()
-            && placeholders::format_a_time(&cleaned.params)
+        placeholders::check(&cleaned.params, &cleaned.task)
+            .map_err(|cause| Invalid::new("params", cause))?;
+        let needs_zone = |text: &String| {
+            cleaned.schedule.is_some() && zone.is_unknown() && placeholders::format_a_time(text)
+        };
+        for (field, is_refused) in
+            [("params", needs_zone(&cleaned.params)), ("env", cleaned.env.values().any(needs_zone))]
         {
-            return Err(Invalid::new("params", texts::placeholder_needs_zone()));
+            if is_refused {
+                return Err(Invalid::new(field, texts::placeholder_needs_zone()));
+            }
         }
         Ok(cleaned)
     }

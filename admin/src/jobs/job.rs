@@ -5,6 +5,8 @@ use utoipa::ToSchema;
 
 pub use super::alarm::Alarm;
 pub use super::check::limits;
+use super::env::{self, Env};
+use super::placeholders;
 use crate::base::time::SECOND;
 use crate::base::version::Version;
 use crate::base::words::word_enum;
@@ -46,6 +48,10 @@ pub struct JobSpec {
     pub task: Task,
     #[serde(default, deserialize_with = "or_default")]
     pub params: String,
+    #[serde(default, deserialize_with = "env::read")]
+    #[serde(skip_serializing_if = "Env::is_empty")]
+    #[schema(value_type = std::collections::BTreeMap<String, String>)]
+    pub env: Env,
     #[serde(default, deserialize_with = "or_default")]
     pub routing: Routing,
     #[serde(default, deserialize_with = "or_default")]
@@ -96,6 +102,7 @@ impl JobSpec {
             calendar: None,
             task,
             params: String::new(),
+            env: Env::new(),
             routing: Routing::default(),
             blocking: Blocking::default(),
             max_concurrent: None,
@@ -117,6 +124,17 @@ impl JobSpec {
     /// Whether they have the same own times, up to where either ends.
     pub fn is_scheduled_like(&self, other: &Self) -> bool {
         (&self.schedule, &self.starts_at) == (&other.schedule, &other.starts_at)
+    }
+
+    /// Those that its params and variables ask for, as they are spelt there.
+    pub fn secret_names(&self) -> impl Iterator<Item = &str> {
+        self.env.values().chain([&self.params]).flat_map(|text| placeholders::secret_names(text))
+    }
+
+    /// Its params choose the program that gets secrets in its variables.
+    pub fn gives_command_secrets(&self) -> bool {
+        self.task.is_command()
+            && self.env.values().any(|value| placeholders::secret_names(value).next().is_some())
     }
 
     /// The jobs that it waits for, as `group/name`.
@@ -163,6 +181,11 @@ pub enum Task {
 }
 
 impl Task {
+    /// The handler that splits its params into a program and its arguments.
+    pub fn is_command(&self) -> bool {
+        matches!(self, Self::Handler { name } if name == "command")
+    }
+
     /// The handler's name, or the script's language.
     pub fn handler(&self) -> &str {
         match self {

@@ -3,6 +3,7 @@
 pub mod alarm;
 pub mod cache;
 mod check;
+pub mod env;
 pub mod graph;
 pub mod job;
 pub mod placeholders;

@@ -1,21 +1,22 @@
-//! `${belfry.…}` in a job's params, through which any executor learns of its run.
+//! `${belfry.…}` in a job's params and variables, through which any executor learns of its run.
 
 use std::collections::BTreeMap;
 
 use jiff::fmt::strtime;
 use jiff::tz::TimeZone;
 use jiff::{Span, ZonedDateTime};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::job::{Task, limits};
-use crate::base::input::quote;
+use crate::base::Millis;
+use crate::base::input::{self, quote};
 use crate::base::time::timestamp;
-use crate::base::{Invalid, Millis};
+use crate::secrets::secret;
 use crate::texts::{self, Text};
 
 const OPENING: &str = "${belfry.";
 const RFC_3339: &str = "%Y-%m-%dT%H:%M:%S%:z";
-/// Splits its params into a program's arguments.
-const COMMAND_HANDLER: &str = "command";
+const SECRET: &str = "secret.";
 
 /// The result message of each parent, by `group/name`.
 pub type Messages = BTreeMap<String, String>;
@@ -30,53 +31,122 @@ pub fn read_parents(params: &str) -> bool {
 
 /// Such a time, unlike one in RFC 3339, does not say which zone it is in.
 pub fn format_a_time(params: &str) -> bool {
-    let mut bodies = params.split(OPENING).skip(1).filter_map(|rest| rest.split_once('}'));
-    bodies.any(|(body, _)| body.starts_with("due_at") && body.contains(':'))
+    bodies(params).any(|body| body.starts_with("due_at") && body.contains(':'))
+}
+
+/// The secrets that `text` asks for.
+pub fn secret_names(text: &str) -> impl Iterator<Item = &str> {
+    bodies(text).filter_map(|body| split(body).0.strip_prefix(SECRET))
+}
+
+/// What stands between the opening and the closing brace of each.
+fn bodies(text: &str) -> impl Iterator<Item = &str> {
+    text.split(OPENING).skip(1).filter_map(|rest| Some(rest.split_once('}')?.0))
+}
+
+/// The name and the format.
+fn split(body: &str) -> (&str, Option<&str>) {
+    body.split_once(':').map_or((body, None), |(name, format)| (name, Some(format)))
 }
 
 /// Refuses what [`fill`] would not understand.
-pub fn check(params: &str, task: &Task) -> Result<(), Invalid> {
-    let is_command = matches!(task, Task::Handler { name } if name == COMMAND_HANDLER);
-    let mut placeholders = params.split(OPENING).skip(1).filter_map(|rest| rest.split_once('}'));
-    if is_command
-        && placeholders.any(|(body, _)| body.starts_with("parent") && !body.ends_with(":shell"))
-    {
-        let cause = texts::placeholder_needs_shell();
-        return Err(Invalid::new("params", cause));
+pub fn check(params: &str, task: &Task) -> Result<(), Text> {
+    let is_list = input::trim(params).starts_with('[');
+    for (name, format) in bodies(params).map(split).filter(|_| task.is_command()) {
+        if name.starts_with("parent") && format != Some("shell") {
+            return Err(texts::placeholder_needs_shell());
+        }
+        let quoting = if is_list { "json" } else { "shell" };
+        if name.starts_with(SECRET) && ![Some(quoting), Some("url")].contains(&format) {
+            return Err(texts::secret_needs_quoting());
+        }
     }
     fill(params, 0, &TimeZone::UTC, &Messages::new()).map(drop)
 }
 
+/// The same for a variable's value.
+pub fn check_variable(value: &str) -> Result<(), Text> {
+    if read_parents(value) {
+        return Err(texts::parents_only_in_params());
+    }
+    fill(value, 0, &TimeZone::UTC, &Messages::new()).map(drop)
+}
+
+#[derive(Debug)]
+pub struct Filled {
+    pub text: String,
+    /// Where each placeholder for a secret begins. Those are left for [`with_secrets`]. Text that
+    /// was put in may look like one, and is not listed.
+    pub secret_places: Vec<usize>,
+}
+
 /// What is put in is not searched for placeholders itself.
 pub fn fill(
-    params: &str,
+    text: &str,
     due_at: Millis,
     zone: &TimeZone,
     parents: &Messages,
-) -> Result<String, Invalid> {
+) -> Result<Filled, Text> {
     let due = timestamp(due_at).to_zoned_datetime(zone.clone());
-    let mut pieces = params.split(OPENING);
+    let (mut pieces, mut secret_places) = (text.split(OPENING), Vec::new());
     let mut filled = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        let (body, rest) = piece
-            .split_once('}')
-            .ok_or_else(|| Invalid::new("params", texts::placeholder_not_closed(OPENING)))?;
-        let refuse = |cause| {
-            Invalid::new("params", texts::about(quote(&format!("{OPENING}{body}}}")), &cause))
-        };
-        filled += &value(body, &due, parents).map_err(refuse)?;
+        let (body, rest) =
+            piece.split_once('}').ok_or_else(|| texts::placeholder_not_closed(OPENING))?;
+        let whole = format!("{OPENING}{body}}}");
+        let refuse = |cause| texts::about(quote(&whole), &cause);
+        if let Some(secret) = body.strip_prefix(SECRET) {
+            check_secret(secret).map_err(refuse)?;
+            secret_places.push(filled.len());
+            filled += &whole;
+        } else {
+            filled += &value(body, &due, parents).map_err(refuse)?;
+        }
         filled += rest;
         if filled.len() > limits::PARAMS_BYTES {
-            let limit = limits::PARAMS_BYTES >> 10;
-            return Err(Invalid::new("params", texts::filled_params_too_large(limit)));
+            return Err(texts::filled_params_too_large(limits::PARAMS_BYTES >> 10));
         }
     }
-    Ok(filled)
+    Ok(Filled { text: filled, secret_places })
+}
+
+fn check_secret(body: &str) -> Result<(), Text> {
+    match split(body) {
+        (name, None | Some("json" | "shell" | "url")) => secret::check_name(name),
+        _ => Err(texts::unknown_secret_format()),
+    }
+}
+
+/// Puts in the secrets that [`fill`] has left at those places. It stops early once the text is too
+/// large for any use.
+pub fn with_secrets<E>(
+    text: &str,
+    places: &[usize],
+    look_up: &mut impl FnMut(&str) -> Result<String, E>,
+) -> Result<String, E> {
+    let (mut filled, mut from) = (String::new(), 0);
+    for &place in places {
+        let body = text.get(place..).and_then(|rest| bodies(rest).next()?.strip_prefix(SECRET));
+        let (Some(body), Some(before)) = (body, text.get(from..place)) else { continue };
+        let (name, format) = split(body);
+        let value = look_up(name)?;
+        filled += before;
+        filled += &match format {
+            Some("json") => serde_json::json!(value).to_string(),
+            Some("shell") => format!("'{}'", value.replace('\'', "'\\''")),
+            Some(_) => utf8_percent_encode(&value, NON_ALPHANUMERIC).to_string(),
+            None => value,
+        };
+        from = place + OPENING.len() + SECRET.len() + body.len() + 1;
+        if filled.len() > super::env::MAX_BYTES {
+            break;
+        }
+    }
+    Ok(filled + text.get(from..).unwrap_or_default())
 }
 
 fn value(body: &str, due: &ZonedDateTime, parents: &Messages) -> Result<String, Text> {
-    let (name, format) =
-        body.split_once(':').map_or((body, None), |(name, format)| (name, Some(format)));
+    let (name, format) = split(body);
     if let Some(shift) = name.strip_prefix("due_at") {
         let span = match shift.replace(' ', "").as_str() {
             "" => Span::new(),
@@ -103,10 +173,11 @@ fn value(body: &str, due: &ZonedDateTime, parents: &Messages) -> Result<String, 
 mod tests {
     use super::*;
 
-    fn filled(params: &str, message: &str) -> Result<String, Invalid> {
+    fn filled(params: &str, message: &str) -> Result<String, Text> {
         let due = "2027-02-28T16:30:00Z".parse::<jiff::Timestamp>().unwrap().as_millisecond();
         let parents = Messages::from([("g/a".into(), message.into())]);
         fill(params, due, &TimeZone::get("Asia/Shanghai").unwrap(), &parents)
+            .map(|filled| filled.text)
     }
 
     #[test]
@@ -134,17 +205,29 @@ mod tests {
             (&"${belfry.parent_message}".repeat(7), "64 KiB"),
         ] {
             assert!(
-                filled(params, &"x".repeat(10_000)).unwrap_err().cause.english().contains(cause),
+                filled(params, &"x".repeat(10_000)).unwrap_err().english().contains(cause),
                 "{params}"
             );
         }
-        let command = Task::Handler { name: COMMAND_HANDLER.into() };
+        let command = Task::Handler { name: "command".into() };
         assert!(
             check("rm ${belfry.parent_message}", &command)
                 .unwrap_err()
-                .cause
                 .english()
                 .contains(":shell")
+        );
+        assert_eq!(check("psql ${belfry.secret.db}", &command), Err(texts::secret_needs_quoting()));
+    }
+
+    #[test]
+    fn only_the_text_itself_can_ask_for_a_secret() {
+        let parents = Messages::from([("g/a".into(), "${belfry.secret.other} $".into())]);
+        let params = "${belfry.parent_message}{belfry.secret.db} ${belfry.secret.db:url} ${belfry.secret.db:shell} ${belfry.secret.db:json}";
+        let Filled { text, secret_places } = fill(params, 0, &TimeZone::UTC, &parents).unwrap();
+        let mut look_up = |name: &str| if name == "db" { Ok("a'\"/".to_owned()) } else { Err(()) };
+        assert_eq!(
+            with_secrets(&text, &secret_places, &mut look_up).unwrap(),
+            r#"${belfry.secret.other} ${belfry.secret.db} a%27%22%2F 'a'\''"/' "a'\"/""#
         );
     }
 }

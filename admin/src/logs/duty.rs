@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
+use belfry_common::mask::Mask;
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 
@@ -16,6 +17,7 @@ use crate::jobs::job::CopyLogs;
 use crate::node::Node;
 use crate::runs::attempt::Attempt;
 use crate::runs::dispatch::{self, LogText, Target};
+use crate::runs::masking::unmasked_since;
 use crate::runs::run::{Run, State};
 use crate::runs::scheduler::POLL;
 use crate::runs::transaction::{Entry, RunTransaction};
@@ -177,7 +179,7 @@ fn was_refused(attempt: &Attempt) -> bool {
     attempt.state == State::Skipped || attempt.refused
 }
 
-/// Some lines of an attempt's log, from the executor that ran it.
+/// Some lines of an attempt's log, from the executor that ran it, and without its job's secrets.
 pub async fn from_executor(
     node: &Node,
     run: &Run,
@@ -199,7 +201,29 @@ pub async fn from_executor(
             break;
         }
     }
-    page.map_err(|cause| texts::log_unreadable(&delivery.executor, &cause))
+    let mask = mask_for(node, run, attempt)
+        .await
+        .map_err(|_| texts::database_failed())?
+        .transpose()
+        .map_err(texts::cannot_mask)?;
+    let masked =
+        |text: &str| mask.as_ref().map_or_else(|| text.to_owned(), |mask| mask.cut_text(text));
+    match page {
+        Ok(page) if mask.is_none() => Ok(page),
+        Ok(page) => Ok(LogText { text: masked(&page.text), ..page }),
+        Err(cause) => Err(texts::log_unreadable(&delivery.executor, cause.map_plain(&masked))),
+    }
+}
+
+async fn mask_for(
+    node: &Node,
+    run: &Run,
+    attempt: &Attempt,
+) -> Result<Option<std::result::Result<Mask, Text>>> {
+    let mut conn = node.store.read().await?;
+    let job = node.jobs.get(&mut conn, run.job_id, run.revision).await?;
+    let Some(sent_at) = unmasked_since(&job, attempt) else { return Ok(None) };
+    conn.mask_for(&job, (sent_at, sent_at)).await.map(Some)
 }
 
 /// Stores an order for each log that is to be copied. Returns whether there were any.

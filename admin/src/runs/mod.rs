@@ -8,6 +8,7 @@ pub mod dispatch;
 pub mod duties;
 pub mod failure;
 pub mod forgotten;
+pub mod masking;
 pub mod run;
 pub mod scheduler;
 mod service;

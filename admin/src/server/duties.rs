@@ -10,6 +10,7 @@ use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use crate::access::sign_on;
 use crate::alarms::duties::{deadlines, heartbeat, incidents, outages, send};
 use crate::base::Millis;
 use crate::base::duty_health::Duty;
@@ -21,7 +22,7 @@ use crate::node::Node;
 use crate::runs::duties::{clock, rescue, schedule};
 use crate::runs::scheduler::POLL;
 use crate::texts::{self, Text};
-use crate::{backfills, flows, logs, zones};
+use crate::{backfills, encryption, flows, logs, zones};
 
 const PAUSE_AFTER_ERROR: Millis = SECOND;
 const CLOCK: Duty = Duty::patient(texts::duty_clock);
@@ -47,6 +48,7 @@ pub fn spawn(node: &Arc<Node>, tasks: &TaskTracker, stop: &CancellationToken) {
     let mut outage_monitor = outages::OutageMonitor::default();
     let sender = send::Sender::new(tasks.clone());
     let mut heartbeat = heartbeat::Heartbeat::default();
+    let mut key_rotator = encryption::duty::KeyRotator::default();
     let mut zones = zones::duty::Watcher::default();
     duty!(CLOCK, |node| &Notify::new(), clock_monitor.pass(&node));
     duty!(Duty::urgent(texts::duty_scheduling), |node| &node.wake_schedule, schedule::pass(&node));
@@ -65,6 +67,8 @@ pub fn spawn(node: &Arc<Node>, tasks: &TaskTracker, stop: &CancellationToken) {
     duty!(Duty::patient(texts::duty_registry), |node| &node.hints.registry, sweeper.pass(&node));
     duty!(Duty::patient(texts::duty_copying), |node| &node.hints.copy_logs, copier.pass(&node));
     duty!(Duty::patient(texts::duty_zones), |node| &Notify::new(), zones.pass(&node));
+    duty!(Duty::patient(texts::duty_encrypting), |node| &Notify::new(), key_rotator.pass(&node));
+    duty!(Duty::patient(texts::duty_directory), |node| &Notify::new(), sign_on::duty::pass(&node));
     duty!(Duty::patient(texts::duty_pruning), |node| &Notify::new(), pruner.pass(&node));
     duty!(
         Duty::patient(texts::duty_clearing),

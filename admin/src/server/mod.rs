@@ -26,6 +26,7 @@ use crate::api;
 use crate::base::clock::Clock;
 use crate::console;
 use crate::db::Store;
+use crate::encryption::duty::KeyRotator;
 use crate::node::{Node, Settings};
 use crate::xxl_job;
 
@@ -97,7 +98,7 @@ pub struct Server {
 
 impl Server {
     /// Serves HTTP and records results. Nothing fires until [`Self::start_duties`].
-    pub fn start(
+    pub async fn start(
         settings: Settings,
         store: Store,
         clock: Arc<dyn Clock>,
@@ -106,6 +107,7 @@ impl Server {
         let _sole_admin = lock_sqlite(&store)?;
         let (node, inbox) =
             Node::new(settings, store, clock).context("cannot make an HTTP client")?;
+        KeyRotator::default().catch_up(&node).await.context("cannot check the key for secrets")?;
         let (http, recorder) = (Stage::default(), Stage::default());
 
         let (recording, stop) = (node.clone(), recorder.stop.clone());

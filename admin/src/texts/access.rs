@@ -89,8 +89,8 @@ catalog! {
         "may hold only letters, digits and - _ . @ +",
         "只能包含字母、数字和 - _ . @ +";
     last_administrator():
-        "this is the last administrator; make another user one first",
-        "这是最后一位管理员；请先把另一位用户设为管理员";
+        "this is the last administrator with a local password; make another user one first",
+        "这是最后一位使用本地密码的管理员；请先把另一位用户设为管理员";
     scripts_need_editor(group):
         "only an editor can edit scripts in {group}",
         "只有编辑者才能编辑 {group} 的脚本";

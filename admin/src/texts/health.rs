@@ -82,6 +82,12 @@ catalog! {
     duty_backfilling():
         "backfilling",
         "补跑";
+    duty_encrypting():
+        "checking the key for secrets",
+        "检查加密密钥";
+    duty_directory():
+        "asking the directory about users",
+        "向目录核对用户";
     duty_pruning():
         "pruning",
         "清理过期记录";

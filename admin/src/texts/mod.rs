@@ -55,10 +55,12 @@ mod incidents;
 mod jobs;
 mod planning;
 mod runs;
+mod secrets;
+mod sign_on;
 
 pub use self::{
     access::*, api::*, calendars::*, channels::*, common::*, cron::*, executors::*, health::*,
-    history::*, incidents::*, jobs::*, planning::*, runs::*,
+    history::*, incidents::*, jobs::*, planning::*, runs::*, secrets::*, sign_on::*,
 };
 
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
@@ -76,6 +78,8 @@ pub fn entries() -> impl Iterator<Item = &'static Entry> {
         jobs::ENTRIES,
         planning::ENTRIES,
         runs::ENTRIES,
+        secrets::ENTRIES,
+        sign_on::ENTRIES,
     ];
     topics.into_iter().flatten().copied()
 }

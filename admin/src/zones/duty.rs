@@ -2,8 +2,6 @@
 
 use std::collections::HashMap;
 
-use parking_lot::Mutex;
-
 use crate::base::time::{SECOND, zone_name};
 use crate::base::zones::{self, host};
 use crate::base::{JobId, Millis};
@@ -17,24 +15,6 @@ const INTERVAL: Millis = 20 * SECOND;
 /// An admin that has been silent for this long has stopped.
 const GONE_AFTER: Millis = 3 * INTERVAL;
 const BATCH: usize = 256;
-
-/// What is amiss with this admin's zones. None of it stops its work.
-#[derive(Default)]
-pub struct Warnings(Mutex<Vec<Text>>);
-
-impl Warnings {
-    pub fn all(&self) -> Vec<Text> {
-        self.0.lock().clone()
-    }
-
-    fn set(&self, warnings: Vec<Text>) {
-        let before = std::mem::replace(&mut *self.0.lock(), warnings.clone());
-        warnings
-            .iter()
-            .filter(|new| !before.contains(new))
-            .for_each(|new| tracing::warn!("{}", new.english()));
-    }
-}
 
 #[derive(Default)]
 pub struct Watcher {

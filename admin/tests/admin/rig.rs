@@ -8,6 +8,7 @@ use belfry_admin::base::Millis;
 use belfry_admin::base::clock::{Clock, ManualClock};
 use belfry_admin::base::time::SECOND;
 use belfry_admin::db::Store;
+use belfry_admin::db::keys::KeyRing;
 use belfry_admin::node::{Node, Settings};
 use belfry_admin::runs::duties::{rescue, schedule};
 use belfry_admin::server::Server;
@@ -25,6 +26,9 @@ pub const START: Millis = 1_798_761_600_000;
 pub const GROUP: &str = "billing";
 pub const TOKEN: &str = "token-of-billing";
 pub const SHARED_TOKEN: &str = "token-of-all";
+
+/// For a database server. SQLite makes its own.
+pub const KEY: &str = "a key that is long enough to be taken for one";
 
 pub struct Rig {
     pub url: String,
@@ -54,6 +58,21 @@ impl Rig {
         Self::on(self.database, self.clock, |_| {}).await
     }
 
+    /// As [`Self::restart`], with other keys.
+    pub async fn restart_with(self, keys: &str) -> Result<Self> {
+        self.server.shutdown().await;
+        Self::with_keys(self.database, self.clock, keys).await
+    }
+
+    /// `keys` are as in `BELFRY_SECRET_KEY`.
+    pub async fn with_keys(
+        database: Arc<Database>,
+        clock: Arc<ManualClock>,
+        keys: &str,
+    ) -> Result<Self> {
+        Self::build(database, clock.clone(), clock, Some(keys), |_| {}).await
+    }
+
     /// Another admin on the same database.
     pub async fn peer(&self) -> Result<Self> {
         Self::on(self.database.clone(), self.clock.clone(), |_| {}).await
@@ -61,7 +80,7 @@ impl Rig {
 
     /// An admin that takes its time from `own_clock`, on a database without groups.
     pub async fn with_clock(database: Arc<Database>, own_clock: Arc<dyn Clock>) -> Result<Self> {
-        Self::build(database, Arc::new(ManualClock::new(START)), own_clock, |_| {}).await
+        Self::build(database, Arc::new(ManualClock::new(START)), own_clock, None, |_| {}).await
     }
 
     pub async fn on(
@@ -69,23 +88,29 @@ impl Rig {
         clock: Arc<ManualClock>,
         change: impl FnOnce(&mut Settings),
     ) -> Result<Self> {
-        Self::build(database, clock.clone(), clock, change).await
+        Self::build(database, clock.clone(), clock, None, change).await
     }
 
     async fn build(
         database: Arc<Database>,
         clock: Arc<ManualClock>,
         own_clock: Arc<dyn Clock>,
+        keys: Option<&str>,
         change: impl FnOnce(&mut Settings),
     ) -> Result<Self> {
-        let store = Store::open(database.url()).await?;
+        let usual = if database.url().starts_with("sqlite") { "" } else { KEY };
+        let keys = Some(keys.unwrap_or(usual))
+            .filter(|keys| !keys.is_empty())
+            .map(|keys| KeyRing::parse("keys", keys));
+        let store =
+            Store::open_with_keys(database.url(), keys.transpose()?.unwrap_or_default()).await?;
         let api_token = tokens::create_local(&store, "ann", START).await?;
         let listener = TcpListener::bind("127.0.0.1:0").await?;
         let url = format!("http://{}", listener.local_addr()?);
         let mut settings =
             Settings { shared_token: Some(SHARED_TOKEN.into()), ..Settings::new(url.clone()) };
         change(&mut settings);
-        let server = Server::start(settings, store, own_clock, listener)?;
+        let server = Server::start(settings, store, own_clock, listener).await?;
         let http = reqwest::Client::builder().no_proxy().build()?;
         Ok(Self { url, clock, http, api_token, server, database })
     }

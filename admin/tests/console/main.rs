@@ -25,6 +25,8 @@ mod pages;
 mod route_rules;
 mod routes;
 mod run_page;
+mod secrets;
+mod sign_on;
 mod users;
 mod visitor;
 mod vulnerabilities;

@@ -145,6 +145,18 @@ impl Fixture {
                 }
                 user
             }
+            "groups" if rule.path.contains("/secrets") => {
+                rig.must(
+                    Method::PUT,
+                    &format!("/groups/{GROUP}/secrets/{job}"),
+                    json!({"value": "hunter2"}),
+                )
+                .await?;
+                job
+            }
+            "role-mappings" => id(&rig
+                .post("/role-mappings", json!({"directory_group": name, "administrator": true}))
+                .await?)?,
             "tokens" => {
                 tokens::create_local(&node.store, &name, node.now()).await?;
                 tokens::list(node, &local).await?[0].token.id
@@ -157,7 +169,10 @@ impl Fixture {
             || rule.path.contains("/remove")
             || rule.path.contains("/token");
         let mut app = GROUP.to_owned();
-        if (kind == "groups" || rule.path.contains("/jobgroup/")) && is_drastic {
+        if (kind == "groups" || rule.path.contains("/jobgroup/"))
+            && is_drastic
+            && !rule.path.contains("/secrets")
+        {
             app = format!("spare-{}", self.serial);
             rig.post("/groups", json!({"app": app})).await?;
         }

@@ -84,7 +84,7 @@ pub fn strict_trusting(
     adjust(builder).build().map_err(io::Error::other)
 }
 
-fn trusting(authorities: &Authorities) -> io::Result<rustls::ClientConfig> {
+pub fn trusting(authorities: &Authorities) -> io::Result<rustls::ClientConfig> {
     let verifier = Verifier::new_with_extra_roots(authorities.0.clone(), tls::provider())
         .map_err(io::Error::other)?;
     let mut tls = rustls::ClientConfig::builder_with_provider(tls::provider())

@@ -8,6 +8,12 @@ use crate::handler::DynHandler;
 use crate::script::Launcher;
 use crate::{Context, HandlerError, HandlerResult};
 
+/// Variables that choose which code runs, and so would get round the list of programs. Those
+/// that end in `*` stand for all that begin so.
+const LOADING_VARIABLES: &str = "PATH LD_* DYLD_* GCONV_PATH BASH_* ENV SHELLOPTS PS4 NODE_OPTIONS \
+    NODE_PATH PYTHONPATH PYTHONHOME PERL5* PERLLIB RUBYOPT RUBYLIB CLASSPATH JAVA_TOOL_OPTIONS \
+    _JAVA_OPTIONS JDK_JAVA_OPTIONS";
+
 pub struct CommandHandler {
     pub programs: Vec<String>,
     pub launcher: Launcher,
@@ -29,10 +35,19 @@ impl CommandHandler {
                 format!("this executor may not run {program:?}; it allows {allowed}").into()
             );
         }
+        if let Some(name) = context.0.env.keys().find(|name| chooses_code(name)) {
+            return Err(format!("a command's env may not set {name}, which chooses the code that runs; set it for the executor").into());
+        }
         let mut command = Command::new(program);
         command.args(arguments);
         Ok(command)
     }
+}
+
+fn chooses_code(name: &str) -> bool {
+    LOADING_VARIABLES.split(' ').any(|listed| {
+        listed.strip_suffix('*').map_or(listed == name, |start| name.starts_with(start))
+    })
 }
 
 impl DynHandler for CommandHandler {

@@ -143,7 +143,10 @@ async fn log_body(mut response: Response, context: &Context) -> reqwest::Result<
         total += chunk.len();
         start.extend_from_slice(&chunk[..chunk.len().min(LOGGED_BODY_BYTES - start.len())]);
     }
-    let text = String::from_utf8_lossy(&start).into_owned();
+    let mut text = String::from_utf8_lossy(&start).into_owned();
+    if let Some(mask) = context.0.log.mask() {
+        text = mask.cut_text(&text);
+    }
     if !text.is_empty() {
         context.log(&text);
     }

@@ -1,10 +1,11 @@
 //! An accepted trigger, as its handler and the engine share it.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use belfry_common::native::{AttemptKey, Phase, Progress, RunContext, Status};
+use belfry_common::native::{AttemptKey, Environment, Phase, Progress, RunContext, Status};
 use belfry_common::wire::Trigger;
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
@@ -36,6 +37,7 @@ pub struct Attempt {
     pub shard: Shard,
     pub handler: String,
     pub params: String,
+    pub env: BTreeMap<String, String>,
     pub timeout: Option<Duration>,
     pub work: Arc<dyn DynHandler>,
     /// The memory that its texts take.
@@ -54,8 +56,13 @@ impl Attempt {
         let stock =
             RunContext { run_id: trigger.log_id, due_at: trigger.log_date_time, attempt: 1 };
         let timeout_seconds = u64::try_from(trigger.executor_timeout).unwrap_or(0);
+        let key = trigger.key();
+        let environment = trigger.belfry_env.map(|env| *env).unwrap_or_default();
+        let (env_bytes, Environment { variables: env, secrets }) =
+            (environment.bytes(), environment);
+        log.hide(secrets);
         Self {
-            key: trigger.key(),
+            key,
             is_stock: trigger.belfry.is_none(),
             run: trigger.belfry.unwrap_or(stock),
             shard: Shard {
@@ -66,9 +73,11 @@ impl Attempt {
             work,
             weight: trigger.executor_handler.len()
                 + trigger.executor_params.len()
-                + trigger.glue_source.len(),
+                + trigger.glue_source.len()
+                + env_bytes,
             handler: trigger.executor_handler,
             params: trigger.executor_params,
+            env,
             log,
             live: Mutex::default(),
             cancel: CancellationToken::new(),

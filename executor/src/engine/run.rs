@@ -64,6 +64,7 @@ async fn execute(engine: &Engine, attempt: &Arc<Attempt>) -> Report {
         Ok(judgement) => judgement,
         Err(panic) => judge(attempt, Ended::after_panic(attempt, describe_panic(&*panic))),
     };
+    let message = attempt.log.masked(&message).into_owned();
     let report = Report { outcome, message, duration: began.elapsed() };
     engine.metrics.ended(&report);
     engine.listeners.tell(|listener| listener.after(&context, &report));
@@ -132,7 +133,7 @@ fn judge(attempt: &Attempt, ended: Ended) -> (Outcome, String) {
         }
         Ended::Stopped(stop, result) => {
             if let Some(Err(error)) = result {
-                attempt.log.note(Level::WARN, clip(&describe_error(&error)));
+                attempt.log.note(Level::WARN, clip(&attempt.log.masked(&describe_error(&error))));
             }
             (stop.outcome, stop.reason.to_string())
         }

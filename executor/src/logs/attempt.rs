@@ -1,8 +1,10 @@
 //! The writing end of one attempt's log. It locks nothing but its own buffer.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use belfry_common::mask::Mask;
 use belfry_common::native::AttemptKey;
 use jiff::Timestamp;
 use parking_lot::{Mutex, MutexGuard};
@@ -73,6 +75,7 @@ pub struct AttemptLog {
     /// Without one, the lines stay in the buffer.
     mailbox: Option<Arc<Mailbox>>,
     buffer: Mutex<Buffer>,
+    mask: OnceLock<Box<Mask>>,
 }
 
 impl AttemptLog {
@@ -87,11 +90,33 @@ impl AttemptLog {
             cap_bytes,
             mailbox: Some(mailbox),
             buffer: Mutex::new(Buffer { on_disk, ..Buffer::default() }),
+            mask: OnceLock::new(),
         }
     }
 
     pub fn in_memory(key: AttemptKey) -> Self {
-        Self { key, cap_bytes: u64::MAX, mailbox: None, buffer: Mutex::default() }
+        Self {
+            key,
+            cap_bytes: u64::MAX,
+            mailbox: None,
+            buffer: Mutex::default(),
+            mask: OnceLock::new(),
+        }
+    }
+
+    pub fn hide(&self, secrets: Vec<String>) {
+        if !secrets.is_empty() {
+            self.mask.get_or_init(|| Box::new(Mask::new(secrets)));
+        }
+    }
+
+    pub fn mask(&self) -> Option<&Mask> {
+        self.mask.get().map(Box::as_ref)
+    }
+
+    /// For whatever else leaves the attempt. Call it before the text is shortened.
+    pub fn masked<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.mask().map_or(text.into(), |mask| mask.text(text).into())
     }
 
     pub fn unwritten_texts(&self) -> Vec<String> {
@@ -101,10 +126,10 @@ impl AttemptLog {
 
     /// Adds a handler's text. Blocks while the disk is far behind.
     pub fn write(self: &Arc<Self>, level: Level, source: &str, text: &str) {
-        line::split(text).for_each(|text| self.write_line(level, source, text));
+        line::split(&self.masked(text)).for_each(|text| self.write_line(level, source, text));
     }
 
-    /// As [`Self::write`], for a process's bytes. None of their lines is too long.
+    /// As [`Self::write`], for a process's bytes. They are masked, and none of their lines is too long.
     pub fn write_output(self: &Arc<Self>, stream: Stream, bytes: &[u8]) {
         let (level, source) = stream.level_and_source();
         line::split_bytes(bytes).for_each(|text| self.write_line(level, source, text));
@@ -142,8 +167,9 @@ impl AttemptLog {
 
     /// Adds a line of the executor's own, which the cap does not hold back.
     pub fn note(self: &Arc<Self>, level: Level, text: &str) {
+        let text = self.masked(text);
         let mut buffer = self.buffer.lock();
-        line::split(text).for_each(|text| buffer.push(level, OWN_SOURCE, text));
+        line::split(&text).for_each(|text| buffer.push(level, OWN_SOURCE, text));
         self.announce(buffer);
     }
 

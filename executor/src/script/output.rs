@@ -7,7 +7,7 @@ use std::process::Stdio;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bytes::BufMut;
+use belfry_common::mask;
 use encoding_rs::Encoding;
 use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::process::Command;
@@ -27,6 +27,7 @@ pub struct Output<'a> {
     log: &'a Arc<AttemptLog>,
     stream: Stream,
     encoding: &'static Encoding,
+    masking: Option<mask::Stream<'a>>,
     pending: Vec<u8>,
     /// The pending text continues a line that is in the log already.
     continued: bool,
@@ -41,7 +42,15 @@ impl<'a> Output<'a> {
         encoding: &'static Encoding,
         listener: Listener<'a>,
     ) -> Self {
-        Self { log, stream, encoding, pending: Vec::new(), continued: false, listener }
+        Self {
+            log,
+            stream,
+            encoding,
+            masking: log.mask().map(mask::Stream::new),
+            pending: Vec::new(),
+            continued: false,
+            listener,
+        }
     }
 
     /// Reads until the pipe is closed or, after `enough`, until what it held then is read.
@@ -50,49 +59,66 @@ impl<'a> Output<'a> {
     where
         P: AsyncRead + AsFd + Unpin,
     {
-        let (mut show_at, mut unread) = (None, None);
+        let (mut show_at, mut unread, mut piece) = (None, None, Vec::with_capacity(MAX_TEXT_BYTES));
         while unread != Some(0) {
-            let room = MAX_TEXT_BYTES - self.pending.len();
-            self.pending.reserve_exact(room);
-            let mut buffer = (&mut self.pending).limit(room);
+            piece.clear();
             let read = tokio::select! {
                 biased;
                 () = enough.cancelled(), if unread.is_none() => {
                     unread = Some(rustix::io::ioctl_fionread(&pipe).unwrap_or(0));
                     continue;
                 }
-                read = pipe.read_buf(&mut buffer) => Some(read),
+                read = pipe.read_buf(&mut piece) => Some(read),
                 () = sleep_until(show_at.unwrap_or_else(Instant::now)), if show_at.is_some() => None,
             };
-            let length = match read {
+            let has_shown = match read {
                 Some(Ok(0) | Err(_)) => {
-                    self.emit(self.pending.len());
+                    self.finish();
                     return None;
                 }
                 Some(Ok(count)) => {
                     unread = unread.map(|unread| unread.saturating_sub(count as u64));
-                    match self.pending.iter().rposition(|&byte| byte == b'\n') {
-                        Some(newline) => newline + 1,
-                        None if self.pending.len() == MAX_TEXT_BYTES => self.whole_characters(),
-                        None => 0,
-                    }
+                    let masked = self.masking.as_mut().map(|stream| stream.push(&piece));
+                    self.add(masked.as_ref().unwrap_or(&piece))
                 }
-                None => self.whole_characters(),
+                None => self.emit(self.whole_characters()),
             };
-            self.emit(length);
-            if length > 0 || show_at.is_none_or(|at| at <= Instant::now()) {
+            if has_shown || show_at.is_none_or(|at| at <= Instant::now()) {
                 show_at =
                     (!self.pending.is_empty()).then(|| Instant::now() + PARTIAL_LINE_PATIENCE);
             }
             self.log.keep_pace().await;
         }
-        self.emit(self.pending.len());
+        self.finish();
         Some(pipe)
     }
 
-    fn emit(&mut self, length: usize) {
+    /// Logs the lines that these bytes complete, and tells whether there were any.
+    fn add(&mut self, mut bytes: &[u8]) -> bool {
+        let mut has_shown = false;
+        while !bytes.is_empty() {
+            let (first, rest) =
+                bytes.split_at(bytes.len().min(MAX_TEXT_BYTES - self.pending.len()));
+            self.pending.extend_from_slice(first);
+            bytes = rest;
+            has_shown |= self.emit(match self.pending.iter().rposition(|&byte| byte == b'\n') {
+                Some(newline) => newline + 1,
+                None if self.pending.len() == MAX_TEXT_BYTES => self.whole_characters(),
+                None => 0,
+            });
+        }
+        has_shown
+    }
+
+    fn finish(&mut self) {
+        let held = self.masking.as_mut().map(mask::Stream::finish);
+        self.add(&held.unwrap_or_default());
+        self.emit(self.pending.len());
+    }
+
+    fn emit(&mut self, length: usize) -> bool {
         if length == 0 {
-            return;
+            return false;
         }
         let mut bytes = &self.pending[..length];
         if std::mem::replace(&mut self.continued, !bytes.ends_with(b"\n")) {
@@ -103,6 +129,7 @@ impl<'a> Output<'a> {
         }
         (self.listener)(&self.encoding.decode_without_bom_handling(bytes).0);
         self.pending.drain(..length);
+        true
     }
 
     /// The length of the pending text without a character that may be cut off at its end.

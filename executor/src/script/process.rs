@@ -217,7 +217,7 @@ fn set_environment(command: &mut Command, context: &Context, mark: &str, token: 
             command.env_remove(name);
         }
     }
-    command.envs([
+    command.envs(&context.0.env).envs([
         ("BELFRY_JOB_ID", context.job_id().to_string()),
         ("BELFRY_RUN_ID", context.run_id().to_string()),
         ("BELFRY_DUE_AT", clock::timestamp(context.0.run.due_at).to_string()),

@@ -13,5 +13,6 @@ mod link;
 mod protocol;
 mod queues;
 mod scripts;
+mod secrets;
 mod stock_admin;
 mod support;

@@ -18,6 +18,7 @@ mod jobs;
 mod operations;
 mod pyxxl;
 mod restarts;
+mod secrets;
 mod standalone;
 mod stock_executors;
 mod xxl_clients;

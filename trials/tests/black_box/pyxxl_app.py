@@ -18,6 +18,11 @@ async def fail() -> str:
     raise RuntimeError("the ledger is locked")
 
 
+async def repeat() -> str:
+    await greet()
+    raise RuntimeError(g.xxl_run_data.executorParams)
+
+
 async def hang() -> None:
     await asyncio.Event().wait()
 
@@ -36,6 +41,7 @@ def main(admin_url: str, app: str, token: str) -> None:
     )
     runner.register(name="greet")(greet)
     runner.register(name="fail")(fail)
+    runner.register(name="repeat")(repeat)
     runner.register(name="hang")(hang)
     web.run_app(runner.create_server_app(), sock=listener)
 

@@ -6,6 +6,7 @@ mod forms;
 mod jobs;
 mod planning;
 mod roles;
+mod sign_on;
 
 use anyhow::Result;
 use belfry_trials::cluster::new_secret;

@@ -46,3 +46,5 @@ mod jobs;
 mod planning;
 mod runs;
 mod schedule;
+mod secrets;
+mod sign_on;

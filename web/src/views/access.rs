@@ -14,6 +14,7 @@ pub struct UserRow {
     pub name: String,
     pub is_administrator: bool,
     pub is_disabled: bool,
+    pub is_from_directory: bool,
     pub grants: Vec<Grant>,
     pub signed_in: Option<Time>,
 }
@@ -41,7 +42,43 @@ pub struct UserEditor<'a> {
     /// The id and name; `None` for a new user.
     pub user: Option<(i64, String)>,
     pub is_disabled: bool,
+    pub member: Option<Member>,
     pub tokens: usize,
+    pub form: Form,
+    pub groups: Vec<GrantFields>,
+    pub roles: Vec<Choice>,
+}
+
+/// What a directory says of a user.
+pub struct Member {
+    pub issuer: String,
+    pub groups: Vec<String>,
+    pub is_administrator: bool,
+    pub grants: Vec<Grant>,
+    pub has_lapsed: bool,
+}
+
+pub struct MappingRow {
+    pub id: i64,
+    pub directory_group: String,
+    pub is_administrator: bool,
+    pub grants: Vec<Grant>,
+}
+
+#[derive(Template)]
+#[template(path = "access/mappings.html")]
+pub struct MappingList<'a> {
+    pub f: &'a Frame,
+    pub has_directory: bool,
+    pub mappings: Vec<MappingRow>,
+}
+
+#[derive(Template)]
+#[template(path = "access/mapping.html")]
+pub struct MappingEditor<'a> {
+    pub f: &'a Frame,
+    /// `None` for a new one.
+    pub id: Option<i64>,
     pub form: Form,
     pub groups: Vec<GrantFields>,
     pub roles: Vec<Choice>,
@@ -63,6 +100,7 @@ pub struct SecretPage<'a> {
 pub struct AccountPage<'a> {
     pub f: &'a Frame,
     pub name: &'a str,
+    pub is_from_directory: bool,
     pub grants: Vec<Grant>,
     pub form: Form,
 }
@@ -70,8 +108,10 @@ pub struct AccountPage<'a> {
 pub struct TokenRow {
     pub id: i64,
     pub name: String,
-    /// `None` for one from the command line.
+    /// `None` for a program's, and for one from the command line.
     pub owner: Option<String>,
+    /// What a program's may do.
+    pub scope: Option<String>,
     pub created: Time,
     pub expires: Option<Time>,
     pub has_expired: bool,
@@ -85,6 +125,7 @@ pub struct TokenList<'a> {
     pub tokens: Vec<TokenRow>,
     pub form: Form,
     pub lifetimes: Vec<Choice>,
+    pub roles: Vec<Choice>,
 }
 
 pub struct AuditRow {

@@ -75,3 +75,26 @@ pub struct GroupEditor<'a> {
     /// The name of each one's box, and its label.
     pub channels: Vec<Choice>,
 }
+
+pub struct SecretRow {
+    pub id: i64,
+    pub name: String,
+    pub set_by: String,
+    pub set: Time,
+    /// The id and name of each that uses it.
+    pub jobs: Vec<(i64, String)>,
+}
+
+#[derive(Template)]
+#[template(path = "groups/secrets.html")]
+pub struct SecretList<'a> {
+    pub f: &'a Frame,
+    pub app: String,
+    pub secrets: Vec<SecretRow>,
+    pub may_change: bool,
+    /// Why none can be saved.
+    pub obstacle: Option<String>,
+    /// The form names one that exists.
+    pub is_replacing: bool,
+    pub form: Form,
+}

@@ -21,7 +21,7 @@ use crate::{Form, Frame};
 pub struct SignIn<'a> {
     pub f: &'a Frame,
     pub form: Form,
-    pub refusal: Option<&'static str>,
+    pub refusal: Option<&'a str>,
 }
 
 #[derive(Template)]

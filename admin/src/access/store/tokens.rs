@@ -1,21 +1,25 @@
 //! API tokens. Their secrets are stored only as hashes.
 
+use crate::access::scope::Scope;
 use crate::base::{Millis, UserId};
-use crate::db::sql::{Row, args};
+use crate::db::sql::{Arg, Row, args};
 use crate::db::{Conn, Result, Tx};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct ApiToken {
     pub id: i64,
-    /// `None` for one from the command line.
+    /// `None` for a program's, and for an administrator's from the command line.
     pub user_id: Option<UserId>,
     pub name: String,
     pub created_at: Millis,
     pub expires_at: Option<Millis>,
     pub used_at: Option<Millis>,
+    /// Set for a program's.
+    pub scope: Option<Scope>,
 }
 
-const TOKENS: &str = "SELECT id, user_id, name, created_at, expires_at, used_at FROM api_tokens";
+const TOKENS: &str =
+    "SELECT id, user_id, name, created_at, expires_at, used_at, scope FROM api_tokens";
 
 fn read(row: &Row) -> Result<ApiToken> {
     Ok(ApiToken {
@@ -25,6 +29,7 @@ fn read(row: &Row) -> Result<ApiToken> {
         created_at: row.int(3)?,
         expires_at: row.optional_int(4)?,
         used_at: row.optional_int(5)?,
+        scope: row.json_or_default(6)?,
     })
 }
 
@@ -50,10 +55,20 @@ impl Tx {
         secret_hash: &str,
         token: &ApiToken,
     ) -> Result<()> {
-        let row =
-            args![secret_hash, token.user_id, &token.name, token.created_at, token.expires_at];
-        self.insert("api_tokens (secret_hash, user_id, name, created_at, expires_at)", vec![row])
-            .await
+        let scope = token.scope.as_ref().map_or(Arg::Text(None), Arg::json);
+        let row = args![
+            secret_hash,
+            token.user_id,
+            &token.name,
+            token.created_at,
+            token.expires_at,
+            scope
+        ];
+        self.insert(
+            "api_tokens (secret_hash, user_id, name, created_at, expires_at, scope)",
+            vec![row],
+        )
+        .await
     }
 
     pub(in crate::access) async fn note_token_use(&mut self, id: i64, now: Millis) -> Result<()> {

@@ -1,24 +1,68 @@
 //! Users and their sessions. Secrets are stored only as hashes.
 
 use crate::access::rights::Rights;
+use crate::access::sign_on::Membership;
 use crate::base::input::name_key;
 use crate::base::{Millis, UserId};
 use crate::db::sql::{Arg, Row, args};
 use crate::db::{Conn, Result, Tx};
+use crate::texts::{self, Text};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct User {
     pub id: UserId,
     pub name: String,
     pub password_hash: String,
+    /// Those given by hand.
     pub rights: Rights,
     pub signed_in_at: Option<Millis>,
     /// Cannot sign in, and has tokens that are refused.
     pub disabled: bool,
+    /// `None` for a local user.
+    pub membership: Option<Membership>,
+    /// Until when the directory's word counts.
+    pub confirmed_until: Option<Millis>,
 }
 
-const USERS: &str =
-    "SELECT u.id, u.name, u.password_hash, u.rights, u.signed_in_at, u.disabled FROM users u";
+impl User {
+    pub fn local(id: UserId, name: String, password_hash: String, rights: Rights) -> Self {
+        Self {
+            id,
+            name,
+            password_hash,
+            rights,
+            signed_in_at: None,
+            disabled: false,
+            membership: None,
+            confirmed_until: None,
+        }
+    }
+
+    pub fn all_rights(&self) -> Rights {
+        self.membership
+            .as_ref()
+            .map_or_else(|| self.rights.clone(), |member| self.rights.with(&member.rights))
+    }
+
+    pub fn has_lapsed(&self, now: Millis) -> bool {
+        self.confirmed_until.is_some_and(|until| until <= now)
+    }
+
+    /// Why neither their sessions nor their tokens work.
+    pub fn why_shut_out(&self, now: Millis) -> Option<Text> {
+        if self.disabled {
+            Some(texts::token_user_disabled())
+        } else if self.has_lapsed(now) {
+            Some(texts::not_confirmed())
+        } else {
+            (self.membership.is_some() && self.all_rights().is_empty())
+                .then(texts::has_no_role_left)
+        }
+    }
+}
+
+const USERS: &str = "SELECT u.id, u.name, u.password_hash, u.rights, u.signed_in_at, u.disabled, \
+ u.membership, u.confirmed_until FROM users u";
 
 fn read(row: &Row) -> Result<User> {
     Ok(User {
@@ -28,6 +72,8 @@ fn read(row: &Row) -> Result<User> {
         rights: row.json(3)?,
         signed_in_at: row.optional_int(4)?,
         disabled: row.flag(5)?,
+        membership: row.json_or_default(6)?,
+        confirmed_until: row.optional_int(7)?,
     })
 }
 
@@ -51,6 +97,17 @@ impl Conn {
         self.one(&format!("{USERS} WHERE u.name_key = ?"), &args![name_key(name)], read).await
     }
 
+    pub(in crate::access) async fn user_with_identity(
+        &mut self,
+        hash: &str,
+    ) -> Result<Option<User>> {
+        self.one(&format!("{USERS} WHERE u.identity_hash = ?"), &args![hash], read).await
+    }
+
+    pub(in crate::access) async fn user_count(&mut self) -> Result<usize> {
+        Ok(self.int("SELECT COUNT(*) FROM users", &[]).await?.unwrap_or(0).unsigned_abs() as usize)
+    }
+
     pub(in crate::access) async fn session_user(
         &mut self,
         secret_hash: &str,
@@ -59,7 +116,10 @@ impl Conn {
         let sql = format!(
             "{USERS} JOIN sessions s ON s.user_id = u.id WHERE s.secret_hash = ? AND s.expires_at > ?"
         );
-        self.one(&sql, &args![secret_hash, now], read).await
+        Ok(self
+            .one(&sql, &args![secret_hash, now], read)
+            .await?
+            .filter(|user| user.why_shut_out(now).is_none()))
     }
 
     pub(in crate::access) async fn session_end(

@@ -146,6 +146,7 @@ pub async fn transmit(node: &Node, channel: Option<&Channel>, batch: &[Delivery]
         [first, ..] => (&first.recipient, wording.digest(batch)),
     };
     let url = channel.and_then(|channel| Some((&channel.spec, channel.spec.url.as_ref()?)));
+    let unreadable = channel.and_then(|channel| channel.unreadable.as_ref());
     let outcome = match (url, &recipient.address, &settings.mailer) {
         (Some((spec, url)), ..) => {
             let secret = spec.secret.as_ref().map(|secret| secret.0.as_str());
@@ -162,7 +163,10 @@ pub async fn transmit(node: &Node, channel: Option<&Channel>, batch: &[Delivery]
             }
         }
         (None, Some(address), Some(mailer)) => mailer.send(address, &message).await.map(|()| None),
-        _ => Err(Failure::passing(texts::no_mail_server())),
+        _ => Err(Failure::passing(
+            unreadable
+                .map_or_else(texts::no_mail_server, |url| texts::channel_unreadable(&url.cause)),
+        )),
     };
     node.metrics.alarm_tried(
         channel.map_or(ChannelKind::Mail, |channel| channel.spec.kind),

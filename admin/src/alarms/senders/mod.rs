@@ -8,7 +8,7 @@ mod layout;
 pub mod mail;
 pub mod message;
 pub mod post;
-mod proxy;
+
 mod secrets;
 mod signature;
 mod slack;

@@ -12,8 +12,9 @@ use url::Url;
 use super::exchange::Reply;
 use super::message::Message;
 use super::secrets::Secrets;
-use super::{Failure, dingtalk, lark, proxy, slack, webhook, wecom};
+use super::{Failure, dingtalk, lark, slack, webhook, wecom};
 use crate::alarms::channel::ChannelKind;
+use crate::base::outgoing_proxy;
 use crate::base::{Millis, input};
 use crate::texts;
 
@@ -32,7 +33,7 @@ pub struct Poster(Client);
 
 impl Poster {
     pub fn new(authorities: &Authorities) -> io::Result<Self> {
-        let proxies = proxy::from_environment()?;
+        let proxies = outgoing_proxy::from_environment()?;
         let client = belfry_common::client::strict_trusting(authorities, |builder| {
             // Alarms are rare, and a firewall may have forgotten a kept connection by the next.
             let builder = builder.pool_max_idle_per_host(0);

@@ -13,7 +13,7 @@ use crate::jobs::job::{JobSpec, Task};
 /// The order of fields, wherever they occur. Others follow by name.
 const ORDER: &str = "groups calendars jobs type app title group name description owner tags enabled draft \
     schedule expression zone starts_at ends_at spread_seconds calendar task language source params \
-    routing blocking max_concurrent misfire timeout_seconds retry children after parents alarm emails \
+    env routing blocking max_concurrent misfire timeout_seconds retry children after parents alarm emails \
     working_week holidays working_days blackouts";
 
 pub fn text(Document { groups, calendars, jobs }: &Document) -> anyhow::Result<String> {

@@ -47,5 +47,14 @@ pub async fn change_password(
 async fn show_page(user: &User, status: StatusCode, form: Form) -> Reply {
     let groups = groups::list(user.node(), &user.actor).await?;
     let grants = shown_grants(user.actor.rights(), &groups, user.f.t);
-    show_as(status, AccountPage { f: &user.f, name: user.actor.name(), grants, form })
+    show_as(
+        status,
+        AccountPage {
+            f: &user.f,
+            name: user.actor.name(),
+            is_from_directory: accounts::is_from_directory(user.node(), &user.actor).await?,
+            grants,
+            form,
+        },
+    )
 }

@@ -2,6 +2,8 @@
 
 mod account;
 mod audit;
+mod mappings;
+pub mod oidc;
 pub mod session;
 mod tokens;
 mod users;
@@ -28,6 +30,10 @@ pub fn routes() -> Vec<Route> {
         ("/users/{id}/disable", post(users::set_disabled::<true>)),
         ("/users/{id}/enable", post(users::set_disabled::<false>)),
         ("/users/{id}/delete", post(users::delete)),
+        ("/role-mappings", get(mappings::list)),
+        ("/role-mappings/new", get(mappings::blank).post(mappings::create)),
+        ("/role-mappings/{id}", get(mappings::open).post(mappings::update)),
+        ("/role-mappings/{id}/delete", post(mappings::delete)),
         ("/audit", get(audit::list)),
     ]
 }

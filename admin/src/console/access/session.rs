@@ -8,7 +8,7 @@ use axum::http::header::SET_COOKIE;
 use axum::http::{HeaderMap, HeaderName, StatusCode};
 use axum::response::{AppendHeaders, IntoResponse, Response};
 use belfry_web::views::SignIn;
-use belfry_web::{Frame, Locale, Theme};
+use belfry_web::{Form, Frame, Locale, Theme};
 
 use crate::access::accounts;
 use crate::base::Invalid;
@@ -20,6 +20,7 @@ use crate::console::sent_form::SentForm;
 use crate::console::site::cookie;
 use crate::console::visit::{User, Visit, show, show_as};
 use crate::error::Error;
+use crate::texts;
 
 pub const LANGUAGE_COOKIE: &str = "belfry_language";
 pub const THEME_COOKIE: &str = "belfry_theme";
@@ -39,8 +40,14 @@ pub async fn sign_in(
     ConnectInfo(client): ConnectInfo<SocketAddr>,
     Typed(form): Typed,
 ) -> Reply {
-    let (site, f) = (&visit.site, &visit.f);
-    match accounts::sign_in(&site.node, form.value("name"), form.value("password"), client.ip())
+    // Single sign-on leaves the page, so a form that is carried along waits here meanwhile.
+    if form.holds("resume", "true") {
+        let Some(unsaved) = SentForm::carried_by(&form).filter(|_| visit.actor.is_some()) else {
+            return refuse(&visit, form, Error::Unauthenticated(texts::session_ended()));
+        };
+        return offer_again(&visit, unsaved, &form);
+    }
+    match accounts::sign_in(visit.node(), form.value("name"), form.value("password"), client.ip())
         .await
     {
         Ok(secret) => {
@@ -48,25 +55,37 @@ pub async fn sign_in(
                 return Ok(begin(&visit, &secret, form.value("next")));
             };
             guard::identify(&mut visit, &secret).await?;
-            let f = &Frame { here: form.value("next").to_owned(), ..visit.f.clone() };
-            let page = unsaved.offer_again(
-                f,
-                StatusCode::OK,
-                f.t.not_sent_yet(),
-                f.t.not_sent_yet_advice(),
-            )?;
-            Ok((session_cookie(&visit, &secret), page).into_response())
+            Ok((session_cookie(&visit, &secret), offer_again(&visit, unsaved, &form)?)
+                .into_response())
         }
-        Err(error) => {
-            let refusal = match error {
-                Error::Unauthenticated(_) => f.t.wrong_password(),
-                Error::Forbidden(_) => f.t.sign_in_disabled(),
-                Error::Throttled => f.t.throttled(),
-                _ => return Err(error.into()),
-            };
-            show_as(status_of(&error), SignIn { f, form, refusal: Some(refusal) })
-        }
+        Err(error) => refuse(&visit, form, error),
     }
+}
+
+fn offer_again(visit: &Visit, unsaved: SentForm, sign_in: &Form) -> Reply {
+    let f = &Frame { here: sign_in.value("next").to_owned(), ..visit.f.clone() };
+    unsaved.offer_again(f, StatusCode::OK, f.t.not_sent_yet(), f.t.not_sent_yet_advice())
+}
+
+/// The sign-in page, with why it did not work.
+pub fn refuse(visit: &Visit, form: Form, error: Error) -> Reply {
+    let f = &visit.f;
+    let refusal = match &error {
+        Error::Unauthenticated(cause) if *cause == texts::wrong_password() => {
+            f.t.wrong_password().to_owned()
+        }
+        Error::Forbidden(cause) if *cause == texts::user_disabled() => {
+            f.t.sign_in_disabled().to_owned()
+        }
+        Error::Throttled => f.t.throttled().to_owned(),
+        Error::Unauthenticated(cause) | Error::Forbidden(cause) | Error::Unavailable(cause) => {
+            let mut sentence = visit.say(cause);
+            sentence.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+            sentence + f.t.full_stop()
+        }
+        _ => return Err(error.into()),
+    };
+    show_as(status_of(&error), SignIn { f, form, refusal: Some(&refusal) })
 }
 
 /// Gives the browser a new session's cookie, and leads on to `next`.

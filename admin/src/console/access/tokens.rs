@@ -6,10 +6,12 @@ use belfry_web::Form;
 use belfry_web::views::access::{SecretPage, TokenList, TokenRow};
 use belfry_web::widgets::Choice;
 
+use crate::access::scope::{ScopeSpec, TokenRole};
 use crate::access::tokens::{self, TokenView};
 use crate::base::time::DAY;
 use crate::base::{Millis, input};
 use crate::console::forms::{self, Typed};
+use crate::console::present;
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show, show_as};
 
@@ -26,7 +28,22 @@ pub async fn create(user: User, Typed(mut form): Typed) -> Reply {
     let (node, t, name) = (user.node(), user.f.t, input::trim(form.value("name")));
     let created = async {
         let days = forms::number(&form, "days", t)?;
-        tokens::create(&node.store, &user.actor, name, days, node.common_now()).await
+        let (groups, jobs) = (forms::items(&form, "groups"), forms::lines(&form, "jobs"));
+        let scope = ScopeSpec::of(
+            forms::word(&form, "role")?,
+            form.holds("scripts", "true"),
+            &groups,
+            &jobs,
+        )?;
+        tokens::create_with_scope(
+            &node.store,
+            &user.actor,
+            name,
+            days,
+            scope.as_ref(),
+            node.common_now(),
+        )
+        .await
     };
     match created.await {
         Ok(secret) => show(SecretPage {
@@ -50,7 +67,8 @@ pub async fn revoke(user: User, Path(id): Path<i64>) -> Reply {
 
 async fn show_list(user: &User, status: StatusCode, form: Form) -> Reply {
     let (t, now) = (user.f.t, user.node().common_now());
-    let row = |TokenView { token, owner }| TokenRow {
+    let row = |TokenView { token, owner, scope }| TokenRow {
+        scope: scope.map(|scope| user.say(scope.describe())),
         id: token.id,
         name: token.name,
         owner,
@@ -62,5 +80,9 @@ async fn show_list(user: &User, status: StatusCode, form: Form) -> Reply {
     let tokens = tokens::list(user.node(), &user.actor).await?.into_iter().map(row).collect();
     let limited = LIFETIME_DAYS.map(|days| Choice::new(days, t.duration(Millis::from(days) * DAY)));
     let lifetimes = limited.into_iter().chain([Choice::new("", t.token_never_expires())]).collect();
-    show_as(status, TokenList { f: &user.f, tokens, form, lifetimes })
+    let roles = [Choice::new("", t.token_own_rights())]
+        .into_iter()
+        .chain(present::choices(TokenRole::ALL, t))
+        .collect();
+    show_as(status, TokenList { f: &user.f, tokens, form, lifetimes, roles })
 }

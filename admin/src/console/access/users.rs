@@ -5,11 +5,12 @@ use std::future::ready;
 use axum::extract::Path;
 use axum::http::StatusCode;
 use belfry_web::Form;
-use belfry_web::views::access::{GrantFields, SecretPage, UserEditor, UserList, UserRow};
+use belfry_web::views::access::{GrantFields, Member, SecretPage, UserEditor, UserList, UserRow};
 use serde_json::json;
 
 use super::shown_grants;
 use crate::access::rights::{Grant, Rights, Role};
+use crate::access::sign_on::Membership;
 use crate::access::{tokens, users};
 use crate::base::input::name_key;
 use crate::base::{GroupId, Invalid, UserId};
@@ -19,7 +20,7 @@ use crate::console::problem::Reply;
 use crate::console::visit::{User, show, show_as};
 use crate::console::{PAGE_SIZE, conflict};
 use crate::error;
-use crate::executors::groups;
+use crate::executors::groups::{self, GroupView};
 use crate::texts::{self, Text};
 
 pub async fn list(user: User, Typed(form): Typed) -> Reply {
@@ -31,8 +32,9 @@ pub async fn list(user: User, Typed(form): Typed) -> Reply {
     let row = |other: crate::access::User| UserRow {
         id: other.id,
         is_disabled: other.disabled,
-        is_administrator: other.rights.administrator,
-        grants: shown_grants(&other.rights, &groups, user.f.t),
+        is_from_directory: other.membership.is_some(),
+        is_administrator: other.all_rights().administrator,
+        grants: shown_grants(&other.all_rights(), &groups, user.f.t),
         signed_in: other.signed_in_at.map(|at| user.time(at)),
         name: other.name,
     };
@@ -53,9 +55,14 @@ pub async fn open(user: User, Path(id): Path<UserId>) -> Reply {
 }
 
 fn form_of(rights: &Rights) -> Form {
+    let mut form = rights_form(rights);
+    form.set("seen", json!(rights));
+    form
+}
+
+pub fn rights_form(rights: &Rights) -> Form {
     let mut form = Form::default();
     form.set("administrator", rights.administrator);
-    form.set("seen", json!(rights));
     for grant in &rights.grants {
         let (role, scripts) = field_names(grant.group_id);
         form.set(&role, grant.role);
@@ -166,10 +173,15 @@ async fn show_editor(
     form: Form,
 ) -> Reply {
     let groups = groups::list(user.node(), &user.actor).await?;
-    let titles = present::group_choices(&groups).into_iter().map(|choice| choice.label);
-    let fields = groups.iter().zip(titles).map(|(view, title)| {
-        let (role, scripts) = field_names(view.group.id);
-        GrantFields { title, role, scripts }
+    let member = edited.as_ref().and_then(|edited| {
+        let Membership { person, rights } = edited.membership.clone()?;
+        Some(Member {
+            issuer: person.issuer,
+            groups: person.groups,
+            is_administrator: rights.administrator,
+            grants: shown_grants(&rights, &groups, user.f.t),
+            has_lapsed: edited.has_lapsed(user.node().common_now()),
+        })
     });
     let tokens = tokens::list(user.node(), &user.actor).await?;
     let editor = UserEditor {
@@ -180,13 +192,23 @@ async fn show_editor(
         }),
         user: edited.map(|edited| (edited.id, edited.name)),
         form,
-        groups: fields.collect(),
+        member,
+        groups: grant_fields(&groups),
         roles: present::choices(Role::ALL, user.f.t),
     };
     show_as(status, editor)
 }
 
-async fn typed_rights(user: &User, form: &Form) -> error::Result<Rights> {
+pub fn grant_fields(groups: &[GroupView]) -> Vec<GrantFields> {
+    let titles = present::group_choices(groups).into_iter().map(|choice| choice.label);
+    let fields = groups.iter().zip(titles).map(|(view, title)| {
+        let (role, scripts) = field_names(view.group.id);
+        GrantFields { title, role, scripts }
+    });
+    fields.collect()
+}
+
+pub async fn typed_rights(user: &User, form: &Form) -> error::Result<Rights> {
     let mut grants = Vec::new();
     for view in groups::list(user.node(), &user.actor).await? {
         let (group_id, (role, scripts)) = (view.group.id, field_names(view.group.id));

@@ -9,8 +9,9 @@ use belfry_web::views::access::SecretPage;
 use belfry_web::views::alarms::ChannelEditor;
 use belfry_web::widgets::Choice;
 
-use crate::alarms::channel::{AlarmLanguage, ChannelKind, ChannelSpec, Secret};
+use crate::alarms::channel::{AlarmLanguage, ChannelKind, ChannelSpec};
 use crate::alarms::channels::{self, ChannelView};
+use crate::base::Secret;
 use crate::base::{ChannelId, Invalid};
 use crate::console::forms::{self, Typed};
 use crate::console::problem::Reply;

@@ -16,7 +16,7 @@ const VALUES: &str = "group name owner tags enabled draft schedule.type schedule
     alarm.after_failures alarm.every_failure alarm.remind_seconds alarm.deadline_seconds \
     alarm.expected_seconds alarm.ignore_missed alarm.log_lines copy_logs";
 /// Compared line by line.
-const TEXTS: &str = "task.source params description children after.parents";
+const TEXTS: &str = "task.source params env description children after.parents";
 const CONTEXT_LINES: usize = 3;
 const MAX_LINES: usize = 5_000;
 /// After this the diff is still right, but may not be the shortest.
@@ -90,7 +90,7 @@ mod tests {
         ] {
             let spec: JobSpec = serde_json::from_value(json!({
                 "group": "g", "name": "n", "description": "d", "owner": "o", "tags": ["t"],
-                "schedule": schedule, "task": task, "params": "p", "max_concurrent": 1,
+                "schedule": schedule, "task": task, "params": "p", "env": {"A": "b"}, "max_concurrent": 1,
                 "timeout_seconds": 1, "retry": {"max_delay_seconds": 20}, "children": ["c"],
                 "starts_at": "s", "ends_at": "e", "spread_seconds": 1, "calendar": {"name": "c"},
                 "after": {"parents": ["p"]},

@@ -11,6 +11,7 @@ use crate::console::conflict;
 use crate::console::forms::{self, items, lines, number, word};
 use crate::console::present::Label;
 use crate::executors::routing::Routing;
+use crate::jobs::env;
 use crate::jobs::job::{
     After, Alarm, Blocking, CopyLogs, JobSpec, Language, Misfire, Retry, Task, When,
 };
@@ -72,6 +73,7 @@ pub fn write(spec: &JobSpec) -> Form {
         }
     }
     form.set("params", &spec.params);
+    form.set("env", env::to_lines(&spec.env));
     form.set("routing", spec.routing);
     form.set("blocking", spec.blocking);
     form.set("max_concurrent", optional(spec.max_concurrent));
@@ -112,6 +114,7 @@ pub fn read(form: &Form, stored: Option<&JobSpec>, t: &Messages) -> Result<JobSp
             other => return Err(unknown("task.type", other)),
         },
         params: text("params"),
+        env: env::from_lines(form.value("env"))?,
         routing: word(form, "routing")?.unwrap_or_default(),
         blocking: word(form, "blocking")?.unwrap_or_default(),
         max_concurrent: number(form, "max_concurrent", t)?,

@@ -49,7 +49,11 @@ pub async fn show_job(user: User, Path(id): Path<JobId>) -> Reply {
         record: record(&user, &runs),
         facts: definition(&view.spec, &channels::serving(node, &view.job).await?, t),
         incident: incident.map(|incident| alarms::incidents::row(&user, &incident)),
-        texts: present::facts([(t.params(), Some(view.spec.params.clone())), (t.script(), source)]),
+        texts: present::facts([
+            (t.params(), Some(view.spec.params.clone())),
+            (t.env(), Some(crate::jobs::env::to_lines(&view.spec.env))),
+            (t.script(), source),
+        ]),
         versions: versions(&user, &view, RevisionKind::Any, None, LISTED_REVISIONS).await?,
         calendar: view.spec.calendar.as_ref().map(|used| used.name.clone()),
         has_fixed_times: view.spec.schedule.is_some() && !view.job.has_fixed_delay(),

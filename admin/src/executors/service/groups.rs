@@ -118,6 +118,7 @@ pub async fn delete(node: &Node, actor: &Actor, app: &str) -> Result<()> {
         return Err(Error::Conflict(Invalid::new("app", cause)));
     }
     tx.delete_group(group.id).await?;
+    tx.delete_secrets_of(group.id).await?;
     actor
         .record(&mut tx, node.common_now(), AuditEvent::on_group(Action::GroupDelete, group))
         .await?;

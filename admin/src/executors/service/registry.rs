@@ -183,7 +183,17 @@ async fn covered_groups(node: &Node, presented: &str) -> Result<Vec<GroupId>> {
     match covered(&node.directory.last_known()) {
         Some(groups) => Ok(groups),
         None => covered(&*node.directory.current(&mut node.live_store.read().await?).await?)
-            .ok_or(Error::Unauthenticated(texts::wrong_access_token())),
+            .ok_or_else(|| refusal(node)),
+    }
+}
+
+/// An admin that lacks a key cannot tell a wrong token from one that it cannot read.
+fn refusal(node: &Node) -> Error {
+    match node.directory.last_known().groups().any(|group| group.unreadable.is_some()) {
+        true => {
+            Error::Unauthenticated(texts::token_wrong_or_unreadable(texts::wrong_access_token()))
+        }
+        false => Error::Unauthenticated(texts::wrong_access_token()),
     }
 }
 
@@ -194,9 +204,7 @@ fn is_shared_token(node: &Node, presented: &str) -> bool {
 /// The number of the group's token that was presented, or `None` for the shared one.
 fn check_token(node: &Node, group: Option<&Group>, presented: &str) -> Result<Option<i64>> {
     match group.and_then(|group| group.number_of_token(presented, node.common_now())) {
-        None if !is_shared_token(node, presented) => {
-            Err(Error::Unauthenticated(texts::wrong_access_token()))
-        }
+        None if !is_shared_token(node, presented) => Err(refusal(node)),
         number => Ok(number),
     }
 }

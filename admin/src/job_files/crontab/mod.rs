@@ -10,7 +10,7 @@ mod shell;
 mod tests;
 mod times;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jiff::tz::TimeZone;
 
@@ -18,6 +18,7 @@ pub use self::dialect::Dialect;
 use self::dialect::Dialect::{BusyBox, Cronie, Debian};
 use self::dialect::Notes;
 use self::script::{Value, Variables};
+use crate::base::Secret;
 use crate::base::input::{self, name_key, quote};
 use crate::base::time;
 use crate::jobs::alarm::{Alarm, clean_emails};
@@ -44,6 +45,8 @@ pub struct Settings<'a> {
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Converted {
     pub jobs: Vec<JobSpec>,
+    /// Those that the jobs name, each with its value if that is certain.
+    pub secrets: BTreeMap<String, Option<Secret>>,
     /// The lines that became no job.
     pub left_out: Vec<Remark>,
     /// What will not be as it was under cron.
@@ -207,7 +210,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// The executor has one environment, so each value of a variable needs a name of its own there.
+    /// Each value of a variable needs a secret of its own.
     fn withhold(&mut self, name: &str, value: &str) {
         let entry = (name.to_owned(), value.to_owned());
         if !self.withheld.contains(&entry) {
@@ -222,8 +225,11 @@ impl Reader<'_> {
         let number = if earlier == 0 { String::new() } else { format!("_{}", earlier + 1) };
         let source = variable_name(&format!("{}{name}{number}", self.settings.name_prefix));
         let source = if source.eq_ignore_ascii_case(name) { name.to_owned() } else { source };
-        let set = if source == name { "it" } else { &source };
-        self.notes.add(format!("{name} looks like a secret, so no script has its value; set {set} in the executor's environment"));
+        self.notes.add(format!(
+            "{name} looks like a password, so the jobs get it from the secret {}/{source}",
+            self.settings.group
+        ));
+        self.converted.secrets.insert(source.clone(), Some(Secret(value.to_owned())));
         self.variables.set(name, Value::Secret(source));
     }
 
@@ -260,7 +266,7 @@ impl Reader<'_> {
         let expression =
             times::expression(&time_fields, &secrets::masked(&command), &mut self.notes);
         let secrets = self.withhold_secrets(&mut command, &name);
-        let source = self.variables.script(&command, input.as_deref(), &secrets);
+        let source = self.variables.script(&command, input.as_deref());
         let has_condition = shell::with_conditions_apart(&command).is_some();
         if has_condition && self.variables.other_shell().is_none() {
             self.notes.add("the job succeeds, with the message \"nothing to do\", when its condition does not hold");
@@ -274,6 +280,7 @@ impl Reader<'_> {
             owner: user.to_owned(),
             schedule: Some(Schedule::Cron { expression, zone: time::zone_name(&zone) }),
             spread_seconds: self.spread_seconds,
+            env: self.variables.env(&secrets),
             // Cron does not catch up.
             misfire: Misfire::Skip,
             alarm: Alarm { emails: self.emails.clone(), ..Alarm::default() },
@@ -311,13 +318,15 @@ impl Reader<'_> {
     /// Returns the variables that now stand in the command for its secrets.
     fn withhold_secrets(&mut self, command: &mut String, job: &str) -> Vec<String> {
         let job = variable_name(&format!("{}{job}", self.settings.name_prefix));
-        let names = secrets::replace(command, &self.known_secrets(), || {
+        let found = secrets::replace(command, &self.known_secrets(), || {
             self.secret_count += 1;
             format!("SECRET_{}_{job}", self.secret_count)
         });
+        let names = Vec::from_iter(found.iter().map(|(name, _)| name.clone()));
         for name in &names {
-            self.notes.add(format!("the command seems to hold a secret, which the script reads from {name} instead; set that in the executor's environment"));
+            self.notes.add(format!("the command seems to hold a password, which the job gets from the secret {}/{name} instead", self.settings.group));
         }
+        self.converted.secrets.extend(found);
         names
     }
 

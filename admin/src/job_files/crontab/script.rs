@@ -1,10 +1,11 @@
 //! A crontab's command as a bash script.
 
 use super::shell;
+use crate::jobs::env::Env;
 
 pub enum Value {
     Given(String),
-    /// The executor has it, in the variable of this name.
+    /// The group's secret of this name has it.
     Secret(String),
 }
 
@@ -37,28 +38,22 @@ impl Variables {
         })
     }
 
-    /// `secrets` are further variables that the executor must provide.
-    pub fn script(&self, command: &str, input: Option<&str>, secrets: &[String]) -> String {
+    /// The job's variables that stand for secrets. `others` have their secrets' own names.
+    pub fn env(&self, others: &[String]) -> Env {
+        let own = self.0.iter().filter_map(|(name, value)| match value {
+            Value::Secret(secret) => Some((name, secret)),
+            Value::Given(_) => None,
+        });
+        let all = own.chain(others.iter().zip(others));
+        all.map(|(name, secret)| (name.clone(), format!("${{belfry.secret.{secret}}}"))).collect()
+    }
+
+    pub fn script(&self, command: &str, input: Option<&str>) -> String {
         let mut start = String::new();
-        let is_used = |name: &str| {
-            [format!("${name}"), format!("${{{name}")].iter().any(|form| command.contains(form))
-        };
-        let required =
-            |name: &str| format!(": \"${{{name}:?is not in the environment of the executor}}\"\n");
-        start.extend(secrets.iter().map(|name| required(name)));
         for (name, value) in &self.0 {
-            if let Value::Secret(source) = value
-                && is_used(name)
-            {
-                start += &required(source);
-            }
-            match value {
-                // Cron expands nothing in a value.
-                Value::Given(value) => start += &format!("export {name}={}\n", quoted(value)),
-                Value::Secret(source) if source != name => {
-                    start += &format!("export {name}=\"${source}\"\n")
-                }
-                Value::Secret(_) => {}
+            // Cron expands nothing in a value.
+            if let Value::Given(value) = value {
+                start += &format!("export {name}={}\n", quoted(value));
             }
         }
         // Cron starts a command in the home folder.

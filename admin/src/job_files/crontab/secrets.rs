@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::shell::Nesting;
+use crate::base::Secret;
 
 const SECRET_ENDINGS: &[&str] = &[
     "PASSWORD",
@@ -75,14 +76,22 @@ pub fn masked(text: &str) -> String {
     text
 }
 
-/// Puts a variable in the place of each secret, and returns their names. `new_name` gives those.
+/// Puts a variable in the place of each secret, and returns their names, which `new_name` gives.
+/// Each has its value, unless the shell would have changed that.
 pub fn replace(
     command: &mut String,
     known: &[String],
     mut new_name: impl FnMut() -> String,
-) -> Vec<String> {
+) -> Vec<(String, Option<Secret>)> {
     let found: Vec<_> =
         find(command, known).into_iter().map(|secret| (secret, new_name())).collect();
+    let value = |(secret, name): &(Range<usize>, String)| {
+        let is_quoted = Nesting::after(&command[..secret.start]).innermost() == Some('\'');
+        let text = Some(&command[secret.clone()])
+            .filter(|text| is_quoted || !text.contains(['\\', '$', '`']));
+        (name.clone(), text.map(|text| Secret(text.to_owned())))
+    };
+    let values = found.iter().map(value).collect();
     for (secret, name) in found.iter().rev() {
         let reference = match Nesting::after(&command[..secret.start]).innermost() {
             Some('"') => format!("${{{name}}}"),
@@ -91,7 +100,7 @@ pub fn replace(
         };
         command.replace_range(secret.clone(), &reference);
     }
-    found.into_iter().map(|(_, name)| name).collect()
+    values
 }
 
 /// In order, and without overlaps. `known` are values that have been found to be secrets before.

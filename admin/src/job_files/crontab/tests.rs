@@ -42,7 +42,7 @@ MAILTO=\"\"
 
 #[test]
 fn comments_variables_and_schedules_carry_over() {
-    let Converted { jobs, left_out, notes } = converted(USUAL, false);
+    let Converted { jobs, left_out, notes, .. } = converted(USUAL, false);
     let cron = |expression: &str, zone: &str| {
         Some(Schedule::Cron { expression: expression.into(), zone: zone.into() })
     };
@@ -129,7 +129,7 @@ fn a_file_with_other_columns_is_not_misread() {
 fn read_as(text: &str, dialect: Option<Dialect>) -> (String, String, String) {
     let settings =
         Settings { group: "g", zone: &TimeZone::UTC, is_system: false, dialect, name_prefix: "" };
-    let Converted { jobs, left_out, notes } = convert(&format!("{text}\n"), &settings);
+    let Converted { jobs, left_out, notes, .. } = convert(&format!("{text}\n"), &settings);
     let [job @ JobSpec { schedule: Some(Schedule::Cron { expression, zone }), .. }] = &jobs[..]
     else {
         panic!("{text}: {left_out:?}")
@@ -270,7 +270,7 @@ fn no_secret_reaches_a_job_or_a_remark() {
     ] {
         let found = converted(&format!("{line}\n"), false);
         assert!(!format!("{found:?}").contains("hunter2") && found.jobs.len() == 1, "{found:?}");
-        assert!(found.notes[0].text.contains("executor's environment"), "{found:?}");
+        assert!(found.notes[0].text.contains("from the secret ops/"), "{found:?}");
     }
     assert_eq!(without_secrets("@reboot a --password=hunter2 -v"), "@reboot a --password=*** -v");
     let harmless = "SSH_AUTH_SOCK=/run/a\nTLS_KEY=/etc/a.pem\nAUTHOR=ann\n\
@@ -279,13 +279,18 @@ fn no_secret_reaches_a_job_or_a_remark() {
 }
 
 #[test]
-fn a_script_takes_its_secrets_from_the_environment_or_fails() {
+fn a_script_takes_its_secrets_from_its_variables() {
     let crontab = r#"TOKEN=a
         @daily echo $TOKEN --pass='b' "--pass=c" pass=d 'x pass=e'"#;
-    let job = &converted(crontab, false).jobs[0];
+    let Converted { jobs, secrets, .. } = converted(crontab, false);
+    let job = &jobs[0];
+    assert!(job.secret_names().eq(secrets.keys()));
+    assert_eq!(
+        Vec::from_iter(secrets.into_values().flatten().map(|value| value.0)),
+        ["b", "c", "d", "e", "a"]
+    );
     let mut bash = Command::new("bash");
     bash.args(["-c", source(job)]).env("HOME", "/");
-    assert!(String::from_utf8(bash.output().unwrap().stderr).unwrap().contains(": is not in the"));
     bash.env("TOKEN", "t").envs((1..=4).map(|n| (format!("SECRET_{n}_ECHO"), format!("*  {n}"))));
     assert_eq!(bash.output().unwrap().stdout, b"t --pass=*  1 --pass=*  2 pass=*  3 x pass=*  4\n");
 }
@@ -328,13 +333,8 @@ fn each_secret_has_a_name_of_its_own_and_is_withheld_wherever_it_comes_again() {
         "{all}"
     );
     assert_eq!(jobs[0].name, "web-psql");
-    assert!(
-        source(&jobs[0])
-            .starts_with("export TOKEN_TTL=3600\nexport PGPASSWORD=\"$WEB_PGPASSWORD\"\n")
-    );
-    assert!(
-        ["$WEB_PGPASSWORD_2", "SECRET_1_WEB_MYSQLDUMP"]
-            .iter()
-            .all(|name| source(&jobs[1]).contains(name))
-    );
+    assert!(source(&jobs[0]).starts_with("export TOKEN_TTL=3600\ncd"));
+    assert_eq!(jobs[0].env["PGPASSWORD"], "${belfry.secret.WEB_PGPASSWORD}");
+    assert_eq!(jobs[1].env["PGPASSWORD"], "${belfry.secret.WEB_PGPASSWORD_2}");
+    assert!(source(&jobs[1]).contains("SECRET_1_WEB_MYSQLDUMP"));
 }

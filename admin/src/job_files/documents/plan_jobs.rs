@@ -19,6 +19,7 @@ use crate::jobs::job::{Job, JobSpec};
 use crate::jobs::resolver::{CHILDREN, DependencyResolver, KnownJobs, PARENTS};
 use crate::jobs::{dependencies, rights, warnings};
 use crate::node::Node;
+use crate::secrets::secret::Values;
 use crate::texts;
 
 const JOBS: &str = "jobs";
@@ -110,8 +111,10 @@ impl ApplyPlan {
         }
         self.stop_at_problems()?;
 
-        let jobs = changed.iter().map(|draft| &draft.job);
-        self.changes.warnings = gather_warnings(node, (directory, calendars, &after), jobs);
+        let jobs = Vec::from_iter(changed.iter().map(|draft| &draft.job));
+        let secrets = resolver.conn.secret_values(&jobs).await?;
+        self.changes.warnings =
+            gather_warnings(node, (directory, calendars, &after), &secrets, &jobs);
         self.jobs = changed.into_iter().map(|draft| (draft.old, draft.job)).collect();
         Ok(())
     }
@@ -205,16 +208,18 @@ fn clean(
 }
 
 /// Each warning once, with the first job that it is about.
-fn gather_warnings<'a>(
+fn gather_warnings(
     node: &Node,
     world: (&Directory, &Calendars, &Graph),
-    jobs: impl Iterator<Item = &'a Job>,
+    secrets: &Values,
+    jobs: &[&Job],
 ) -> Vec<String> {
     let mut found = BTreeMap::<String, (&Job, usize)>::new();
     for job in jobs {
         for warning in warnings(
             node,
             world,
+            secrets,
             job,
             job.first_due_after(node.now(), world.1).map(|first| first.due_at),
         ) {

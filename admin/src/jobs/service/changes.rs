@@ -1,5 +1,7 @@
 //! What a new revision or a deletion does to a job's schedule, its runs and the audit log.
 
+use std::collections::BTreeSet;
+
 use super::{locked_job, rights};
 use crate::access::Actor;
 use crate::alarms::incident::IncidentEvent;
@@ -117,6 +119,14 @@ pub async fn record_revision(
         let audit_event =
             AuditEvent { revision: Some(job.revision), ..AuditEvent::on_job(action, job) };
         actor.record(tx, job.saved_at, audit_event.noting(remark)).await?;
+    }
+    if rights::places_secrets(old, job.group_id, &job.spec) {
+        let names = Vec::from_iter(BTreeSet::from_iter(job.spec.secret_names())).join(", ");
+        let audit_event = AuditEvent {
+            revision: Some(job.revision),
+            ..AuditEvent::on_job(Action::SecretUse, job)
+        };
+        actor.record(tx, job.saved_at, audit_event.noting(texts::uses_secrets(names))).await?;
     }
     Ok(())
 }

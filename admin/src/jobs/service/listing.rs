@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::{JobView, views};
 use crate::access::Actor;
+use crate::access::scope::TokenRole;
 use crate::base::{JobId, input};
 use crate::db::{Conn, Page};
 use crate::error::{Result, check_page_size};
@@ -42,6 +43,9 @@ pub async fn list(
     limit: usize,
 ) -> Result<Page<JobView>> {
     check_page_size(limit)?;
+    let actor = &actor
+        .for_jobs(&node.store, TokenRole::Viewer, actor.only_jobs().unwrap_or_default())
+        .await?;
     let mut conn = node.store.read().await?;
     let filter = filter(node, actor, &mut conn, query).await?;
     let page = conn.list_jobs(&filter, after, limit).await?;
@@ -128,6 +132,7 @@ async fn filter(node: &Node, actor: &Actor, conn: &mut Conn, query: JobQuery) ->
     }
     Ok(JobFilter {
         groups: actor.scope(&directory, group.as_deref())?,
+        ids: actor.only_jobs().map(<[_]>::to_vec),
         search,
         name: clean("name", query.name)?,
         enabled: query.enabled,

@@ -12,6 +12,7 @@ pub mod rights;
 mod view;
 
 use self::changes::{record_revision, retire, successor, take_effect};
+use crate::access::scope::TokenRole;
 
 pub use self::copies::{copy, draft_copy};
 pub use self::listing::{JobQuery, count, facets, failures, ids, latest_marks, latest_runs, list};
@@ -34,6 +35,7 @@ use crate::runs::transaction::{LockedJob, RunTransaction};
 use crate::texts::{self, Text};
 
 pub async fn get(node: &Node, actor: &Actor, id: JobId) -> Result<JobView> {
+    let actor = &actor.for_jobs(&node.store, TokenRole::Viewer, &[id]).await?;
     let mut conn = node.store.read().await?;
     let entry = existing(&mut conn, actor, id).await?;
     views(node, actor, &mut conn, vec![entry]).await?.pop().ok_or_else(|| not_found(id))
@@ -143,6 +145,7 @@ fn saved_since(stored: &Job, based_on: i64) -> Error {
 
 /// Pausing stops the schedule and pending retries. What has been sent runs on.
 pub async fn set_enabled(node: &Node, actor: &Actor, id: JobId, enabled: bool) -> Result<JobView> {
+    let actor = &actor.for_jobs(&node.store, TokenRole::Operator, &[id]).await?;
     revise(node, actor, id, Need::Operate, Naming::Unique, Text::default(), |_, spec| {
         Ok(JobSpec { enabled, ..spec })
     })

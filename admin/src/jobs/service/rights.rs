@@ -21,7 +21,11 @@ pub async fn check_save(
     spec: &JobSpec,
 ) -> Result<()> {
     actor.require(Need::Edit, group.id, &group.app)?;
-    if places_script(old, group.id, spec) {
+    // A variable can make a program load other code.
+    let changes_env = !spec.env.is_empty()
+        && old.is_none_or(|old| old.group_id != group.id || old.spec.task != spec.task);
+    let changes_env = changes_env || old.is_some_and(|old| old.spec.env != spec.env);
+    if places_script(old, group.id, spec) || places_secrets(old, group.id, spec) || changes_env {
         actor.require(Need::Script, group.id, &group.app)?;
     }
     let Some(old) = old else { return Ok(()) };
@@ -46,4 +50,13 @@ pub async fn check_save(
 pub fn places_script(old: Option<&Job>, group: GroupId, spec: &JobSpec) -> bool {
     matches!(spec.task, Task::Script { .. })
         && old.is_none_or(|old| old.group_id != group || old.spec.task != spec.task)
+}
+
+/// Whether the save changes what gets the group's secrets, or what it is told to do with them.
+pub fn places_secrets(old: Option<&Job>, group: GroupId, spec: &JobSpec) -> bool {
+    let is_same = |Job { group_id, spec: old, .. }: &Job| {
+        (*group_id, &old.task, &old.params, &old.env)
+            == (group, &spec.task, &spec.params, &spec.env)
+    };
+    spec.secret_names().next().is_some() && !old.is_some_and(is_same)
 }

@@ -1,9 +1,11 @@
 //! A job as it is shown: its definition, where it stands, and what is amiss.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::dependencies;
 use crate::access::Actor;
+use crate::base::input::quote;
 use crate::base::{Millis, RunId};
 use crate::calendars::calendar::Calendars;
 use crate::db::Conn;
@@ -11,8 +13,10 @@ use crate::error::Result;
 use crate::executors::directory::Directory;
 use crate::jobs::JobEntry;
 use crate::jobs::graph::Graph;
-use crate::jobs::job::{Blocking, Job, JobSpec, Misfire};
+use crate::jobs::job::{Blocking, Job, JobSpec, Misfire, Task};
+use crate::jobs::placeholders;
 use crate::node::Node;
+use crate::secrets::secret::Values;
 use crate::texts::{self, Text};
 
 #[derive(Debug, Clone)]
@@ -43,12 +47,13 @@ pub(super) async fn views(
     let jobs = node.jobs.get_all(conn, &wanted).await?;
     let relatives: Vec<_> = jobs.values().flat_map(|job| dependencies::relatives(job)).collect();
     let paths = dependencies::paths_for(actor, conn, &directory, &relatives).await?;
+    let secrets = conn.secret_values(&Vec::from_iter(jobs.values().map(Arc::as_ref))).await?;
     let view = |entry: JobEntry| {
         let job = jobs[&(entry.id, entry.revision)].clone();
         let next_due_at = entry.next_run_at(&job, &calendars);
         JobView {
             spec: dependencies::present_spec(&job, &paths),
-            warnings: warnings(node, (&directory, &calendars, &graph), &job, next_due_at),
+            warnings: warnings(node, (&directory, &calendars, &graph), &secrets, &job, next_due_at),
             next_due_at,
             last_run_id: entry.last_run_id,
             has_parents: !graph.above(entry.id).is_empty(),
@@ -61,6 +66,7 @@ pub(super) async fn views(
 pub fn warnings(
     node: &Node,
     (directory, calendars, graph): (&Directory, &Calendars, &Graph),
+    secrets: &Values,
     job: &Job,
     next_due_at: Option<Millis>,
 ) -> Vec<Text> {
@@ -84,7 +90,8 @@ pub fn warnings(
                 _ => texts::discard_later(),
             })
         }),
-        directory.get(job.group_id).and_then(|group| group.obstacle_to(&spec.task)),
+        directory.get(job.group_id).and_then(|group| group.obstacle_to(spec)),
+ matches!(&spec.task, Task::Script { source, .. } if placeholders::secret_names(source).next().is_some()).then(texts::secret_in_script),
         (never_runs && !is_due_again).then(texts::schedule_has_ended),
         (never_runs && is_due_again && spec.calendar.is_some() && !job.has_fixed_delay())
             .then(texts::calendar_skips_all),
@@ -93,5 +100,11 @@ pub fn warnings(
         graph.has_unrelated_parents(job.id).then(texts::parents_never_meet),
         unheard.then(texts::alarms_cannot_be_sent),
     ];
-    found.into_iter().flatten().chain(node.set_aside.warnings(job.id)).collect()
+    let lacking = BTreeSet::from_iter(spec.secret_names()).into_iter().filter_map(|name| {
+        match secrets.get(job.group_id, name) {
+            Some(value) => Some(texts::secret_unreadable(quote(name), value.as_ref().err()?)),
+            None => Some(texts::no_such_secret(&spec.group, quote(name))),
+        }
+    });
+    found.into_iter().flatten().chain(lacking).chain(node.set_aside.warnings(job.id)).collect()
 }

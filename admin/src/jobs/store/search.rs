@@ -13,6 +13,8 @@ use crate::jobs::job::Standing;
 pub struct JobFilter {
     /// `None` for all.
     pub groups: Option<Vec<GroupId>>,
+    /// `None` for all.
+    pub ids: Option<Vec<JobId>>,
     /// Part of the name, or the whole id or handler.
     pub search: Option<String>,
     pub name: Option<String>,
@@ -38,6 +40,7 @@ impl JobFilter {
     fn clause(&self) -> (String, Vec<Arg<'static>>) {
         let mut sql =
             format!("WHERE j.deleted_at IS NULL{}", among("j.group_id", self.groups.as_deref()));
+        sql.push_str(&among("j.id", self.ids.as_deref()));
         sql.push_str(match self.standing {
             Some(Standing::Enabled) => " AND j.enabled = 1",
             Some(Standing::Paused) => " AND j.enabled = 0",

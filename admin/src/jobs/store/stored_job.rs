@@ -1,7 +1,8 @@
 //! A job's definition as the database holds it. The API's [`JobSpec`] can change without this.
 //!
-//! A change to this form needs a new [`VERSION`], and a way to read the older ones. That includes
-//! the types that it shares with the API, which the test below pins.
+//! A change to this form, other than a new field with a default, needs a new [`VERSION`], and a
+//! way to read the older ones. That includes the types that it shares with the API, which the test
+//! below pins.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +10,7 @@ use crate::base::is_default;
 use crate::calendars::calendar::CalendarUse;
 use crate::db::{Result, StoreError};
 use crate::executors::routing::Routing;
+use crate::jobs::env::Env;
 use crate::jobs::job::{After, Alarm, Blocking, CopyLogs, JobSpec, Misfire, Retry, Task};
 use crate::schedules::schedule::Schedule;
 
@@ -45,6 +47,8 @@ pub struct StoredJob {
     task: Task,
     #[serde(default)]
     params: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    env: Env,
     #[serde(default)]
     routing: Routing,
     #[serde(default)]
@@ -92,6 +96,7 @@ impl From<JobSpec> for StoredJob {
             calendar,
             task,
             params,
+            env,
             routing,
             blocking,
             max_concurrent,
@@ -119,6 +124,7 @@ impl From<JobSpec> for StoredJob {
             calendar,
             task,
             params,
+            env,
             routing,
             blocking,
             max_concurrent,
@@ -151,6 +157,7 @@ impl StoredJob {
             calendar,
             task,
             params,
+            env,
             routing,
             blocking,
             max_concurrent,
@@ -180,6 +187,7 @@ impl StoredJob {
             calendar,
             task,
             params,
+            env,
             routing,
             blocking,
             max_concurrent,
@@ -215,7 +223,7 @@ mod tests {
             "alarm": {"emails": ["a@example.com"], "after_failures": 2, "every_failure": true,
                 "remind_seconds": 60, "deadline_seconds": 5, "expected_seconds": 6,
                 "ignore_missed": true, "log_lines": 7},
-            "copy_logs": "all",
+            "copy_logs": "all", "env": {"A": "b"},
         });
         let read = |stored| from_value::<StoredJob>(stored).unwrap().into_spec();
         assert_eq!(json!(StoredJob::from(read(stored.clone()).unwrap())), stored);

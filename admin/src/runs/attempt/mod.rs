@@ -106,6 +106,9 @@ pub struct Delivery {
     /// Another shard of its run was on that executor, so it must queue behind that.
     #[serde(skip_serializing_if = "is_default")]
     pub shares_executor: bool,
+    /// It carried the job's variables, and the secrets for the executor to mask.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_env: bool,
     /// It was sent more than once, so one copy's failure says nothing about the others.
     #[serde(skip_serializing_if = "is_default")]
     pub repeated: bool,

@@ -169,6 +169,7 @@ impl Stripe {
         let batchable = self.queue.iter().take(MAX_BATCH).take_while(|queued| {
             let Some(trigger) = queued.order.trigger() else { return false };
             bytes += trigger.executor_params.len() + trigger.glue_source.len() + 400;
+            bytes += trigger.belfry_env.as_ref().map_or(0, |env| env.bytes());
             first.target.journal.is_some()
                 && queued.target == first.target
                 && bytes < MAX_BATCH_TEXT_BYTES

@@ -52,6 +52,7 @@ pub fn trigger(job: &Job, run: &Run, attempt: &Attempt) -> Trigger {
             due_at: run.nominal_due_at(),
             attempt: attempt.number,
         }),
+        belfry_env: None,
     }
 }
 

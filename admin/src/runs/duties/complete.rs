@@ -1,8 +1,10 @@
 //! Records what is learned about attempts, in batches, and acknowledges it after the commit.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::Duration;
 
+use belfry_common::mask::Mask;
 use futures_util::FutureExt;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout_at};
@@ -12,11 +14,13 @@ use crate::base::duty_health::Duty;
 use crate::base::hashing::QuickMap;
 use crate::base::{AttemptId, GroupId, JobId, Millis, RunId};
 use crate::db::{Result, StoreError};
+use crate::jobs::job::Job;
 use crate::runs::attempt::{Attempt, Event, Notice};
 use crate::runs::dispatch::Inbound;
+use crate::runs::masking::unmasked_since;
 use crate::runs::scheduler::Scheduler;
 use crate::runs::set_aside::{self, Work};
-use crate::runs::transaction::RunTransaction;
+use crate::runs::transaction::{Entry, RunTransaction};
 use crate::texts::{self, Text};
 
 pub const DUTY: Duty = Duty::urgent(texts::duty_recording);
@@ -191,6 +195,7 @@ async fn record_for(
     transaction.load(&runs).await?;
     let (now, directory) = (transaction.now, transaction.directory.clone());
     let heartbeats = heartbeats(&mut transaction, batch, places).await?;
+    let masks = masks(&mut transaction).await?;
     for Inbound { notices, sender, .. } in batch {
         for notice in notices {
             let Some(&(run_id, job_id)) = places.get(&notice.attempt_id) else {
@@ -213,6 +218,11 @@ async fn record_for(
                 let attempt = &mut run.attempts[index];
                 warn_of_other_delivery(run_id, attempt, notice);
                 let mut event = notice.event.clone();
+                if let Some(mask) = masks.get(&(job.id, job.revision))
+                    && unmasked_since(job, attempt).is_some()
+                {
+                    event.mask(mask);
+                }
                 match &mut event {
                     Event::Finished(report) if report.quirk.is_some() => {
                         attempt.correct_quirk(report, &job.spec);
@@ -231,6 +241,25 @@ async fn record_for(
         }
     }
     transaction.commit().await
+}
+
+/// For each revision with secrets that an executor of the loaded runs does not mask.
+async fn masks(
+    transaction: &mut RunTransaction<'_>,
+) -> Result<QuickMap<(JobId, i64), std::result::Result<Mask, Text>>> {
+    let mut spans = QuickMap::<_, (Arc<Job>, Millis, Millis)>::default();
+    for Entry { run, job, .. } in transaction.changes() {
+        for sent_at in run.attempts.iter().filter_map(|attempt| unmasked_since(job, attempt)) {
+            let span =
+                spans.entry((job.id, job.revision)).or_insert((job.clone(), sent_at, sent_at));
+            (span.1, span.2) = (span.1.min(sent_at), span.2.max(sent_at));
+        }
+    }
+    let mut masks = QuickMap::default();
+    for (key, (job, first, last)) in spans {
+        masks.insert(key, transaction.tx.mask_for(&job, (first, last)).await?);
+    }
+    Ok(masks)
 }
 
 /// When any admin last heard from each journal, in the groups of the attempts that met silence.

@@ -15,7 +15,7 @@ use crate::base::words::word_enum;
 use crate::base::{BackfillId, GroupId, JobId, Millis, RunId, is_default};
 use crate::executors::routing::Routing;
 use crate::jobs::job::{Job, Retry, limits};
-use crate::jobs::placeholders::{self, Messages};
+use crate::jobs::placeholders::{self, Filled, Messages};
 use crate::schedules::agenda::{Closure, Interval, Timing};
 use crate::texts::{self, Text, ToText};
 
@@ -140,6 +140,9 @@ pub struct Details {
     /// Replaces the job's params.
     #[serde(skip_serializing_if = "is_default")]
     pub params: Option<String>,
+    /// Where those ask for secrets. Only the saved job's params can.
+    #[serde(skip_serializing_if = "is_default")]
+    pub secret_places: Vec<usize>,
     /// A person gave those for this run. Otherwise they are the job's, with placeholders filled.
     #[serde(skip_serializing_if = "is_default")]
     pub has_typed_params: bool,
@@ -243,6 +246,13 @@ impl Run {
         own.params = theirs.params.clone().filter(|_| theirs.has_typed_params);
         own.executor.clone_from(&theirs.executor);
         own.is_alone = theirs.is_alone;
+        // Whoever typed them may not have had the right that they take by now.
+        if theirs.has_typed_params
+            && earlier.revision != job.revision
+            && job.spec.gives_command_secrets()
+        {
+            return self.never_tried(State::Failed, texts::typed_params_outdated());
+        }
         let mut done = earlier.succeeded_shards();
         let is_partial = !done.is_empty() && earlier.state != State::Succeeded;
         if is_partial && job.spec.routing == Routing::Broadcast {
@@ -323,8 +333,12 @@ impl Run {
             return self;
         }
         match placeholders::fill(params, self.nominal_due_at(), zone, parents) {
-            Ok(filled) => self.details.params = Some(filled),
-            Err(invalid) => return self.never_tried(State::Failed, invalid.to_text()),
+            Ok(Filled { text, secret_places }) => {
+                if self.details.params.replace(text).is_none() {
+                    self.details.secret_places = secret_places;
+                }
+            }
+            Err(cause) => return self.never_tried(State::Failed, texts::invalid("params", cause)),
         }
         self
     }

@@ -12,6 +12,7 @@ use super::run::{Run, State};
 use super::transaction::RunTransaction;
 use crate::access::Actor;
 use crate::access::rights::Need;
+use crate::access::scope::TokenRole;
 use crate::audit::event::{Action, AuditEvent};
 use crate::base::input::{self, quote};
 use crate::base::version::digest;
@@ -21,6 +22,7 @@ use crate::error::{Error, Result};
 use crate::history::clearing::order::Candidate;
 use crate::jobs;
 use crate::jobs::job::{Job, limits};
+use crate::jobs::placeholders;
 use crate::node::Node;
 use crate::texts;
 
@@ -99,6 +101,7 @@ pub async fn trigger_once(
     overrides: Overrides,
     key: Option<&str>,
 ) -> Result<(RunView, bool)> {
+    let actor = &actor.for_jobs(&node.store, TokenRole::Trigger, &[job_id]).await?;
     let key = Keyed::new(key, &overrides)?;
     let params = overrides.params.map(|text| input::block("params", &text, limits::PARAMS_BYTES));
     let params = params.transpose()?;
@@ -116,6 +119,9 @@ pub async fn trigger_once(
     run.details.started_by = Some(actor.name().to_owned());
     run.details.params = params.filter(|params| *params != job.spec.params);
     run.details.has_typed_params = run.details.params.is_some();
+    if let Some(typed) = &run.details.params {
+        check_typed_params(actor, &job, typed)?;
+    }
     run.details.executor =
         chosen_executor(node, &mut transaction.tx, &job, overrides.executor.as_deref()).await?;
     let mut audit_event = AuditEvent::on_job(Action::Trigger, &job);
@@ -132,6 +138,13 @@ pub async fn trigger_once(
     key.keep(&mut transaction.tx, job_id, ids[0], now).await?;
     transaction.commit().await?;
     Ok((get(node, actor, ids[0]).await?, false))
+}
+
+fn check_typed_params(actor: &Actor, job: &Job, typed: &str) -> Result<()> {
+    if placeholders::secret_names(typed).next().is_some() {
+        return Err(Invalid::new("params", texts::secret_only_when_saved()).into());
+    }
+    if job.spec.gives_command_secrets() { actor.require_on(Need::Script, job) } else { Ok(()) }
 }
 
 /// The address as the job's group lists it. A blank one leaves the choice to the job's routing.
@@ -160,7 +173,12 @@ pub async fn get_many(node: &Node, actor: &Actor, ids: &[RunId]) -> Result<Vec<R
 }
 
 pub async fn get(node: &Node, actor: &Actor, id: RunId) -> Result<RunView> {
-    get_many(node, actor, &[id]).await?.pop().ok_or_else(|| not_found(id))
+    let run = node.store.read().await?.run(id).await?.ok_or_else(|| not_found(id))?;
+    let actor = &actor.for_jobs(&node.store, TokenRole::Viewer, &[run.job_id]).await?;
+    views(node, actor, &mut node.store.read().await?, vec![run])
+        .await?
+        .pop()
+        .ok_or_else(|| not_found(id))
 }
 
 /// The run that has that attempt.
@@ -181,6 +199,7 @@ pub async fn success_before(node: &Node, actor: &Actor, run: &Run) -> Result<Opt
 /// Asks all its shards to stop, and cancels its retries. It reads `killed` once they have stopped.
 pub async fn kill(node: &Node, actor: &Actor, id: RunId) -> Result<RunView> {
     let job = get(node, actor, id).await?.job;
+    let actor = &actor.for_jobs(&node.store, TokenRole::Operator, &[job.id]).await?;
     actor.require_on(Need::Operate, &job)?;
     let job_id = job.id;
     let mut transaction = RunTransaction::lock(node, &[job_id]).await?;
@@ -208,6 +227,7 @@ pub async fn count_live(node: &Node, actor: &Actor, job_id: JobId) -> Result<usi
 
 /// Kills every run of the job that has not ended, and returns how many there were.
 pub async fn kill_all(node: &Node, actor: &Actor, job_id: JobId) -> Result<usize> {
+    let actor = &actor.for_jobs(&node.store, TokenRole::Operator, &[job_id]).await?;
     // Before the job is held, as it searches history.
     let lost = lost_within_reach(node, &mut node.store.read().await?, job_id).await?;
     let mut transaction = RunTransaction::lock(node, &[job_id]).await?;

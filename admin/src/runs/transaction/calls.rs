@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::LockedJob;
+use super::secrets::{Resolved, Unresolved};
+use super::{Entry, LockedJob};
 use crate::base::hashing::QuickMap;
 use crate::base::{GroupId, JobId, Millis};
 use crate::executors::directory::Directory;
@@ -10,6 +11,7 @@ use crate::executors::group::{Executor, Group};
 use crate::runs::dispatch::{self, Order, Search, Slot, Target, Watched};
 use crate::runs::run::Cause;
 use crate::runs::scheduler::Scheduler;
+use crate::secrets::secret::Values;
 use crate::texts::Text;
 
 /// Where an attempt is in the transaction. A new attempt has no id until the transaction is written.
@@ -21,17 +23,41 @@ pub struct AttemptIndex {
 }
 
 pub enum ExecutorCall {
-    Trigger { attempt_index: AttemptIndex, slot: Slot, target: Target },
-    Repeat { attempt_index: AttemptIndex, slot: Slot, target: Target },
-    Kill { victims: Vec<AttemptIndex>, reason: Text, slot: Slot, target: Target },
-    Search { attempt_index: AttemptIndex, candidates: Vec<Target>, must_be_idle: bool },
-    Watch { attempt_index: AttemptIndex, target: Target, has_heartbeats: bool },
+    Trigger {
+        attempt_index: AttemptIndex,
+        slot: Slot,
+        target: Target,
+        resolved: Option<Box<Resolved>>,
+    },
+    Repeat {
+        attempt_index: AttemptIndex,
+        slot: Slot,
+        target: Target,
+        resolved: Option<Box<Resolved>>,
+    },
+    Kill {
+        victims: Vec<AttemptIndex>,
+        reason: Text,
+        slot: Slot,
+        target: Target,
+    },
+    Search {
+        attempt_index: AttemptIndex,
+        candidates: Vec<Target>,
+        must_be_idle: bool,
+    },
+    Watch {
+        attempt_index: AttemptIndex,
+        target: Target,
+        has_heartbeats: bool,
+    },
 }
 
 pub struct CallPlan<'a> {
     pub scheduler: &'a Scheduler,
     pub directory: &'a Directory,
     pub now: Millis,
+    secrets: Values,
     calls: Vec<ExecutorCall>,
     targets: QuickMap<(GroupId, &'a str), Target>,
 }
@@ -47,15 +73,34 @@ impl AttemptIndex {
         dispatch::attempt_key(run, &run.attempts[self.index])
     }
 
-    fn trigger(self, locked_jobs: &LockedJobs) -> belfry_common::wire::Trigger {
+    fn trigger(
+        self,
+        locked_jobs: &LockedJobs,
+        resolved: Option<Box<Resolved>>,
+    ) -> belfry_common::wire::Trigger {
         let entry = &locked_jobs[&self.job_id].entries[self.position];
-        dispatch::trigger(&entry.job, &entry.run, &entry.run.attempts[self.index])
+        let attempt = &entry.run.attempts[self.index];
+        let mut trigger = dispatch::trigger(&entry.job, &entry.run, attempt);
+        if let Some(resolved) = resolved {
+            resolved
+                .add_to(&mut trigger, attempt.delivery.as_ref().is_some_and(|sent| sent.has_env));
+        }
+        trigger
     }
 }
 
 impl<'a> CallPlan<'a> {
-    pub fn new(scheduler: &'a Scheduler, directory: &'a Directory, now: Millis) -> Self {
-        Self { scheduler, directory, now, calls: Vec::new(), targets: QuickMap::default() }
+    pub fn new(
+        scheduler: &'a Scheduler,
+        directory: &'a Directory,
+        secrets: Values,
+        now: Millis,
+    ) -> Self {
+        Self { scheduler, directory, now, secrets, calls: Vec::new(), targets: QuickMap::default() }
+    }
+
+    pub fn resolve(&self, entry: &Entry) -> Result<Option<Box<Resolved>>, Unresolved> {
+        Resolved::of(entry, &self.secrets, &self.scheduler.default_zone)
     }
 
     pub fn add(&mut self, call: ExecutorCall) {
@@ -84,16 +129,24 @@ impl ExecutorCalls {
         let mut watched = HashMap::<Target, Vec<Watched>>::new();
         for call in self.0 {
             match call {
-                ExecutorCall::Trigger { attempt_index, slot, target } => {
+                ExecutorCall::Trigger { attempt_index, slot, target, resolved } => {
                     let run =
                         &locked_jobs[&attempt_index.job_id].entries[attempt_index.position].run;
                     if run.cause == Cause::Schedule && attempt_index.index == 0 {
                         scheduler.observer.run_sent(now - run.due_at);
                     }
-                    orders.push((slot, target, Order::Trigger(attempt_index.trigger(locked_jobs))));
+                    orders.push((
+                        slot,
+                        target,
+                        Order::Trigger(attempt_index.trigger(locked_jobs, resolved)),
+                    ));
                 }
-                ExecutorCall::Repeat { attempt_index, slot, target } => {
-                    orders.push((slot, target, Order::Repeat(attempt_index.trigger(locked_jobs))));
+                ExecutorCall::Repeat { attempt_index, slot, target, resolved } => {
+                    orders.push((
+                        slot,
+                        target,
+                        Order::Repeat(attempt_index.trigger(locked_jobs, resolved)),
+                    ));
                 }
                 ExecutorCall::Kill { victims, reason, slot, target } => {
                     let victims = victims

@@ -35,6 +35,9 @@ impl<'a> Candidates<'a> {
         if only.is_none() {
             list.note(PassedOver::Resting, group.executors.len() - list.executors.len());
         }
+        if !spec.env.is_empty() {
+            list.keep(PassedOver::LacksTask, Executor::takes_env);
+        }
         let avoid = &run.attempts[index].pending.avoid;
         list.keep(PassedOver::Declined, |executor| !avoid.contains(&executor.address));
         let answers = |executor: &Executor| !dispatcher.is_unresponsive(&executor.address);

@@ -15,6 +15,7 @@ mod edits;
 mod locked_job;
 mod place;
 mod rewind;
+mod secrets;
 mod watch;
 mod zone_rules;
 
@@ -30,7 +31,7 @@ pub use self::locked_job::{Entry, LockedJob};
 use self::calls::CallPlan;
 
 use super::Cursor;
-use super::run::Run;
+use super::run::{Run, State};
 use crate::base::{JobId, Millis, RunId};
 use crate::calendars::calendar::Calendars;
 use crate::db::clock_check::Reading;
@@ -199,7 +200,13 @@ impl<'a> RunTransaction<'a> {
         self.load_live(&incomplete).await?;
 
         let directory = self.directory.clone();
-        let mut plan = CallPlan::new(self.scheduler, &directory, now);
+        let to_be_sent = entries(&self.locked_jobs)
+            .filter(|entry| entry.run.attempts.iter().any(|one| one.state == State::Waiting));
+        let with_secrets = to_be_sent
+            .map(|entry| &*entry.job)
+            .filter(|job| job.spec.secret_names().next().is_some());
+        let secrets = self.tx.secret_values(&Vec::from_iter(with_secrets)).await?;
+        let mut plan = CallPlan::new(self.scheduler, &directory, secrets, now);
         self.locked_jobs().for_each(|locked_job| locked_job.advance(&mut plan));
         self.count_delays();
 

@@ -3,11 +3,12 @@
 use super::LockedJob;
 use super::calls::{AttemptIndex, CallPlan, ExecutorCall};
 use super::candidates::Candidates;
+use super::secrets::{Resolved, Unresolved};
 use crate::base::Millis;
 use crate::base::time::SECOND;
 use crate::executors::group::{Executor, Group};
 use crate::executors::routing::{Choice, Placement, Routing};
-use crate::jobs::job::Blocking;
+use crate::jobs::job::{Blocking, JobSpec};
 use crate::runs::attempt::{Attempt, Delivery, SENDING_LEASE, Stop};
 use crate::runs::run::{Run, State};
 use crate::schedules::misfire::LATE_LIMIT;
@@ -65,12 +66,28 @@ impl LockedJob {
     ) {
         let attempt_index = self.attempt_index(position, index);
         let entry = &mut self.entries[position];
+        let resolved = match plan.resolve(entry) {
+            Ok(resolved) => resolved,
+            Err(Unresolved::Failed(cause)) => {
+                return entry.run.attempts[index].end(State::Failed, cause, plan.now);
+            }
+            Err(Unresolved::Unreadable(cause)) => {
+                return wait_for_executor(&mut entry.run.attempts[index], cause, plan);
+            }
+        };
         let (run, routing) = (&mut entry.run, entry.job.spec.routing);
         let shortlisted =
             Candidates::new(run, index, &entry.job.spec, group, &plan.scheduler.dispatcher);
         let Candidates { executors, usable, .. } = &shortlisted;
         if usable.is_empty() {
-            let cause = why_unrouted(run, index, group);
+            let cause = why_unrouted(run, index, &entry.job.spec, group);
+            return wait_for_executor(&mut run.attempts[index], cause, plan);
+        }
+        // Another admin may have the key.
+        if let Some(cause) = group
+            .why_token_is_unreadable()
+            .filter(|_| usable.iter().any(|&i| !executors[i].shared_token))
+        {
             return wait_for_executor(&mut run.attempts[index], cause, plan);
         }
         let searches = matches!(routing, Routing::Failover | Routing::Busyover);
@@ -102,7 +119,7 @@ impl LockedJob {
             let why = texts::waiting_for_kill(address);
             return attempt.hold(why, plan.now + KILL_PAUSE);
         }
-        if !send(attempt, attempt_index, group, executor, placement, plan) {
+        if !send(attempt, attempt_index, group, executor, (placement, resolved), plan) {
             return;
         }
         let shares_executor =
@@ -158,11 +175,19 @@ impl LockedJob {
     }
 }
 
-fn why_unrouted(run: &Run, index: usize, group: &Group) -> Text {
+fn why_unrouted(run: &Run, index: usize, spec: &JobSpec, group: &Group) -> Text {
     let app = &group.app;
     match &run.details.executor {
         Some(only) if group.executor(only).is_none() => texts::chosen_executor_left(only, app),
         None if group.in_rotation().next().is_none() => group.why_empty(),
+        only if !spec.env.is_empty()
+            && !group.executors.iter().any(|one| {
+                one.takes_env()
+                    && only.as_ref().map_or(!group.is_resting(one), |only| *only == one.address)
+            }) =>
+        {
+            texts::env_needs_native(app)
+        }
         _ => texts::no_executor_took_it(app, &run.attempts[index].pending.last_obstacle),
     }
 }
@@ -192,7 +217,7 @@ fn send<'a>(
     attempt_index: AttemptIndex,
     group: &Group,
     executor: &'a Executor,
-    placement: Placement,
+    (placement, resolved): (Placement, Option<Box<Resolved>>),
     plan: &mut CallPlan<'a>,
 ) -> bool {
     let target = plan.target(group, executor);
@@ -212,9 +237,10 @@ fn send<'a>(
         shared_token: executor.shared_token,
         token_number: executor.token_number,
         placement,
+        has_env: resolved.is_some() && executor.takes_env(),
         ..Delivery::default()
     };
     attempt.send(delivery, plan.now);
-    plan.add(ExecutorCall::Trigger { attempt_index, slot, target });
+    plan.add(ExecutorCall::Trigger { attempt_index, slot, target, resolved });
     true
 }

@@ -103,16 +103,20 @@ impl LockedJob {
             self.infer_start((position, index), delivery, neighbours, now);
         }
 
+        let is_in_doubt = self.attempt(position, index).state == State::Waiting;
+        // Without its secrets it cannot be repeated, but its executor can still be asked.
+        let repeat = (is_in_doubt && delivery.is_native())
+            .then(|| plan.resolve(&self.entries[position]).ok())
+            .flatten();
         let attempt = self.attempt(position, index);
         let last_contact = attempt.pending.probed_at.unwrap_or(delivery.sent_at);
-        let in_doubt = attempt.state == State::Waiting;
-        if in_doubt && attempt.message.is_empty() {
+        if is_in_doubt && attempt.message.is_empty() {
             attempt.message = texts::no_reply_seen(&delivery.executor);
         }
-        if in_doubt && delivery.is_native() && attempt.stop.is_none() {
+        if let Some(resolved) = repeat.filter(|_| attempt.stop.is_none()) {
             if let Some(slot) = plan.scheduler.dispatcher.reserve(&target) {
                 attempt.delivery = Some(Delivery { repeated: true, ..delivery.clone() });
-                plan.add(ExecutorCall::Repeat { attempt_index, slot, target });
+                plan.add(ExecutorCall::Repeat { attempt_index, slot, target, resolved });
             }
         } else if (now - last_contact).abs() >= interval {
             attempt.pending.probed_at = Some(now);

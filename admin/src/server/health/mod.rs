@@ -40,11 +40,8 @@ async fn ready(State(node): State<Arc<Node>>) -> (StatusCode, String) {
     let troubles = database.into_iter().chain(Text::all_in_english(node.troubles()));
     match troubles.map(|trouble| format!("not ready: {trouble}\n")).collect::<String>() {
         none if none.is_empty() => {
-            let warnings = node
-                .zone_warnings
-                .all()
-                .into_iter()
-                .map(|text| format!("warning: {}\n", text.english()));
+            let warnings =
+                node.warnings().into_iter().map(|text| format!("warning: {}\n", text.english()));
             (StatusCode::OK, ["ready\n".to_owned()].into_iter().chain(warnings).collect())
         }
         lines => (StatusCode::SERVICE_UNAVAILABLE, lines),

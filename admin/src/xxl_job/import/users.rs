@@ -101,14 +101,7 @@ impl UsersPlan {
     ) -> bool {
         let mut user = own.cloned().unwrap_or_else(|| {
             self.last_id += 1;
-            User {
-                id: self.last_id,
-                name,
-                password_hash: String::new(),
-                rights: Rights::default(),
-                signed_in_at: None,
-                disabled: false,
-            }
+            User::local(self.last_id, name, String::new(), Rights::default())
         });
         let memo = self.memos.entry(user.id).or_default();
         memo.name = name_key(&user.name);

@@ -1,8 +1,8 @@
 //! Alarms for what did not happen.
 
 use anyhow::Result;
-use belfry_admin::alarms::channel::Secret;
 use belfry_admin::alarms::duties::heartbeat::Heartbeat;
+use belfry_admin::base::Secret;
 use belfry_admin::base::time::{HOUR, MINUTE, SECOND};
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::on_each_database;

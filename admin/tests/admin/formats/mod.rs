@@ -245,6 +245,26 @@ async fn reads_as_it_did(old: &Reopened) -> Result<()> {
     Ok(())
 }
 
+on_each_database!(format_1_gets_its_tokens_and_channels_encrypted);
+async fn format_1_gets_its_tokens_and_channels_encrypted(engine: Engine) -> Result<()> {
+    let (rig, before) = (Reopened::format_1(engine).await?.rig, read(engine, "sql")?);
+    let mut conn = rig.node().store.read().await?;
+    let tokens = conn.groups().await?.into_iter().flat_map(|group| {
+        group.former_token.map(|former| former.token).into_iter().chain([group.token])
+    });
+    let signing = conn.channels().await?.into_iter().filter_map(|channel| channel.spec.secret);
+    let secrets = Vec::from_iter(tokens.chain(signing.map(|secret| secret.0)));
+    let after = rig.database.dump().await?;
+    assert!(secrets.len() >= 3, "{secrets:?}");
+    for secret in secrets {
+        assert!(
+            !secret.is_empty() && before.contains(&secret) && !after.contains(&secret),
+            "{secret}"
+        );
+    }
+    Ok(())
+}
+
 on_each_database!(format_1_keeps_its_secrets_and_keys);
 async fn format_1_keeps_its_secrets_and_keys(engine: Engine) -> Result<()> {
     let old = Reopened::format_1(engine).await?;
