@@ -18,7 +18,7 @@ async fn many_large_params_and_messages_fit_any_packet(engine: Engine) -> Result
     let rig = Rig::start(engine).await?;
     let executor = rig.native_executor().await?;
     // Each quotation mark is two bytes once it is stored.
-    let large = "\"".repeat(64_000);
+    let large = "\"".repeat(65_500);
     let fields = json!({"schedule": every(60), "params": format!("${{belfry.due_at}}{large}")});
     for number in 0..140 {
         rig.job(&format!("job {number}"), fields.clone()).await?;
@@ -119,15 +119,17 @@ async fn an_executor_whose_logs_hang_leaves_room_for_the_logs_of_others() -> Res
     rig.xxl(wire::route::REGISTER, SHARED_TOKEN, registration("other", &sound.address)).await?;
     let other = id(&rig.post("/jobs", job_body("job", json!({"group": "other"}))).await?)?;
     rig.clock.advance(SECOND);
+    let gate = hanging.script().gate.clone();
+    let _shut = gate.write().await;
+    let mut copier = Copier::default();
+    // The hanging logs take all the places that they can get.
+    copier.pass(rig.node()).await?;
+
     let run = rig.trigger(other).await?;
     let failure = json!([{"logId": run, "handleCode": 500}]);
     rig.xxl(wire::route::CALLBACK, SHARED_TOKEN, failure).await?;
-
-    let gate = hanging.script().gate.clone();
-    let _shut = gate.write().await;
     sound.script().pages_left = Some(100);
-    let mut copier = Copier::default();
-    // The first pass is all there is, so the log cannot have waited for another to time out.
+    // No pass follows this one, so the log cannot have waited for another to time out.
     copier.pass(rig.node()).await?;
     until("the log to be read", async || Ok(sound.script().pages_left.filter(|&left| left < 100)))
         .await
