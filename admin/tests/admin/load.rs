@@ -7,7 +7,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use belfry_admin::base::Millis;
 use belfry_admin::base::clock::Clock;
-use belfry_admin::base::time::MINUTE;
+use belfry_admin::base::time::{MINUTE, SECOND};
+use belfry_admin::runs::duties::{rescue, schedule};
 use belfry_common::wire;
 use belfry_trials::database::Database;
 use belfry_trials::database::Engine::{self, Sqlite};
@@ -36,6 +37,42 @@ async fn a_crowd_of_failover_runs_shares_its_probes_of_a_slow_executor() -> Resu
     assert_eq!(items(&rig.get("/runs?state=failed").await?), [] as [Value; 0]);
     assert!(executor.script().beats < RUNS / 2, "{} probes", executor.script().beats);
     Ok(())
+}
+
+#[tokio::test]
+async fn a_lasting_crowd_of_failover_runs_fails_none_and_loses_no_long_run() -> Result<()> {
+    // Asked for one by one, a round's probes would take longer than their timeout.
+    const JOBS: usize = 150;
+    // Longer than a run waits for an executor, and than a silent one keeps its runs.
+    const ROUNDS: usize = 8;
+    let rig = Rig::start(Sqlite).await?;
+    let executor = rig.native_executor().await?;
+    let long = rig.trigger(rig.job("long", json!({})).await?).await?;
+    for number in 0..JOBS {
+        let fields = json!({"schedule": every(5), "routing": "failover"});
+        rig.job(&format!("job {number}"), fields).await?;
+    }
+    executor.script().delay = Duration::from_secs(1);
+    for _ in 0..ROUNDS {
+        rig.clock.advance(5 * SECOND);
+        // With no wait between them, the question about the long run comes behind the crowd's.
+        schedule::pass(rig.node()).await?;
+        rescue::pass(rig.node()).await?;
+        rig.settle().await?;
+    }
+    let (long, failed) = (rig.run(long).await?, items(&rig.get("/runs?state=failed").await?));
+    assert!(
+        long["state"] == "running" && failed.is_empty(),
+        "the long run is {long:#}, and the latest to fail is {:#?}",
+        failed.first()
+    );
+    executor.script().delay = Duration::ZERO;
+    until("every trigger", async || {
+        rig.jump(100).await?;
+        let is_none_left = items(&rig.get("/runs?state=waiting").await?).is_empty();
+        Ok((is_none_left && executor.received().len() > JOBS * ROUNDS).then_some(()))
+    })
+    .await
 }
 
 #[tokio::test]
@@ -88,6 +125,7 @@ async fn another_admin_sends_no_run_into_the_path_of_a_stock_kill(engine: Engine
     let shut = gate.write().await;
     rig.post(&format!("/runs/{killed}/kill"), Value::Null).await?;
     let newer = id(&peer.post(&format!("/jobs/{job}/trigger"), Value::Null).await?)?;
+    assert_eq!(peer.run(newer).await?["attempts"][0]["sent_at"], Value::Null);
     peer.expect(newer, "waiting", "waiting_for_kill").await?;
     drop(shut);
     rig.run_for(1).await?;
