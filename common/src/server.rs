@@ -172,3 +172,48 @@ impl Connection {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io;
+
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+    use tokio::time;
+
+    use super::*;
+
+    const HALF_A_HEAD: &str = "GET / HTTP/1.1\r\nHost: belfry\r\n";
+
+    /// Sends `text`, lets `deadline` pass, and returns all that came before the connection's end.
+    async fn received_until_closed(text: &str, deadline: Duration) -> io::Result<String> {
+        let listener = TcpListener::bind("127.0.0.1:0").await?;
+        let address = listener.local_addr()?;
+        tokio::spawn(serve(listener, None, Router::new(), CancellationToken::new()));
+        let mut stalled = TcpStream::connect(address).await?;
+        stalled.write_all(text.as_bytes()).await?;
+        // Once a later connection has its answer, the first one's deadline is set.
+        let mut later = TcpStream::connect(address).await?;
+        later.write_all(format!("{HALF_A_HEAD}\r\n").as_bytes()).await?;
+        later.read_u8().await?;
+
+        time::pause();
+        time::advance(deadline).await;
+        // Paused time would leap ahead while the socket is waited for.
+        time::resume();
+        let mut received = String::new();
+        timeout(NEXT_REQUEST / 2, stalled.read_to_string(&mut received)).await??;
+        Ok(received)
+    }
+
+    #[tokio::test]
+    async fn a_connection_that_sends_half_a_head_is_closed() {
+        assert_eq!(received_until_closed(HALF_A_HEAD, FIRST_REQUEST).await.unwrap(), "");
+    }
+
+    #[tokio::test]
+    async fn so_is_one_that_does_it_after_a_whole_request() {
+        let text = format!("{HALF_A_HEAD}\r\n{HALF_A_HEAD}");
+        let received = received_until_closed(&text, NEXT_REQUEST).await.unwrap();
+        assert_eq!(received.matches("HTTP/1.1 404").count(), 1, "{received}");
+    }
+}
