@@ -72,6 +72,14 @@ impl Program {
         Self::new(path)
     }
 
+    /// Has it start under the limit that `ulimit` sets with `flags`, such as `-n 200`.
+    pub fn limited(mut self, flags: &str) -> Self {
+        let script = format!("ulimit {flags} && exec \"$0\" \"$@\"");
+        let path = std::mem::replace(&mut self.path, "/bin/sh".into());
+        self.args.splice(..0, ["-c".into(), script.into(), path.into()]);
+        self
+    }
+
     pub fn args(mut self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Self {
         self.args.extend(args.into_iter().map(|arg| arg.as_ref().to_owned()));
         self

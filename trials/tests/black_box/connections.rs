@@ -1,6 +1,5 @@
 //! A low limit on open files, and connections that send nothing, keep no work from being done.
 
-use std::ffi::OsStr;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -8,19 +7,12 @@ use belfry_common::wire;
 use belfry_trials::api::{Api, http_client};
 use belfry_trials::cluster::{Admin, GROUP, create_api_token, new_secret, shell_job};
 use belfry_trials::database::{Database, Engine};
-use belfry_trials::process::{Program, Server, build_folder};
+use belfry_trials::process::{Program, Server};
 use belfry_trials::wait::until;
 use parking_lot::Mutex;
 use serde_json::json;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
-
-/// The program cannot raise this limit.
-fn with_open_files(limit: u32, program: &str) -> Result<Program> {
-    let script = format!("ulimit -n {limit} && exec \"$0\" \"$@\"");
-    let path = build_folder()?.join(program);
-    Ok(Program::new("/bin/sh")?.args([OsStr::new("-c"), script.as_ref(), path.as_os_str()]))
-}
 
 async fn silent_connections(server: &Server) -> Result<Vec<TcpStream>> {
     let mut silent = Vec::new();
@@ -35,7 +27,7 @@ async fn silent_connections(server: &Server) -> Result<Vec<TcpStream>> {
 
 #[tokio::test]
 async fn more_silent_connections_than_open_files_keep_no_request_out() -> Result<()> {
-    let admin = Server::start(with_open_files(200, "belfry")?.args(["serve"])).await?;
+    let admin = Server::start(Program::belfry()?.limited("-n 200").args(["serve"])).await?;
     let _silent = silent_connections(&admin).await?;
     let response = http_client()?.get(format!("{}/readyz", admin.url())).send().await?;
     assert_eq!(response.status(), 200);
@@ -48,7 +40,7 @@ async fn nor_do_they_keep_an_executor_from_running_a_script() -> Result<()> {
     let admin = Admin::start(&database, &[]).await?;
     admin.api.create_group(GROUP, &token).await?;
     let flags = ["--admin", admin.server.url(), "--app", GROUP, "--allow-scripts"];
-    let program = with_open_files(200, "belfry-executor")?.args(flags);
+    let program = Program::executor()?.limited("-n 200").args(flags);
     let executor = Server::start(program.env("BELFRY_ACCESS_TOKEN", &token)).await?;
     admin.api.executors(GROUP, 1).await?;
     let _silent = silent_connections(&executor).await?;
@@ -61,7 +53,7 @@ async fn a_broadcast_reaches_each_of_a_thousand_executors_with_1024_open_files()
     const EXECUTORS: usize = 1_000;
     belfry_common::open_files::raise_limit();
     let (database, token) = (Database::fresh(Engine::Sqlite).await?, new_secret());
-    let program = with_open_files(1_024, "belfry")?.args(["serve"]);
+    let program = Program::belfry()?.limited("-n 1024").args(["serve"]);
     let admin = Server::start(program.env("BELFRY_DATABASE_URL", database.url())).await?;
     let api = Api::new(admin.url(), &create_api_token(database.url()).await?)?;
     api.create_group(GROUP, &token).await?;

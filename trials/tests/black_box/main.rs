@@ -15,6 +15,8 @@ mod gate;
 mod import;
 mod job_files;
 mod jobs;
+#[cfg(target_os = "linux")]
+mod limits;
 mod operations;
 mod pyxxl;
 mod restarts;
