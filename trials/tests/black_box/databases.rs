@@ -3,21 +3,23 @@
 use std::fs;
 
 use anyhow::{Context, Result};
-use belfry_trials::api::Api;
+use belfry_trials::api::{Api, http_client};
 use belfry_trials::cluster::{GROUP, create_api_token, new_secret, shell_job, start_executor};
 use belfry_trials::database::{Database, Engine};
 use belfry_trials::on_each_server;
-use belfry_trials::process::{Program, Server};
-use belfry_trials::wait::until;
+use belfry_trials::process::{Process, Program, Server};
+use belfry_trials::wait::{PATIENCE, until};
 use serde_json::json;
+use sqlx::{Connection, Executor, PgConnection, Row};
 use tokio::net::{TcpSocket, TcpStream};
+use tokio::time::timeout;
 use url::Url;
 
 fn serve(url: &Url) -> Result<Program> {
     Ok(Program::belfry()?.args(["serve"]).env("BELFRY_DATABASE_URL", url.as_str()))
 }
 
-fn free_port() -> Result<u16> {
+pub fn free_port() -> Result<u16> {
     Ok(std::net::TcpListener::bind("127.0.0.1:0")?.local_addr()?.port())
 }
 
@@ -31,6 +33,18 @@ async fn readiness(port: u16) -> Option<(u16, String)> {
     let client = reqwest::Client::builder().no_proxy().build().ok()?;
     let response = client.get(format!("http://127.0.0.1:{port}/readyz")).send().await.ok()?;
     Some((response.status().as_u16(), response.text().await.ok()?))
+}
+
+#[tokio::test]
+async fn a_new_database_is_not_ready_before_its_first_user_exists() -> Result<()> {
+    let (address, client) = (format!("127.0.0.1:{}", free_port()?), http_client()?);
+    let admin = Program::belfry()?.args(["serve", "--listen", &address]).spawn()?;
+    let ask = || client.get(format!("http://{address}/readyz")).send();
+    // Without a pause, in which the user could be made unseen.
+    let ready = async { while !ask().await.is_ok_and(|response| response.status() == 200) {} };
+    timeout(PATIENCE, ready).await.context("it never became ready")?;
+    assert!(admin.stdout()?.contains("Sign in as admin"), "it is ready before it has a user");
+    Ok(())
 }
 
 on_each_server!(a_database_that_is_down_at_the_start_is_waited_for);
@@ -125,29 +139,35 @@ async fn jobs_go_on_firing_on_a_server_whose_sessions_begin_without_autocommit()
     database.execute(format!("SET GLOBAL init_connect = ''; DROP USER {user}")).await
 }
 
+/// Returns it with the database's URL through it.
+async fn start_pgbouncer(database: &Database, settings: &str) -> Result<(Process, Url)> {
+    let path = std::env::var("BELFRY_TEST_PGBOUNCER").context("set BELFRY_TEST_PGBOUNCER")?;
+    let real = Url::parse(database.url())?;
+    let (server, password) = (real.socket_addrs(|| None)?[0], real.password().unwrap_or_default());
+    let (port, program) = (free_port()?, Program::new(&path)?);
+    let text = format!(
+        "[databases]\n* = host={} port={} user={} password={password}\n[pgbouncer]\n\
+         listen_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n\
+         auth_type = any\n{settings}\n",
+        server.ip(),
+        server.port(),
+        real.username(),
+    );
+    fs::write(program.folder().join("pgbouncer.ini"), text)?;
+    // It does not run as root.
+    let user = rustix::process::geteuid().is_root().then_some("--user=nobody");
+    let pooler = program.args(user).args(["pgbouncer.ini"]).spawn()?;
+    until("PgBouncer", async || Ok(TcpStream::connect(("127.0.0.1", port)).await.ok())).await?;
+    Ok((pooler, on_port(&real, port)?))
+}
+
 #[tokio::test]
 #[ignore = "needs PostgreSQL at BELFRY_TEST_POSTGRES_URL, and PgBouncer at BELFRY_TEST_PGBOUNCER"]
 async fn pgbouncer_works_in_session_mode_and_is_refused_in_transaction_mode() -> Result<()> {
-    let path = std::env::var("BELFRY_TEST_PGBOUNCER").context("set BELFRY_TEST_PGBOUNCER")?;
     let database = Database::fresh(Engine::Postgres).await?;
-    let real = Url::parse(database.url())?;
-    let (server, password) = (real.socket_addrs(|| None)?[0], real.password().unwrap_or_default());
     for mode in ["session", "transaction"] {
-        let (port, settings) = (free_port()?, Program::new(&path)?);
-        let text = format!(
-            "[databases]\n* = host={} port={} user={} password={password}\n[pgbouncer]\n\
-             listen_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n\
-             auth_type = any\npool_mode = {mode}\n",
-            server.ip(),
-            server.port(),
-            real.username(),
-        );
-        fs::write(settings.folder().join("pgbouncer.ini"), text)?;
-        // It does not run as root.
-        let user = rustix::process::geteuid().is_root().then_some("--user=nobody");
-        let mut pooler = settings.args(user).args(["pgbouncer.ini"]).spawn()?;
-        until("PgBouncer", async || Ok(TcpStream::connect(("127.0.0.1", port)).await.ok())).await?;
-        let program = serve(&on_port(&real, port)?)?;
+        let (mut pooler, url) = start_pgbouncer(&database, &format!("pool_mode = {mode}")).await?;
+        let program = serve(&url)?;
         if mode == "session" {
             assert!(Server::start(program).await?.process.terminate().await?.success());
         } else {
@@ -156,5 +176,48 @@ async fn pgbouncer_works_in_session_mode_and_is_refused_in_transaction_mode() ->
         }
         pooler.kill().await?;
     }
+    Ok(())
+}
+
+const POOLED_SESSIONS: usize = 4;
+
+/// What the pool's sessions have that new ones on an empty database would not.
+async fn traces_in_pool(url: &Url) -> Result<Vec<String>> {
+    // PgBouncer itself sets the four that are left out, for each client.
+    const TRACES: &str = "
+        SELECT 'setting ' || name FROM pg_settings WHERE source = 'session'
+            AND name NOT IN ('application_name', 'client_encoding', 'DateStyle', 'TimeZone')
+        UNION ALL SELECT 'statement ' || name FROM pg_prepared_statements
+        UNION ALL SELECT 'lock ' || objid FROM pg_locks
+            WHERE locktype = 'advisory' AND pid = pg_backend_pid()
+        UNION ALL SELECT 'table ' || tablename FROM pg_tables WHERE schemaname = 'public'";
+    // Each keeps its transaction open, so together they see every session.
+    let (mut clients, mut traces) = (Vec::new(), Vec::<String>::new());
+    for _ in 0..POOLED_SESSIONS {
+        let mut client = PgConnection::connect(url.as_str()).await?;
+        client.execute("BEGIN").await?;
+        traces.extend(client.fetch_all(TRACES).await?.iter().map(|row| row.get(0)));
+        clients.push(client);
+    }
+    for mut client in clients {
+        client.execute("ROLLBACK").await?;
+    }
+    Ok(traces)
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL at BELFRY_TEST_POSTGRES_URL, and PgBouncer at BELFRY_TEST_PGBOUNCER"]
+async fn pgbouncer_in_transaction_mode_passes_nothing_to_its_other_clients() -> Result<()> {
+    let database = Database::fresh(Engine::Postgres).await?;
+    let settings = format!(
+        "pool_mode = transaction\ndefault_pool_size = {POOLED_SESSIONS}\n\
+         ignore_startup_parameters = extra_float_digits"
+    );
+    let (_pooler, url) = start_pgbouncer(&database, &settings).await?;
+    assert_eq!(traces_in_pool(&url).await?, [""; 0]);
+    let refusal = Server::start(serve(&url)?).await.err();
+    assert_eq!(traces_in_pool(&url).await?, [""; 0]);
+    let refusal = format!("{:#}", refusal.context("it was not refused")?);
+    assert!(refusal.contains("pool_mode=session"), "{refusal}");
     Ok(())
 }
