@@ -17,6 +17,7 @@ mod job_files;
 mod jobs;
 #[cfg(target_os = "linux")]
 mod limits;
+mod old_server;
 mod operations;
 mod pyxxl;
 mod restarts;
