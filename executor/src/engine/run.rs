@@ -78,6 +78,23 @@ enum Ended {
 }
 
 impl Ended {
+    /// A handler that has returned without ever asking about cancellation was not stopped, so its
+    /// own result is the true one. But a timeout that has passed has passed.
+    fn after_stop(attempt: &Attempt, stop: Stop, result: Option<HandlerResult>) -> Self {
+        let is_unaffected =
+            stop.outcome != Outcome::TimedOut && !attempt.watched.load(Ordering::Relaxed);
+        match result {
+            Some(result) if is_unaffected => {
+                attempt.log.note(
+                    Level::WARN,
+                    "the handler came to its own end before it could be stopped",
+                );
+                Self::ByItself(result)
+            }
+            result => Self::Stopped(stop, result),
+        }
+    }
+
     fn after_panic(attempt: &Attempt, text: String) -> Self {
         match attempt.stopped() {
             Some(stop) => Self::Stopped(stop.clone(), Some(Err(text.into()))),
@@ -108,7 +125,7 @@ async fn supervise(context: &Context, grace: Duration) -> Ended {
         return Ended::ByItself(returned.expect("only a stop ends the wait without a result"));
     };
     if returned.is_some() {
-        return Ended::Stopped(stop, returned);
+        return Ended::after_stop(attempt, stop, returned);
     }
     attempt.log.note(Level::WARN, &format!("stopping: {}", stop.reason));
     let result = if !attempt.work.stops_when_dropped() {
@@ -118,7 +135,7 @@ async fn supervise(context: &Context, grace: Duration) -> Ended {
     } else {
         None
     };
-    Ended::Stopped(stop, result)
+    Ended::after_stop(attempt, stop, result)
 }
 
 fn judge(attempt: &Attempt, ended: Ended) -> (Outcome, String) {

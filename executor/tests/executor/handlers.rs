@@ -180,6 +180,37 @@ async fn a_blocking_handler_counts_as_running_until_it_returns() {
     assert_eq!(rig.caller.logged(&blocked, "cancelled is ").await, "true");
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_handler_that_a_kill_did_not_stop_has_its_own_result() {
+    let (release, released) = std::sync::mpsc::channel::<HandlerResult>();
+    let released = Arc::new(Mutex::new(released));
+    let block = move |context: Context| {
+        context.log("blocked");
+        released.lock().recv()?
+    };
+    let in_one_poll = block.clone();
+    let in_one_poll =
+        move |context| std::future::ready(tokio::task::block_in_place(|| in_one_poll(context)));
+    let rig = Rig::with(|builder| {
+        builder.blocking_handler("thread", block).handler("future", in_one_poll)
+    })
+    .await;
+    for (id, name, outcome) in [
+        (1, "thread", Outcome::Succeeded),
+        (2, "future", Outcome::Succeeded),
+        (3, "future", Outcome::Failed),
+    ] {
+        let blocked = trigger(1, id, name);
+        rig.caller.send(&blocked).await;
+        rig.caller.logged(&blocked, "blocked").await;
+        rig.caller.kill(&blocked).await;
+        release
+            .send(if outcome == Outcome::Failed { Err("disk full".into()) } else { Ok(()) })
+            .unwrap();
+        rig.admin.expect(id, outcome, "").await;
+    }
+}
+
 #[tokio::test]
 async fn lines_of_a_covered_or_ended_attempt_stay_in_its_own_log() {
     let kept = Arc::new(Mutex::new(None));
