@@ -150,7 +150,7 @@ async fn a_wrong_key_is_named_fails_only_what_needs_it_and_destroys_nothing(
     rig.expect(runs[1], "failed", "secret_unreadable").await?;
     assert_eq!(executor.received(), [runs[2]]);
     assert_eq!(rig.xxl(REGISTER, "", registration(GROUP, &executor.address)).await?["code"], 500);
-    assert!(text(&rig.get("/channels/1").await?["warning"]).contains("cannot be read"));
+    assert!(text(&rig.get("/channels/1").await?["warnings"][0]).contains("cannot be read"));
     rig.must(Method::PUT, "/groups/billing", json!({"title": "edited meanwhile"})).await?;
 
     let rig = rig.restart_with(&format!("{NEW_KEY},{KEY}")).await?;

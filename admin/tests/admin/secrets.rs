@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use belfry_admin::access::Actor;
-use belfry_admin::base::time::{DAY, HOUR};
+use belfry_admin::base::time::{DAY, HOUR, MINUTE};
 use belfry_admin::history::prune::Pruner;
 use belfry_common::wire::route::REGISTER;
 use belfry_trials::database::Engine::{self, Sqlite};
@@ -172,7 +172,8 @@ async fn what_a_stock_executor_says_is_masked_also_after_the_secret_is_replaced(
     assert_eq!(rig.log_of(run).await?, "Param:***\nBasic ***=\n");
 
     let kept = async || {
-        Pruner::default().pass(rig.node()).await?;
+        let mut pruner = Pruner::default();
+        while pruner.pass(rig.node()).await? < MINUTE {}
         let job = belfry_admin::jobs::get(rig.node(), &Actor::local("test"), job).await?.job;
         let mask = rig.node().store.read().await?.mask_for(&job, (0, rig.node().now())).await?;
         anyhow::Ok(mask.is_ok_and(|mask| mask.text("first-value") == "***"))
@@ -205,9 +206,10 @@ async fn using_a_secret_or_variables_takes_the_right_to_edit_scripts() -> Result
     ] {
         assert_eq!(rig.edit(job, change.clone()).await?.0, status, "{change}");
     }
-    let typed =
-        rig.call(Method::POST, &format!("/jobs/{command}/trigger"), json!({"params": "env"}));
-    assert_eq!(typed.await?.0, 403);
+    let typed = rig
+        .call(Method::POST, &format!("/jobs/{command}/trigger"), json!({"params": "env"}))
+        .await?;
+    assert_eq!(typed.0, 403);
     assert_eq!(
         rig.call(Method::POST, &format!("/jobs/{with_secret}/clone"), Value::Null).await?.0,
         403

@@ -106,7 +106,10 @@ async fn a_planted_secret_is_found_nowhere(engine: Engine) -> Result<()> {
         &json!({"name": "hook", "type": "webhook", "url": hook_url, "all_groups": true}),
     )
     .await?;
-    let native = executor(admin.url(), &token)?.args(["--allow-http-hosts", "127.0.0.1"]);
+    let native = executor(admin.url(), &token)?.args([
+        "--allow-http-hosts",
+        service.url().trim_start_matches("http://").trim_end_matches('/'),
+    ]);
     let executor = Server::start(native.clone()).await?;
     let _pyxxl = Program::new(python)?
         .args(["-c", include_str!("pyxxl_app.py"), admin.url(), "stock", &token])

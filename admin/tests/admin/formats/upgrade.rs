@@ -90,6 +90,10 @@ async fn a_conversion_that_is_cut_off_again_and_again_ends_as_a_whole_one(
                 }
                 Err(_) => limit = limit.mul_f32(1.3),
             }
+            // Unlike a process that dies, SQLite's thread finishes the commit that it was given.
+            if engine == Engine::Sqlite {
+                database.execute("BEGIN IMMEDIATE; COMMIT".into()).await?;
+            }
         }
     };
     reads_as_it_did(&Reopened::after(engine, interrupt).await?).await

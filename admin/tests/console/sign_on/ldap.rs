@@ -135,9 +135,6 @@ async fn leaving_the_directory_or_its_group_ends_sessions_and_tokens() -> Result
     // Somebody new gets her name.
     ldap.delete(&ann).await?.success()?;
     ldap.add(&ann, vec![("objectClass", HashSet::from(["account"]))]).await?.success()?;
-    ldap.modify(GROUP_DN, vec![Mod::Add("member", HashSet::from([ann.as_str()]))])
-        .await?
-        .success()?;
 
     rig.ask_directory_again().await?;
     for ((token, mut visitor), expected) in

@@ -23,7 +23,9 @@ impl Key {
     pub fn new(id: &'static str) -> Result<Self> {
         Ok(Self {
             id,
-            private: EncodingKey::from_ec_der(&rcgen::KeyPair::generate()?.serialize_der()),
+            private: EncodingKey::from_ec_der(
+                &rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)?.serialize_der(),
+            ),
         })
     }
 
