@@ -15,17 +15,21 @@ use crate::visitor::{PASSWORD, Page, Visitor};
 const END_THE_SESSION: [&str; 2] = ["/account", "/sign-out"];
 
 /// Each editor of a stored object, with one person's input and another's.
-const EDITORS: [(&str, &str, &str); 6] = [
+const EDITORS: [(&str, &str, &str); 7] = [
     ("/jobs/{id}/edit", "owner=theirs", "owner=mine"),
     ("/jobs/{id}/script", "run=&task.source=theirs", "run=&task.source=mine"),
     ("/groups/{app}/edit", "title=theirs", "title=mine"),
     ("/channels/{id}/edit", "name=theirs", "name=mine"),
     ("/calendars/{name}/edit", "description=theirs", "description=mine"),
     ("/users/{id}", "role.1=editor", "role.1=operator"),
+    ("/role-mappings/{id}", "directory_group=theirs", "directory_group=mine"),
 ];
 
 /// The other pages that post to themselves. They make or start something, and overwrite nothing.
-const NOT_EDITORS: [&str; 10] = [
+/// A secret's page cannot show either value, and has its own test of a clash.
+const NOT_EDITORS: [&str; 12] = [
+    "/groups/{app}/secrets",
+    "/role-mappings/new",
     "/jobs/new",
     "/jobs/{id}/trigger",
     "/jobs/{id}/backfill",
@@ -201,7 +205,10 @@ async fn every_form_with_input_outlasts_the_end_of_its_login() -> Result<()> {
         let offer = tab.submit(&refusal, "/sign-in", &login).await?;
         offer.shows(200, &[&format!(r#"action="{path}""#)]);
         let before = effects(&fixture).await?;
-        let sent = tab.submit(&offer, &path, &[]).await?;
+        // No page may hold a secret's value, so that alone is typed again.
+        let retyped = path.ends_with("/secrets").then_some(("secret_value", "hunter2"));
+        offer.hides(&["hunter2"]);
+        let sent = tab.submit(&offer, &path, retyped.as_slice()).await?;
         ensure!(sent.status < 400, "{path}: {}", sent.html);
         assert_ne!(effects(&fixture).await?, before, "{path} had no effect");
         tab.learn_csrf().await?;
