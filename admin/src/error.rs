@@ -12,7 +12,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[derive(Debug, thiserror::Error)]
 #[error("{}", self.to_text().english())]
 pub enum Error {
-    Invalid(#[from] Invalid),
+    Invalid(Invalid),
     /// A value that is fine in itself, but clashes with what is stored.
     Conflict(Invalid),
     /// Never empty.
@@ -37,6 +37,13 @@ impl ToText for Error {
             Self::Store(error) => texts::with_cause(texts::database_failed(), error.to_string()),
             _ => self.cause(),
         }
+    }
+}
+
+/// Not derived, which would make it the source, and so print it twice.
+impl From<Invalid> for Error {
+    fn from(invalid: Invalid) -> Self {
+        Self::Invalid(invalid)
     }
 }
 

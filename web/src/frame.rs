@@ -107,6 +107,9 @@ impl Frame {
     }
 
     pub(crate) fn is_in(&self, section: &str) -> bool {
+        if section == "/users" && self.is_in("/role-mappings") {
+            return true;
+        }
         let rest = self.here.strip_prefix(section);
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '?']))
     }

@@ -32,6 +32,8 @@ struct SecretBody {
     name: String,
     /// For `If-Match`. A secret that has not been set has the version `0`.
     version: String,
+    /// `false` if this admin lacks the key that it is encrypted with.
+    readable: bool,
     set_by: String,
     set_at: Timestamp,
     /// Those that use it, as `group/name`.
@@ -39,10 +41,11 @@ struct SecretBody {
 }
 
 impl From<SecretView> for SecretBody {
-    fn from(SecretView { entry, jobs }: SecretView) -> Self {
+    fn from(SecretView { entry, is_readable, jobs }: SecretView) -> Self {
         Self {
             version: Some(&entry).version(),
             name: entry.name,
+            readable: is_readable,
             set_by: entry.set_by,
             set_at: timestamp(entry.set_at),
             jobs: jobs.iter().map(|job| job.spec.path()).collect(),

@@ -6,12 +6,14 @@ use reqwest::Method;
 use reqwest::header::IF_MATCH;
 use serde_json::json;
 
-use super::client::{Client, Connection, Failure};
+use super::client::{Client, Connection, Failure, part};
 use super::options::zone_or_host;
+use super::secrets::Listed;
 use super::standalone::GROUP;
 use super::{documents, job_file, output};
+use crate::base::Invalid;
 use crate::base::Secret;
-use crate::base::{Invalid, input};
+use crate::base::input::{self, name_key};
 use crate::executors::group::clean_app;
 use crate::job_files::crontab::{self, Converted, Dialect, Remark, Settings};
 use crate::job_files::document::Document;
@@ -86,11 +88,17 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
                 settings.group
             ));
         }
+        if !secrets.is_empty() {
+            output::note(
+                "If other jobs have secrets of these names, import again with --name-prefix.",
+            );
+        }
         // In the file too, where whoever reviews it will see them.
         return Ok(job_file::print(
             &(job_file::comments(&remarks) + &job_file::jobs_text(&jobs)?),
         )?);
     };
+    let paths = Vec::from_iter(jobs.iter().map(|job| name_key(&job.path())));
     let document = Document { jobs: Some(jobs), ..Document::default() };
     let plan =
         documents::apply(&client, &document, Options { dry_run: true, ..Options::default() })
@@ -101,6 +109,9 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         let cause = format!("is needed, as other jobs have these names: {}", taken.join(", "));
         return Err(Invalid::untranslated("--name-prefix", cause).into());
     }
+    if !secrets.is_empty() {
+        refuse_secrets_of_others(&client, settings.group, secrets.keys(), &paths).await?;
+    }
     for (name, value) in secrets {
         store_secret(&client, &format!("{}/{name}", settings.group), value).await?;
     }
@@ -109,6 +120,30 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         false,
         false,
     )
+}
+
+/// Another host's `PGPASSWORD` has the same name, and is another password.
+async fn refuse_secrets_of_others(
+    client: &Client,
+    app: &str,
+    names: impl Iterator<Item = &String>,
+    own_jobs: &[String],
+) -> anyhow::Result<()> {
+    let (names, mut taken) = (Vec::from_iter(names.map(|name| name_key(name))), Vec::new());
+    for listed in super::secrets::list(client, app).await? {
+        let Listed { name, jobs, .. } = part(&listed)?;
+        if names.contains(&name_key(&name))
+            && jobs.iter().any(|job| !own_jobs.contains(&name_key(job)))
+        {
+            taken.push(name);
+        }
+    }
+    if taken.is_empty() {
+        return Ok(());
+    }
+    let cause =
+        format!("is needed, as other jobs use secrets of these names: {}", taken.join(", "));
+    Err(Invalid::untranslated("--name-prefix", cause).into())
 }
 
 /// Replaces none. One that cannot be stored is left for a person, and its jobs warn of it.

@@ -9,6 +9,7 @@ mod crontab;
 mod demo;
 mod documents;
 mod follow;
+mod hidden_input;
 mod import;
 mod job_file;
 mod jobs;

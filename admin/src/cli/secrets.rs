@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::client::{Call, Client, part};
-use super::{job_file, output};
+use super::{hidden_input, job_file, output};
 use crate::base::Invalid;
 use crate::executors::group::clean_app;
 use crate::secrets::secret::{MAX_PER_GROUP, clean_name};
@@ -39,24 +39,30 @@ pub enum Command {
 }
 
 #[derive(Deserialize)]
-struct Listed {
-    name: String,
+pub struct Listed {
+    pub name: String,
+    readable: bool,
     set_by: String,
     set_at: Timestamp,
-    jobs: Vec<String>,
+    pub jobs: Vec<String>,
 }
 
 pub async fn run(Call { command, json, connection }: Call<Command>) -> anyhow::Result<()> {
     let client = &connection.open()?;
     match command {
         Command::List { group } => {
-            let path = format!("/groups/{}/secrets", clean_app("group", &group)?);
-            let all = client.list(&path, &[], MAX_PER_GROUP).await?;
+            let all = list(client, &clean_app("group", &group)?).await?;
             if json {
                 return Ok(output::json(&all)?);
             }
-            let row =
-                |one: Listed| [one.name, output::time(one.set_at), one.set_by, one.jobs.join(", ")];
+            let row = |one: Listed| {
+                [
+                    one.name + if one.readable { "" } else { " (cannot be read)" },
+                    output::time(one.set_at),
+                    one.set_by,
+                    one.jobs.join(", "),
+                ]
+            };
             let rows: anyhow::Result<Vec<_>> = all.iter().map(|one| part(one).map(row)).collect();
             output::table(["NAME", "SET", "BY", "USED BY"], rows?)?;
         }
@@ -73,6 +79,11 @@ pub async fn run(Call { command, json, connection }: Call<Command>) -> anyhow::R
     Ok(())
 }
 
+/// Each is a [`Listed`].
+pub async fn list(client: &Client, app: &str) -> anyhow::Result<Vec<Value>> {
+    Ok(client.list(&format!("/groups/{app}/secrets"), &[], MAX_PER_GROUP).await?)
+}
+
 /// `secret` is `group/name`.
 pub fn request(client: &Client, method: Method, secret: &str) -> Result<RequestBuilder, Invalid> {
     let (group, name) = secret
@@ -86,7 +97,5 @@ fn read_value() -> anyhow::Result<String> {
     if !io::stdin().is_terminal() {
         return Ok(job_file::read_text(Path::new("-"), MAX_INPUT_BYTES)?.1);
     }
-    let terminal = console::Term::stderr();
-    terminal.write_str("Value, on one line (it is not shown): ")?;
-    Ok(terminal.read_secure_line()?)
+    hidden_input::ask("Type or paste the value (it is not shown): ", MAX_INPUT_BYTES)
 }

@@ -39,7 +39,13 @@ async fn set(user: User, Path(app): Path<String>, Typed(mut form): Typed) -> Rep
     let seen = forms::text(&form, "version").unwrap_or_else(|| None.version());
     let (user, name) = (user.expecting(seen), form.value("name"));
     let refusal = match secrets::set(user.node(), &user.actor, &app, name, &value).await {
-        Ok(_) => return Ok(user.redirect(&format!("{}/secrets", path_of(&app)))),
+        Ok(saved) => {
+            return Ok(user.redirect(&format!(
+                "{}/secrets?saved={}",
+                path_of(&app),
+                saved.entry.id
+            )));
+        }
         Err(Error::Stale) => {
             Error::Conflict(Invalid::new("name", texts::secret_exists(quote(name))))
         }
@@ -64,7 +70,10 @@ async fn show_list(user: &User, app: &str, status: StatusCode, mut form: Form) -
         all.iter().map(|view| &view.entry).find(|entry| entry.is_named(form.value("name")));
     form.set("version", replaced.version());
     let is_replacing = replaced.is_some();
-    let row = |SecretView { entry, jobs }| SecretRow {
+    let saved = all.iter().find(|view| form.holds("saved", &view.entry.id.to_string()));
+    let saved = saved.map(|view| view.entry.name.clone());
+    let row = |SecretView { entry, is_readable, jobs }| SecretRow {
+        is_readable,
         id: entry.id,
         set_by: user.f.t.actor(&entry.set_by),
         set: user.time(entry.set_at),
@@ -77,6 +86,8 @@ async fn show_list(user: &User, app: &str, status: StatusCode, mut form: Form) -
         app: group.app,
         secrets: all.into_iter().map(row).collect(),
         obstacle: secrets::obstacle(user.node()).await?.map(|cause| user.say(cause)),
+        missing: secrets::missing(user.node(), &user.actor, app).await?,
+        saved,
         is_replacing,
         form,
     };

@@ -142,6 +142,10 @@ fn generate(path: &Path) -> io::Result<String> {
     draft.as_file().sync_all()?;
     draft.persist_noclobber(path)?;
     std::fs::File::open(folder)?.sync_all()?;
+    tracing::info!(
+        "made a new key in {}; keep a copy of it apart from your backups",
+        path.display()
+    );
     Ok(text)
 }
 

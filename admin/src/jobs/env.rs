@@ -64,7 +64,7 @@ pub fn cleaned(typed: &Env) -> Result<Env, Invalid> {
 /// in quotes, as in JSON.
 pub fn to_lines(env: &Env) -> String {
     let line = |(name, value): (&String, &String)| {
-        let is_plain = input::trim(value) == value
+        let is_plain = input::trim(without_comment(value)) == value
             && !value.contains(char::is_control)
             && !value.starts_with(['"', '\'']);
         if is_plain {
@@ -89,17 +89,36 @@ pub fn from_lines(text: &str) -> Result<Env, Invalid> {
             .unwrap_or(line)
             .split_once(['=', '＝'])
             .ok_or_else(refuse)?;
-        let (name, value) = (input::trim(name), input::trim(value));
-        let value = match value.strip_prefix('\'') {
-            Some(rest) => rest.strip_suffix('\'').ok_or_else(refuse)?.to_owned(),
-            None if value.starts_with('"') => serde_json::from_str(value).map_err(|_| refuse())?,
-            None => value.to_owned(),
+        let (name, quoted) = (input::trim(name), input::trim(value));
+        let (value, rest) = match quoted.strip_prefix('\'') {
+            Some(rest) => rest
+                .split_once('\'')
+                .map(|(value, rest)| (value.to_owned(), rest))
+                .ok_or_else(refuse)?,
+            None if quoted.starts_with('"') => {
+                let mut strings = serde_json::Deserializer::from_str(quoted).into_iter();
+                match strings.next().ok_or_else(refuse)? {
+                    Ok(value) => (value, &quoted[strings.byte_offset()..]),
+                    Err(error) if error.is_eof() => return Err(refuse()),
+                    Err(_) => return Err(Invalid::new("env", texts::bad_escape_in_line(number))),
+                }
+            }
+            None => (input::trim(without_comment(value)).to_owned(), ""),
         };
+        if !input::trim(without_comment(rest)).is_empty() {
+            return Err(refuse());
+        }
         if env.insert(name.to_owned(), value).is_some() {
             return Err(Invalid::new("env", texts::variable_given_twice(quote(name))));
         }
     }
     Ok(env)
+}
+
+/// As in a shell, a `#` begins a comment only after a space.
+fn without_comment(text: &str) -> &str {
+    let is_comment = |&at: &usize| text[..at].ends_with([' ', '\t']);
+    &text[..text.match_indices('#').map(|(at, _)| at).find(is_comment).unwrap_or(text.len())]
 }
 
 #[cfg(test)]
@@ -108,7 +127,9 @@ mod tests {
 
     #[test]
     fn every_value_survives_the_editor() {
-        for value in ["", "a=b", " padded ", "two\nlines", "\"quoted\"", "'x", "#", "中文\\n"] {
+        for value in
+            ["", "a=b", " padded ", "two\nlines", "\"quoted\"", "'x", "#", "a #b", "中文\\n"]
+        {
             let env = Env::from([("NAME".into(), value.into())]);
             assert_eq!(from_lines(&to_lines(&env)).unwrap(), env);
         }
@@ -118,6 +139,8 @@ mod tests {
     fn lines_as_people_paste_them_equal_clean_ones() {
         let pasted = from_lines("\u{feff}# note\r\nexport A = 'x y'\r\n\r\n B＝\"1\" \r\n");
         assert_eq!(pasted.unwrap(), from_lines("A=x y\nB=1").unwrap());
+        let commented = from_lines("A=x#y # note\nB=\"1 #\" # note\nC='C:\\new' # it's\nD= # none");
+        assert_eq!(Vec::from_iter(commented.unwrap().into_values()), ["x#y", "1 #", "C:\\new", ""]);
     }
 
     #[test]
@@ -125,6 +148,7 @@ mod tests {
         for (lines, code) in [
             ("A", "bad_variable_line"),
             ("A=\"open", "bad_variable_line"),
+            ("A=\"C:\\Users\"", "bad_escape_in_line"),
             ("A=1\nA=2", "variable_given_twice"),
             ("1A=1", "bad_variable_name"),
             ("=1", "bad_variable_name"),

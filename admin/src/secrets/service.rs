@@ -1,5 +1,6 @@
 //! Listing, setting and deleting secrets. Nothing here gives a value back.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::secret::{self, MAX_PER_GROUP, SecretEntry};
@@ -21,6 +22,8 @@ use crate::texts::{self, Text};
 #[derive(Debug, Clone)]
 pub struct SecretView {
     pub entry: SecretEntry,
+    /// `false` if this admin lacks its key.
+    pub is_readable: bool,
     /// Those that name it, by their names.
     pub jobs: Vec<Arc<Job>>,
 }
@@ -30,6 +33,20 @@ pub async fn list(node: &Node, actor: &Actor, app: &str) -> Result<Vec<SecretVie
     let mut conn = node.store.read().await?;
     let group = group(node, &mut conn, actor, app, Need::View).await?;
     views(node, &mut conn, group.id).await
+}
+
+/// The names that the group's jobs use, and that no secret has.
+pub async fn missing(node: &Node, actor: &Actor, app: &str) -> Result<Vec<String>> {
+    let mut conn = node.store.read().await?;
+    let group = group(node, &mut conn, actor, app, Need::View).await?;
+    let uses = users_of_secrets(node, &mut conn, group.id).await?;
+    let names = uses.iter().flat_map(|(_, job)| job.spec.secret_names());
+    let mut missing =
+        BTreeMap::from_iter(names.map(|name| (input::name_key(name), name.to_owned())));
+    for entry in conn.secrets_of(&[group.id]).await? {
+        missing.remove(&input::name_key(&entry.name));
+    }
+    Ok(missing.into_values().collect())
 }
 
 /// Why no secret can be saved, if that is so.
@@ -48,8 +65,8 @@ pub async fn set(
     let mut tx = lock_definitions(node).await?;
     let group = group(node, &mut tx, actor, app, Need::Script).await?;
     let (name, value) = (secret::clean_name(name)?, secret::clean_value(value)?);
-    let all = views(node, &mut tx, group.id).await?;
-    let old = all.iter().map(|view| &view.entry).find(|entry| entry.is_named(&name));
+    let all = tx.secrets_of(&[group.id]).await?;
+    let old = all.iter().find(|entry| entry.is_named(&name));
     actor.require_expected(&old)?;
     if old.is_none() && all.len() >= MAX_PER_GROUP {
         return Err(Invalid::new("name", texts::secrets_at_limit(MAX_PER_GROUP)).into());
@@ -71,7 +88,7 @@ pub async fn set(
     actor.record(&mut tx, entry.set_at, audit_event(action, &group, &entry)).await?;
     let jobs = using(&users_of_secrets(node, &mut tx, group.id).await?, &entry);
     tx.commit().await?;
-    Ok(SecretView { entry, jobs })
+    Ok(SecretView { entry, is_readable: true, jobs })
 }
 
 pub async fn delete(node: &Node, actor: &Actor, app: &str, name: &str) -> Result<()> {
@@ -79,7 +96,7 @@ pub async fn delete(node: &Node, actor: &Actor, app: &str, name: &str) -> Result
     let group = group(node, &mut tx, actor, app, Need::Script).await?;
     let found =
         views(node, &mut tx, group.id).await?.into_iter().find(|view| view.entry.is_named(name));
-    let SecretView { entry, jobs } =
+    let SecretView { entry, jobs, .. } =
         found.ok_or_else(|| Error::NotFound(texts::no_such_secret(&group.app, quote(name))))?;
     actor.require_expected(&Some(&entry))?;
     if !jobs.is_empty() {
@@ -97,7 +114,7 @@ pub async fn delete(node: &Node, actor: &Actor, app: &str, name: &str) -> Result
 }
 
 async fn retire(node: &Node, tx: &mut Tx, entry: &SecretEntry) -> Result<()> {
-    match tx.can_read_secret(entry).await? {
+    match tx.unreadable_secrets(std::slice::from_ref(entry)).await?.is_empty() {
         true => Ok(tx.retire_secret(entry.id, node.common_now()).await?),
         false => Ok(tx.delete_secret(entry.id).await?),
     }
@@ -118,8 +135,14 @@ async fn group(
 
 async fn views(node: &Node, conn: &mut Conn, group: GroupId) -> Result<Vec<SecretView>> {
     let jobs = users_of_secrets(node, conn, group).await?;
-    let view = |entry| SecretView { jobs: using(&jobs, &entry), entry };
-    Ok(conn.secrets_of(&[group]).await?.into_iter().map(view).collect())
+    let entries = conn.secrets_of(&[group]).await?;
+    let unreadable = conn.unreadable_secrets(&entries).await?;
+    let view = |entry: SecretEntry| SecretView {
+        is_readable: !unreadable.contains(&input::name_key(&entry.name)),
+        jobs: using(&jobs, &entry),
+        entry,
+    };
+    Ok(entries.into_iter().map(view).collect())
 }
 
 /// Each job, once for each secret that it names, with the key of that name.

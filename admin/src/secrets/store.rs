@@ -67,12 +67,13 @@ impl Conn {
         Ok(values.collect::<std::result::Result<_, _>>().map(Mask::new))
     }
 
-    pub(super) async fn can_read_secret(&mut self, entry: &SecretEntry) -> Result<bool> {
-        Ok(self
-            .open_secrets(std::slice::from_ref(entry))
-            .await?
-            .iter()
-            .all(|(_, value)| value.is_ok()))
+    /// The keys of their names.
+    pub(super) async fn unreadable_secrets(
+        &mut self,
+        entries: &[SecretEntry],
+    ) -> Result<HashSet<String>> {
+        let opened = self.open_secrets(entries).await?.into_iter();
+        Ok(opened.filter(|(_, value)| value.is_err()).map(|((_, name), _)| name).collect())
     }
 
     async fn open_secrets(

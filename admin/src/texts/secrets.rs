@@ -11,8 +11,8 @@ catalog! {
         "this cannot be stored, as the database is encrypted: {cause}. Set BELFRY_SECRET_KEY as on the other admins",
         "无法保存，因为数据库已加密：{cause}。请把 BELFRY_SECRET_KEY 设成与其他调度中心相同";
     key_needed(count, key):
-        "Tokens, channels or secrets that cannot be read: {count}. They need the key {key}; add it to BELFRY_SECRET_KEY, or restore the key file beside the database. If it is lost, set them anew",
-        "有 {count} 个令牌、告警渠道或机密无法读取。它们需要密钥 {key}；请把它加入 BELFRY_SECRET_KEY，或恢复数据库旁的密钥文件。如果密钥已丢失，请重新设置它们";
+        "Tokens, channels or secrets that cannot be read: {count}. They need the key {key}; add it to BELFRY_SECRET_KEY, or as a further line to the key file beside the database, keeping the keys that are there. If it is lost, set them anew",
+        "有 {count} 个令牌、告警渠道或机密无法读取。它们需要密钥 {key}；请把它加入 BELFRY_SECRET_KEY，或另起一行追加到数据库旁的密钥文件中，并保留其中已有的密钥。如果密钥已丢失，请重新设置它们";
     keys_differ(own, other):
         "This admin's first key is {own}, and another's has lately been {other}. The key changes once all admins have the same first key",
         "此调度中心的第一个密钥是 {own}，另一个调度中心最近用的是 {other}。所有调度中心的第一个密钥相同后才会更换密钥";
@@ -56,8 +56,8 @@ catalog! {
         "the group has {limit} secrets, which is the limit",
         "该分组已有 {limit} 个机密，达到上限";
     secret_exists(name):
-        "the secret {name} has been set meanwhile, or was there already; save again to replace its value",
-        "机密 {name} 已存在或刚被别人设置；再保存一次将替换它的值";
+        "the secret {name} has been set meanwhile, or was there already; to replace its value, enter the new one again",
+        "机密 {name} 已存在或刚被别人设置；要替换它的值，请再输入一次";
     secret_in_use(jobs):
         "these jobs use it: {jobs}",
         "以下任务正在使用它：{jobs}";
@@ -88,6 +88,9 @@ catalog! {
     bad_variable_line(line):
         "line {line} is not NAME=value, or has an unclosed quote",
         "第 {line} 行不是 名称=值 的形式，或引号没有闭合";
+    bad_escape_in_line(line):
+        "line {line} has a backslash that is no escape of JSON; in single quotes, backslashes stay as they are",
+        "第 {line} 行的反斜杠不是 JSON 转义；改用单引号，反斜杠会原样保留";
     variable_is_reserved(name):
         "{name}: names that begin with BELFRY_ are Belfry's own",
         "{name}：以 BELFRY_ 开头的名称由 Belfry 保留";

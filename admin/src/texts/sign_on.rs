@@ -2,8 +2,11 @@
 
 catalog! {
     no_role(name, contact):
-        "you are signed in to the directory as {name}, but have no role in Belfry. Ask {contact} for one",
-        "你已作为 {name} 通过目录认证，但在 Belfry 中没有任何角色。请联系 {contact} 开通";
+        "the directory knows you, but you have no role in Belfry. Ask {contact} for one; your name here is {name}",
+        "你已通过目录认证，但在 Belfry 中没有任何角色（你在这里的用户名是 {name}）。如需开通，请联系：{contact}";
+    has_no_role():
+        "has no role",
+        "没有任何角色";
     one_of_administrators(names):
         "an administrator ({names})",
         "管理员（{names}）";
@@ -78,9 +81,9 @@ catalog! {
         "没有角色映射 {id}";
     role_trigger():
         "trigger",
-        "仅触发";
+        "查看并触发";
     scope_needs_groups_or_jobs():
-        "a program's token needs either groups or jobs, not both",
+        "a program's token needs the groups that it is for, or else the jobs",
         "程序令牌需要指定分组或任务，二者选其一";
     editor_needs_groups():
         "an editor's token is for whole groups, not for single jobs",

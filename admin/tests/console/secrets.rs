@@ -14,14 +14,18 @@ async fn a_secret_is_replaced_only_on_purpose_and_no_page_holds_its_value() -> R
     let fields = |name| [("name", name), ("secret_value", "hunter2")];
     let refused = user.save(PATH, &fields("a b")).await?;
     refused.shows(422, &["cannot name a secret"]);
-    user.save(PATH, &fields("db")).await?.leads_to(PATH);
+    let saved = format!("{PATH}?saved=1");
+    user.save(PATH, &fields("db")).await?.leads_to(&saved);
+    user.get(&saved).await?.shows(200, &["The secret db is set."]);
     let clash = user.save(PATH, &fields("DB")).await?;
-    clash.shows(409, &["save again to replace", "Replace the value of DB"]);
-    user.submit(&clash, PATH, &[("secret_value", "hunter2")]).await?.leads_to(PATH);
+    clash.shows(409, &["enter the new one again", "Replace the value of DB"]);
+    user.submit(&clash, PATH, &[("secret_value", "hunter2")])
+        .await?
+        .leads_to(&format!("{PATH}?saved=2"));
 
-    rig.job("load", json!({"params": "${belfry.secret.db}"})).await?;
+    rig.job("load", json!({"params": "${belfry.secret.db} ${belfry.secret.unset}"})).await?;
     let list = user.get(PATH).await?;
-    list.shows(200, &[">load</a>"]);
+    list.shows(200, &[">load</a>", "?name=unset\""]);
     list.hides(&["/secrets/db/delete"]);
     user.csrf.clear();
     let unsent = user

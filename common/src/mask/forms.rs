@@ -20,11 +20,15 @@ const KEPT_IN_URLS: [&[u8]; 8] = [
 ];
 
 pub fn of(secret: &str) -> Vec<String> {
-    let mut forms = vec![secret.to_owned(), secret.trim().to_owned(), escaped_for_html(secret)];
+    let mut forms = vec![secret.to_owned(), secret.trim().to_owned()];
+    forms.extend(
+        ["'", "&#39;", "&#039;", "&#x27;"]
+            .map(|quote| escaped_for_html(secret).replace('\'', quote)),
+    );
     let lines = secret.lines().map(str::trim).filter(|line| line.len() >= SHORTEST_LINE);
     forms.extend(lines.map(str::to_owned));
     forms.push(secret.bytes().map(|byte| format!("{byte:02x}")).collect());
-    forms.extend(in_json(secret));
+    forms.extend(with_escapes(secret));
     for kept in KEPT_IN_URLS {
         let encode = |byte: u8| match byte.is_ascii_alphanumeric() || kept.contains(&byte) {
             true => char::from(byte).to_string(),
@@ -37,19 +41,34 @@ pub fn of(secret: &str) -> Vec<String> {
     forms
 }
 
-/// As most encoders write it, as Python's and PHP's do, and as Go's does.
-fn in_json(secret: &str) -> [String; 3] {
-    let usual = serde_json::Value::from(secret).to_string();
-    let escaping = |is_escaped: fn(char) -> bool| {
-        let escape = |c: char| match is_escaped(c) {
-            true => {
-                c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect()
-            }
-            false => c.to_string(),
-        };
-        usual.chars().map(escape).collect()
+/// As a string literal, in JSON and in the languages that escape what is not ASCII.
+fn with_escapes(secret: &str) -> Vec<String> {
+    let json = serde_json::Value::from(secret).to_string();
+    let escaping = |is_escaped: fn(&char) -> bool, escape: fn(char) -> String| {
+        json.chars().map(|c| if is_escaped(&c) { escape(c) } else { c.to_string() }).collect()
     };
-    [escaping(|_| false), escaping(|c| !c.is_ascii()), escaping(|c| "<>&".contains(c))]
+    let utf16: fn(char) -> String =
+        |c| c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect();
+    let escapes: [fn(char) -> String; 5] = [
+        utf16,
+        // Python's and Ruby's bytes.
+        |c| c.to_string().bytes().map(|byte| format!("\\x{byte:02x}")).collect(),
+        // Bash without a UTF-8 locale, as in most containers.
+        |c| c.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect(),
+        // Python's text where only ASCII can be written.
+        |c| match u32::from(c) {
+            code @ ..=0xff => format!("\\x{code:02x}"),
+            code @ ..=0xffff => format!("\\u{code:04x}"),
+            code => format!("\\U{code:08x}"),
+        },
+        // UTF-8 that was read as Latin-1.
+        |c| c.to_string().bytes().map(char::from).collect(),
+    ];
+    let mut forms = Vec::from(escapes.map(|escape| escaping(|c| !c.is_ascii(), escape)));
+    // Go's JSON.
+    forms.push(escaping(|c| "<>&".contains(*c), utf16));
+    forms.push(json);
+    forms
 }
 
 fn escaped_for_html(secret: &str) -> String {

@@ -7,11 +7,11 @@ use anyhow::{Context, Result, ensure};
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use belfry_trials::api::Api;
-use belfry_trials::cluster::{GROUP, create_api_token, new_secret, shell_job};
+use belfry_trials::cluster::{Cluster, GROUP, create_api_token, new_secret, shell_job};
 use belfry_trials::database::{Database, Engine};
 use belfry_trials::mail::MailSink;
 use belfry_trials::on_each_server;
-use belfry_trials::process::{Program, Server};
+use belfry_trials::process::{Program, Server, build_folder};
 use belfry_trials::receiver::Receiver;
 use belfry_trials::visitor::Visitor;
 use belfry_trials::wait::until;
@@ -27,7 +27,8 @@ for ((i = 0; i < ${#P}; i++)); do printf %s "${P:i:1}"; sleep 0.01; done; echo
 printf %s "$P" | fold -b -w 6; echo
 printf %s "$P" | base64; echo "a:$P" | base64 -w 12; echo "ab:$P" | base64
 printf '%q\n' "$P"; declare -p P; env; echo "${P^^}"
-python3 -c 'import os, json, urllib.parse as u; p = os.environ["P"]; print(json.dumps(p), repr(p), u.quote(p), u.quote_plus(p), p.encode().hex())'
+python3 -c 'import os, json, urllib.parse as u; p = os.environ["P"]; print(json.dumps(p), repr(p), u.quote(p), u.quote_plus(p), p.encode().hex(), p.encode(), ascii(p))'
+(LC_ALL=C; set -x; true "$P")
 echo "belfry-result: $P"
 set -x; true "$P"; exit $FAILS
 "#;
@@ -252,6 +253,10 @@ async fn a_backup_opens_only_with_its_key_and_the_command_line_keeps_secrets() -
         .command(&["import", "crontab", "crontab", "--group", GROUP, "--zone", "UTC", "--apply"])?;
     fs::write(import.folder().join("crontab"), "PGPASSWORD=Xylophone9\n@daily pg_dump shop\n")?;
     import.run().await?.success()?;
+    import.run().await?.success()?;
+    fs::write(import.folder().join("crontab"), "PGPASSWORD=of-another-host\n@daily psql\n")?;
+    let clash = import.run().await?.stderr;
+    assert!(clash.contains("other jobs use secrets of these names: PGPASSWORD"), "{clash}");
     let listed = api.command(&["secret", "list", GROUP])?.run().await?.success()?;
     assert!(listed.contains("PGPASSWORD") && listed.contains("trial/pg_dump"), "{listed}");
     let refused = api.command(&["secret", "delete", "trial/pgpassword"])?.run().await?;
@@ -268,8 +273,46 @@ async fn a_backup_opens_only_with_its_key_and_the_command_line_keeps_secrets() -
         let restored =
             Server::start(admin(&database, "")?.env("BELFRY_DATABASE_URL", &url)).await?;
         assert_eq!(restored.process.stderr()?.contains("They need the key"), !is_readable);
-        let job: Value = Api::new(restored.url(), &api_token)?.get("/jobs/1").await?;
+        let api = Api::new(restored.url(), &api_token)?;
+        let listed = api.command(&["secret", "list", GROUP])?.run().await?.success()?;
+        assert_eq!(listed.contains("cannot be read"), !is_readable, "{listed}");
+        let job: Value = api.get("/jobs/1").await?;
         assert_eq!(job["warnings"].to_string().contains("PGPASSWORD"), !is_readable, "{job}");
+    }
+    Ok(())
+}
+
+/// Types its first argument at the prompt of the command in the others. Prints the exit code, and
+/// whether the terminal shows typing again.
+const TYPIST: &str = r#"
+import os, subprocess, sys, termios
+keyboard, terminal = os.openpty()
+program = subprocess.Popen(sys.argv[2:], stdin=terminal, stderr=subprocess.PIPE)
+program.stderr.read(1)
+os.write(keyboard, sys.argv[1].encode())
+print(program.wait(), bool(termios.tcgetattr(terminal)[3] & termios.ECHO))
+"#;
+
+#[tokio::test]
+async fn what_is_typed_or_pasted_at_a_terminal_is_stored_whole() -> Result<()> {
+    let (cluster, belfry) =
+        (Cluster::start(Engine::Sqlite, 1).await?, build_folder()?.join("belfry"));
+    let (api, token) = (cluster.api(), create_api_token(cluster.database.url()).await?);
+    let counting = r#"echo "bytes: $(printf %s "$P" | wc -c)."; echo"#;
+    let job = shell_job("count", counting, json!({"env": {"P": "${belfry.secret.p}"}}));
+    let job = api.create_job(&job).await?;
+    for (keys, ending, bytes) in [
+        ("wrong\x15hunter密\x7f2\r", "0 True", 7),
+        (&("x".repeat(6_000) + "\r"), "0 True", 6_000),
+        ("first\rsecond\r", "0 True", 13),
+        ("never mind\x03", "1 True", 13),
+    ] {
+        let typist = Program::new("python3")?.args(["-c", TYPIST, keys]).args([&belfry]);
+        let typist = typist.args(["secret", "set", "trial/p"]).env("BELFRY_API_TOKEN", &token);
+        let printed =
+            typist.env("BELFRY_URL", cluster.admin.server.url()).run().await?.success()?;
+        assert_eq!(printed.trim(), ending);
+        api.log_with(api.trigger(job).await?, &format!("bytes: {bytes}.")).await?;
     }
     Ok(())
 }

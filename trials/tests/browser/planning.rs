@@ -6,8 +6,8 @@ use serde_json::json;
 use crate::Console;
 
 /// The demo's jobs `close-month` and `count-sales`.
-const TOP: i64 = 6;
-const SIDE: i64 = 7;
+const TOP: i64 = 7;
+const SIDE: i64 = 8;
 
 #[tokio::test]
 #[ignore = "needs chromium and chromedriver on PATH"]

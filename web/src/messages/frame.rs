@@ -71,7 +71,7 @@ texts! {
 
     // Forms
     what_you_typed: "What you typed", "你填写的内容";
-    unsaved_but_kept: "Your session had ended, so nothing was changed. What you typed is kept: sign in to send it again.", "登录已失效，未做任何更改。你填写的内容已保留，登录后可再次提交。";
+    unsaved_but_kept: "Your session had ended, so nothing was changed. What you typed is kept, except passwords and secrets: sign in to send it again.", "登录已失效，未做任何更改。你填写的内容已保留（密码和机密除外），登录后可再次提交。";
     not_sent_yet: "Your form has not been saved yet", "你的表单尚未保存";
     not_sent_yet_advice: "It was opened in a session that has since ended. Nothing is changed until you send it again.", "打开表单时的登录已失效。再次提交之前不会做任何更改。";
     sent_before: "This form was sent before", "此表单已提交过";

@@ -61,7 +61,7 @@ texts! {
     connect: "Connect an executor", "接入执行器";
     connect_native: "Belfry's executor, with the group's token in place of TOKEN:", "Belfry 执行器（请将 TOKEN 替换为分组的令牌）：";
     connect_stock: "An application with XXL-JOB's Java library:", "使用 XXL-JOB Java 库的应用：";
-    delete_group_effect: "Its token stops working. A group that still has jobs cannot be deleted.", "其令牌将失效。仍有任务的分组无法删除。";
+    delete_group_effect: "Its token stops working, and its secrets are deleted. A group that still has jobs cannot be deleted.", "其令牌将失效，机密将被删除。仍有任务的分组无法删除。";
     group_job_api: "Its token may add, change, start and delete its jobs through XXL-JOB 3.5's job API", "允许其令牌通过 XXL-JOB 3.5 的任务接口新增、修改、启动和删除本组任务";
     rotate_now_question: "Refuse the present token at once?", "立即停用当前令牌？";
 }

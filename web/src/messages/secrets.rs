@@ -1,4 +1,5 @@
 phrases! {
+    secret_saved(name): "The secret {name} is set.", "机密 {name} 已保存。";
     secret_replacing(name): "Replace the value of {name}", "替换 {name} 的值";
 }
 
@@ -9,6 +10,8 @@ texts! {
     new_secret: "New secret", "新建机密";
     secret_set: "Set", "设置于";
     secret_used_by: "Used by", "使用它的任务";
+    secrets_missing: "Jobs name these secrets, and fail until they are set:", "有任务引用了以下机密，设置之前这些任务都会失败：";
+    secret_unreadable: "Cannot be read", "无法读取";
     secret_unused: "No job", "没有任务";
     secret_replace: "Replace", "替换";
     secret_value: "Value", "值";

@@ -1,5 +1,5 @@
 phrases! {
-    from_directory(issuer): "From the directory {issuer}", "来自目录 {issuer}";
+    from_directory(issuer): "From the directory ({issuer})", "来自目录（{issuer}）";
 }
 
 texts! {

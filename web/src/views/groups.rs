@@ -79,6 +79,7 @@ pub struct GroupEditor<'a> {
 pub struct SecretRow {
     pub id: i64,
     pub name: String,
+    pub is_readable: bool,
     pub set_by: String,
     pub set: Time,
     /// The id and name of each that uses it.
@@ -91,6 +92,10 @@ pub struct SecretList<'a> {
     pub f: &'a Frame,
     pub app: String,
     pub secrets: Vec<SecretRow>,
+    /// Named by a job, and not set.
+    pub missing: Vec<String>,
+    /// The one that has just been set.
+    pub saved: Option<String>,
     pub may_change: bool,
     /// Why none can be saved.
     pub obstacle: Option<String>,

@@ -50,6 +50,12 @@ static SIGNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     .collect()
 });
 
+/// Without a colon, only a digit tells a password from the next word of a sentence.
+static IN_PROSE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)(?<sign>\b(?:password|passwd|pwd) +(?:is +)?|密码[是为 ] *)[!-~]*[0-9][!-~]*")
+        .expect("the pattern is fixed, and tested")
+});
+
 /// Whether a variable, or an option, holds a secret.
 pub fn is_secret(name: &str, value: &str) -> bool {
     let name = name.to_uppercase();
@@ -73,7 +79,7 @@ pub fn has_secret(text: &str, known: &[String]) -> bool {
 pub fn masked(text: &str) -> String {
     let mut text = text.to_owned();
     find(&text, &[]).into_iter().rev().for_each(|secret| text.replace_range(secret, "***"));
-    text
+    IN_PROSE.replace_all(&text, "${sign}***").into_owned()
 }
 
 /// Puts a variable in the place of each secret, and returns their names, which `new_name` gives.

@@ -273,6 +273,8 @@ fn no_secret_reaches_a_job_or_a_remark() {
         assert!(found.notes[0].text.contains("from the secret ops/"), "{found:?}");
     }
     assert_eq!(without_secrets("@reboot a --password=hunter2 -v"), "@reboot a --password=*** -v");
+    assert_eq!(without_secrets("backup, password hunter2"), "backup, password ***");
+    assert_eq!(without_secrets("password rotation"), "password rotation");
     let harmless = "SSH_AUTH_SOCK=/run/a\nTLS_KEY=/etc/a.pem\nAUTHOR=ann\n\
         @daily mysql -p db -P3306 --password=$PW --no-password a; mkdir -p b; curl http://a:80/c@d\n";
     assert_eq!(converted(harmless, false).notes, []);
