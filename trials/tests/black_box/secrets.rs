@@ -213,9 +213,9 @@ async fn a_key_is_rotated_under_load_and_no_run_fails(engine: Engine) -> Result<
     }
 
     for keys in [format!("{new},{old}"), new.clone()] {
-        for position in 0..2 {
-            admins[position].process.terminate().await?;
-            admins[position].restart_as(admin(&database, &keys)?).await?;
+        for server in &mut admins {
+            server.process.terminate().await?;
+            server.restart_as(admin(&database, &keys)?).await?;
             set_secret(&api, GROUP).await?;
             let after = api.trigger(jobs[0]).await?;
             api.run_where(jobs[19], |run| run.id > after && run.has_ended()).await?;
