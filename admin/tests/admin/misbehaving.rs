@@ -321,3 +321,25 @@ async fn a_run_lost_to_silence_is_running_again_once_its_executor_says_so() -> R
     }
     Ok(())
 }
+
+#[tokio::test]
+async fn one_look_serves_a_whole_queue_on_a_stock_executor() -> Result<()> {
+    let rig = Rig::start(Sqlite).await?;
+    let [executor] = rig.executors().await?;
+    executor.script().busy = true;
+    let (job, mut runs) = (rig.job("job", json!({})).await?, Vec::new());
+    for _ in 0..10 {
+        runs.push(rig.trigger(job).await?);
+        rig.run_for(1).await?;
+    }
+    rig.run_for(80).await?;
+    executor.script().beats = 0;
+    rig.run_for(48).await?;
+    // Three for the queue, and three or four for the run that is ahead of it.
+    let beats = executor.script().beats;
+    assert!((3..=7).contains(&beats), "{beats}");
+    rig.finish(runs[0], 200, "").await?;
+    rig.run_for(16).await?;
+    rig.expect(runs[1], "running", "").await?;
+    rig.expect(runs[2], "queued", "").await.map(drop)
+}

@@ -145,6 +145,13 @@ impl Attempt {
         self.delivery.as_ref().zip(report.triggered_at).is_some_and(|(sent, at)| at < sent.sent_at)
     }
 
+    /// Whether [`Event::Busy`] would leave it as it is.
+    pub fn is_known_busy(&self) -> bool {
+        let mut told = self.clone();
+        told.apply(Event::Busy, None, self.pending.wake_at);
+        self.stop.is_none() && told == *self
+    }
+
     pub fn has_refused_to_stop(&self) -> bool {
         self.stop.as_ref().is_some_and(|stop| stop.refusals >= REFUSED_KILLS_TO_LOSE)
     }

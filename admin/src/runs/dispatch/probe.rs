@@ -34,6 +34,8 @@ pub struct Watched {
     pub key: AttemptKey,
     /// A stock executor that still sends them is given far longer to answer.
     pub has_heartbeats: bool,
+    /// "Busy" would be no news, and recording it would load the whole run for nothing.
+    pub is_known_busy: bool,
 }
 
 impl Dispatcher {
@@ -178,7 +180,7 @@ impl Dispatcher {
             Err(error) => Some(error.to_text()),
         };
         let (mut notices, mut gives_logs) = (Vec::new(), true);
-        for &Watched { key, has_heartbeats } in watched {
+        for &Watched { key, has_heartbeats, is_known_busy } in watched {
             if silence.is_none() && !by_job.contains_key(&key.job_id) {
                 match self.idle_beat(target, key.job_id).await {
                     Ok(Ok(())) => drop(by_job.insert(key.job_id, Event::Idle { has_log: None })),
@@ -199,7 +201,8 @@ impl Dispatcher {
                 *has_log = self.log(target, key, 1).await.ok().map(|page| !page.text.is_empty());
                 gives_logs = has_log.is_some();
             }
-            notices.extend(event.map(|event| notice(key, event)));
+            let news = event.filter(|event| !is_known_busy || *event != Event::Busy);
+            notices.extend(news.map(|event| notice(key, event)));
         }
         notices
     }

@@ -50,6 +50,7 @@ pub enum ExecutorCall {
         attempt_index: AttemptIndex,
         target: Target,
         has_heartbeats: bool,
+        is_known_busy: bool,
     },
 }
 
@@ -162,9 +163,13 @@ impl ExecutorCalls {
                         must_be_idle,
                     });
                 }
-                ExecutorCall::Watch { attempt_index, target, has_heartbeats } => {
+                ExecutorCall::Watch { attempt_index, target, has_heartbeats, is_known_busy } => {
                     let key = attempt_index.key(locked_jobs);
-                    watched.entry(target).or_default().push(Watched { key, has_heartbeats });
+                    watched.entry(target).or_default().push(Watched {
+                        key,
+                        has_heartbeats,
+                        is_known_busy,
+                    });
                 }
             }
         }

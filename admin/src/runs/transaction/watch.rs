@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::LockedJob;
 use super::calls::{AttemptIndex, CallPlan, ExecutorCall};
-use crate::base::Millis;
 use crate::base::time::MINUTE;
+use crate::base::{JobId, Millis};
 use crate::runs::attempt::{Attempt, Delivery, INFER_AFTER, Stop};
 use crate::runs::dispatch::Target;
 use crate::runs::run::State;
@@ -52,6 +52,15 @@ fn pause_after_look(attempt: &Attempt, delivery: &Delivery, now: Millis) -> Mill
         true => (4 * overdue).min(MINUTE),
         false => interval,
     }
+}
+
+/// For an attempt that waits behind others on a stock executor. The pause doubles from 1 to 16 s
+/// as it waits. Each look loads the job's whole queue, so the times are multiples of the pause:
+/// then one look serves all of the queue, whenever its runs were sent.
+fn next_look_at_queue(job_id: JobId, waited: Millis, now: Millis) -> Millis {
+    let pause = INFER_AFTER << (waited / 4 / INFER_AFTER).clamp(1, 16).ilog2();
+    // Other jobs have other times.
+    now + pause - (now + job_id * 997).rem_euclid(pause)
 }
 
 impl LockedJob {
@@ -122,7 +131,8 @@ impl LockedJob {
             attempt.pending.probed_at = Some(now);
             let has_heartbeats =
                 !group.hand_entered && group.executor(&delivery.executor).is_some();
-            plan.add(ExecutorCall::Watch { attempt_index, target, has_heartbeats });
+            let is_known_busy = attempt.is_known_busy();
+            plan.add(ExecutorCall::Watch { attempt_index, target, has_heartbeats, is_known_busy });
         }
     }
 
@@ -169,13 +179,14 @@ impl LockedJob {
             let other = &self.entries[position].run.attempts[index];
             other.stop.is_none() && !other.pending.seen_idle
         });
+        let job_id = self.job_id();
         let attempt = self.attempt(position, index);
         if !is_behind && attempt.stop.is_none() {
             attempt.state = State::Running;
         } else if attempt.stop.is_none() {
-            let pause =
-                ((now - delivery.sent_at) / 4).clamp(INFER_AFTER, delivery.watch().interval);
-            attempt.pending.wake_at = now + pause;
+            let next = next_look_at_queue(job_id, now - delivery.sent_at, now);
+            let latest = if attempt.pending.strikes > 0 { attempt.pending.wake_at } else { next };
+            attempt.pending.wake_at = next.min(latest);
         }
     }
 
