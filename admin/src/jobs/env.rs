@@ -70,7 +70,9 @@ pub fn to_lines(env: &Env) -> String {
         if is_plain {
             format!("{name}={value}")
         } else {
-            format!("{name}={}", Value::from(value.as_str()))
+            let quoted = Value::from(value.as_str()).to_string();
+            let colon = if is_windows_path(&quoted) { "\\u003a" } else { ":" };
+            format!("{name}={}", quoted.replacen(':', colon, 1))
         }
     };
     Vec::from_iter(env.iter().map(line)).join("\n")
@@ -95,6 +97,9 @@ pub fn from_lines(text: &str) -> Result<Env, Invalid> {
                 .split_once('\'')
                 .map(|(value, rest)| (value.to_owned(), rest))
                 .ok_or_else(refuse)?,
+            None if is_windows_path(quoted) => {
+                return Err(Invalid::new("env", texts::path_needs_single_quotes(number)));
+            }
             None if quoted.starts_with('"') => {
                 let mut strings = serde_json::Deserializer::from_str(quoted).into_iter();
                 match strings.next().ok_or_else(refuse)? {
@@ -115,6 +120,14 @@ pub fn from_lines(text: &str) -> Result<Env, Invalid> {
     Ok(env)
 }
 
+/// In `"C:\temp"`, JSON would read a tab.
+fn is_windows_path(quoted: &str) -> bool {
+    matches!(
+        quoted.as_bytes(),
+        [b'"', b'A'..=b'Z' | b'a'..=b'z', b':', b'\\', b'b' | b'f' | b'n' | b'r' | b't', ..]
+    )
+}
+
 /// As in a shell, a `#` begins a comment only after a space.
 fn without_comment(text: &str) -> &str {
     let is_comment = |&at: &usize| text[..at].ends_with([' ', '\t']);
@@ -127,9 +140,19 @@ mod tests {
 
     #[test]
     fn every_value_survives_the_editor() {
-        for value in
-            ["", "a=b", " padded ", "two\nlines", "\"quoted\"", "'x", "#", "a #b", "中文\\n"]
-        {
+        for value in [
+            "",
+            "a=b",
+            " padded ",
+            "two\nlines",
+            "\"quoted\"",
+            "'x",
+            "#",
+            "a #b",
+            "C:\temp",
+            "C:\\temp ",
+            "中文\\n",
+        ] {
             let env = Env::from([("NAME".into(), value.into())]);
             assert_eq!(from_lines(&to_lines(&env)).unwrap(), env);
         }
@@ -149,6 +172,7 @@ mod tests {
             ("A", "bad_variable_line"),
             ("A=\"open", "bad_variable_line"),
             ("A=\"C:\\Users\"", "bad_escape_in_line"),
+            ("A=\"C:\\temp\"", "path_needs_single_quotes"),
             ("A=1\nA=2", "variable_given_twice"),
             ("1A=1", "bad_variable_name"),
             ("=1", "bad_variable_name"),

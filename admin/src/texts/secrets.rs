@@ -91,6 +91,9 @@ catalog! {
     bad_escape_in_line(line):
         "line {line} has a backslash that is no escape of JSON; in single quotes, backslashes stay as they are",
         "第 {line} 行的反斜杠不是 JSON 转义；改用单引号，反斜杠会原样保留";
+    path_needs_single_quotes(line):
+        "line {line} seems to hold a Windows path; put it in single quotes, so that its backslashes stay",
+        "第 {line} 行似乎是 Windows 路径；请改用单引号，以保留其中的反斜杠";
     variable_is_reserved(name):
         "{name}: names that begin with BELFRY_ are Belfry's own",
         "{name}：以 BELFRY_ 开头的名称由 Belfry 保留";
