@@ -94,11 +94,11 @@ pub async fn set(
 pub async fn delete(node: &Node, actor: &Actor, app: &str, name: &str) -> Result<()> {
     let mut tx = lock_definitions(node).await?;
     let group = group(node, &mut tx, actor, app, Need::Script).await?;
-    let found =
-        views(node, &mut tx, group.id).await?.into_iter().find(|view| view.entry.is_named(name));
-    let SecretView { entry, jobs, .. } =
+    let found = tx.secrets_of(&[group.id]).await?.into_iter().find(|entry| entry.is_named(name));
+    let entry =
         found.ok_or_else(|| Error::NotFound(texts::no_such_secret(&group.app, quote(name))))?;
     actor.require_expected(&Some(&entry))?;
+    let jobs = using(&users_of_secrets(node, &mut tx, group.id).await?, &entry);
     if !jobs.is_empty() {
         let names = Vec::from_iter(jobs.iter().map(|job| job.spec.name.as_str())).join(", ");
         return Err(Error::Conflict(Invalid::new(

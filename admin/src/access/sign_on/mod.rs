@@ -98,16 +98,18 @@ pub(crate) async fn admit(
         None => create_user(node, &mut tx, unused_id, &confirmation.person).await?,
     };
     let user = confirm(node, &mut tx, user, confirmation).await?;
-    let refusal = match user.why_shut_out(node.common_now()) {
+    let (refusal, why) = match user.why_shut_out(node.common_now()) {
         None => {
             let signed_in =
                 AuditEvent::new(Action::SignIn, &user.name).noting(texts::from_client(client));
             return open_session(node, tx, session_kind, &user, signed_in).await;
         }
-        Some(_) if user.disabled => texts::user_disabled(),
-        Some(_) => texts::no_role(&user.name, whom_to_ask(node, &mut tx).await?),
+        Some(_) if user.disabled => (texts::user_disabled(), texts::user_disabled()),
+        Some(_) => {
+            (texts::no_role(&user.name, whom_to_ask(node, &mut tx).await?), texts::has_no_role())
+        }
     };
-    let why = if user.disabled { texts::user_disabled() } else { texts::has_no_role() };
+
     let refused = AuditEvent::new(Action::SignInRefused, &user.name)
         .noting(texts::with_cause(texts::from_client(client), why));
     tx.add_audit_entry(node.common_now(), &user.name, &user.name, &refused).await?;
