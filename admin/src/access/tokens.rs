@@ -29,23 +29,19 @@ pub struct TokenView {
 }
 
 /// For the command line: an administrator's token that belongs to no user and does not expire.
-pub async fn create_local(store: &Store, name: &str, now: Millis) -> Result<String> {
-    create(store, &Actor::local(COMMAND_LINE), name, None, now).await
+pub async fn create_local(
+    store: &Store,
+    name: &str,
+    scope: Option<&ScopeSpec>,
+    now: Millis,
+) -> Result<String> {
+    create(store, &Actor::local(COMMAND_LINE), name, None, scope, now).await
 }
 
 /// Returns the token, which cannot be shown again.
-pub async fn create(
-    store: &Store,
-    actor: &Actor,
-    name: &str,
-    days: Option<u32>,
-    now: Millis,
-) -> Result<String> {
-    create_with_scope(store, actor, name, days, None, now).await
-}
-
+///
 /// With `scope` it is a program's, which only an administrator can make.
-pub async fn create_with_scope(
+pub async fn create(
     store: &Store,
     actor: &Actor,
     name: &str,

@@ -98,15 +98,8 @@ async fn create(
 ) -> Answer<(StatusCode, Json<TokenBody>)> {
     let TokenSpec { name, days, role, groups, jobs, scripts } = body.parse(&[])?;
     let scope = ScopeSpec::of(role, scripts, &groups, &jobs)?;
-    let secret = tokens::create_with_scope(
-        &node.store,
-        &actor,
-        &name,
-        days,
-        scope.as_ref(),
-        node.common_now(),
-    )
-    .await?;
+    let secret =
+        tokens::create(&node.store, &actor, &name, days, scope.as_ref(), node.common_now()).await?;
     let view = tokens::describe(&node, &actor, &secret).await?;
     Ok((StatusCode::CREATED, Json(TokenBody { token: Some(secret), ..view.into() })))
 }

@@ -3,7 +3,7 @@
 use super::options::Database;
 use super::print;
 use crate::access::scope::{ScopeSpec, TokenRole};
-use crate::access::{Actor, accounts, tokens, users};
+use crate::access::{accounts, tokens, users};
 use crate::base::clock::{Clock, SystemClock};
 use crate::texts::Text;
 
@@ -44,15 +44,7 @@ impl TokenCommand {
                 store.file().map_or("this database".into(), |path| path.display().to_string());
             tracing::warn!("no admin has run on {place} yet; for another, give its --database-url");
         }
-        let token = tokens::create_with_scope(
-            &store,
-            &Actor::local(accounts::COMMAND_LINE),
-            &name,
-            None,
-            scope.as_ref(),
-            SystemClock.now(),
-        )
-        .await?;
+        let token = tokens::create_local(&store, &name, scope.as_ref(), SystemClock.now()).await?;
         store.close().await;
         Ok(print(token)?)
     }

@@ -95,8 +95,9 @@ async fn a_user_is_made_and_acts_through_tokens_of_their_own() -> Result<()> {
     let (node, here) = (rig.node().clone(), [127, 0, 0, 1].into());
     let session = accounts::sign_in(&node, "小王", text(&user["password"]), here).await?;
     let actor = accounts::session_actor(&node, &session).await?;
-    let own = belfry_admin::access::tokens::create(&node.store, &actor, "own", Some(7), node.now())
-        .await?;
+    let own =
+        belfry_admin::access::tokens::create(&node.store, &actor, "own", Some(7), None, node.now())
+            .await?;
     let administrators = std::mem::replace(&mut rig.api_token, own);
 
     assert_eq!(

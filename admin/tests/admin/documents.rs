@@ -143,7 +143,7 @@ async fn an_editor_applies_an_export_but_no_script_group_or_calendar() -> Result
     let session =
         accounts::sign_in(&node, "ed", text(&user["password"]), [127, 0, 0, 1].into()).await?;
     let actor: Actor = accounts::session_actor(&node, &session).await?;
-    rig.api_token = tokens::create(&node.store, &actor, "ci", None, node.now()).await?;
+    rig.api_token = tokens::create(&node.store, &actor, "ci", None, None, node.now()).await?;
 
     assert_eq!(apply(&rig, "", rig.get("/export").await?).await?, json!([]));
     for forbidden in [

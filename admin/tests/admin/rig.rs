@@ -104,7 +104,7 @@ impl Rig {
             .map(|keys| KeyRing::parse("keys", keys));
         let store =
             Store::open_with_keys(database.url(), keys.transpose()?.unwrap_or_default()).await?;
-        let api_token = tokens::create_local(&store, "ann", START).await?;
+        let api_token = tokens::create_local(&store, "ann", None, START).await?;
         let listener = TcpListener::bind("127.0.0.1:0").await?;
         let url = format!("http://{}", listener.local_addr()?);
         let mut settings =

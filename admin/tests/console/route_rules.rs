@@ -158,7 +158,7 @@ impl Fixture {
                 .post("/role-mappings", json!({"directory_group": name, "administrator": true}))
                 .await?)?,
             "tokens" => {
-                tokens::create_local(&node.store, &name, node.now()).await?;
+                tokens::create_local(&node.store, &name, None, node.now()).await?;
                 tokens::list(node, &local).await?[0].token.id
             }
             _ => job,

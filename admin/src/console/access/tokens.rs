@@ -35,15 +35,8 @@ pub async fn create(user: User, Typed(mut form): Typed) -> Reply {
             &groups,
             &jobs,
         )?;
-        tokens::create_with_scope(
-            &node.store,
-            &user.actor,
-            name,
-            days,
-            scope.as_ref(),
-            node.common_now(),
-        )
-        .await
+        tokens::create(&node.store, &user.actor, name, days, scope.as_ref(), node.common_now())
+            .await
     };
     match created.await {
         Ok(secret) => show(SecretPage {
