@@ -131,6 +131,10 @@ async fn bring_under(store: &Store, key: KeyId) -> Result<(usize, BTreeMap<KeyId
     }
     let mut tx = store.begin().await?;
     tx.advance(Counter::Directory).await?;
+    let wipes_plain_text = store.file().is_some() && groups.len() + channels.len() > 0;
+    if wipes_plain_text {
+        tx.set_secure_delete(true).await?;
+    }
     for (table, id, old, new) in resealed {
         tx.replace_sealed(table, id, &old, &new).await?;
     }
@@ -139,6 +143,11 @@ async fn bring_under(store: &Store, key: KeyId) -> Result<(usize, BTreeMap<KeyId
     }
     for channel in tx.channels().await?.iter().filter(|channel| channels.contains(&channel.id)) {
         tx.save_channel(channel).await?;
+    }
+    if wipes_plain_text {
+        tx.rewrite(SealedTable::Groups).await?;
+        tx.rewrite(SealedTable::Channels).await?;
+        tx.set_secure_delete(false).await?;
     }
     tx.commit().await?;
     Ok((changed, unreadable))

@@ -34,6 +34,25 @@ impl Conn {
 }
 
 impl Tx {
+    /// For SQLite: whether it fills the space that it frees with zeros.
+    pub(super) async fn set_secure_delete(&mut self, is_on: bool) -> Result<()> {
+        self.int(&format!("PRAGMA secure_delete = {is_on}"), &[]).await.map(drop)
+    }
+
+    /// For SQLite, whose pages keep earlier copies of their rows in their unused space.
+    pub(super) async fn rewrite(&mut self, table: SealedTable) -> Result<()> {
+        let table = table.name();
+        for sql in [
+            format!("CREATE TABLE rewritten AS SELECT * FROM {table}"),
+            format!("DELETE FROM {table}"),
+            format!("INSERT INTO {table} SELECT * FROM rewritten"),
+            "DROP TABLE rewritten".to_owned(),
+        ] {
+            self.execute(&sql, &[]).await?;
+        }
+        Ok(())
+    }
+
     pub(super) async fn note_admin_key(&mut self, key: KeyId, now: Millis) -> Result<()> {
         self.upsert("admin_keys (key_id, seen_at)", "key_id", &["seen_at"], vec![args![key.0, now]])
             .await
