@@ -38,7 +38,6 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/*
 COPY --from=build /src/target/release/belfry-executor /usr/local/bin/
 USER 10001:10001
-ENV BELFRY_LISTEN=0.0.0.0:9999
 ENV BELFRY_DATA_DIR=/var/lib/belfry
 EXPOSE 9999
 HEALTHCHECK --interval=10s --start-period=60s CMD ["belfry-executor", "health"]

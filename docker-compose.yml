@@ -123,11 +123,12 @@ services:
       - executor-2:/var/lib/belfry
       - executor-secrets:/secrets/executor:ro
 
+  # It opens no port, as one behind NAT or a firewall would.
   executor-3:
     <<: *executor
     environment:
       <<: *executor-environment
-      BELFRY_ADVERTISE: http://executor-3:9999
+      BELFRY_OUTBOUND: "true"
     volumes:
       - executor-3:/var/lib/belfry
       - executor-secrets:/secrets/executor:ro

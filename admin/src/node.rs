@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicI64;
 
 use belfry_common::tls::{Authorities, TlsAcceptor};
 use jiff::tz::TimeZone;
+use tokio::sync::Semaphore;
 use tokio::sync::{Notify, mpsc};
 
 use crate::access::sign_on::SignOn;
@@ -21,10 +22,15 @@ use crate::base::warnings::Warnings;
 use crate::db::Store;
 use crate::db::clock_check::ClockCheck;
 use crate::executors::transport::Http;
+use crate::executors::transport::Mailboxes;
+use crate::logs::Background;
+use crate::logs::archive::LogStore;
+use crate::logs::search::SEARCHES_AT_ONCE;
 use crate::monitoring::metrics::Metrics;
 use crate::observers::Features;
 use crate::runs::dispatch::{Dispatcher, Inbound};
 use crate::runs::scheduler::Scheduler;
+use crate::texts;
 use crate::texts::Text;
 
 /// How many messages about attempts may wait to be recorded before their senders must wait.
@@ -57,6 +63,7 @@ pub struct Settings {
     pub executor_wait: Millis,
     /// The most that is kept of one attempt's log.
     pub log_copy_bytes: usize,
+    pub log_store: Option<Arc<LogStore>>,
 }
 
 impl Settings {
@@ -79,6 +86,7 @@ impl Settings {
             remind_after: Some(Millis::from(Self::DEFAULT_REMIND_SECONDS) * SECOND),
             heartbeat: None,
             log_copy_bytes: usize::from(Self::DEFAULT_LOG_COPY_KIB) << 10,
+            log_store: None,
             retention: Some(Millis::from(Self::DEFAULT_RETENTION_DAYS) * DAY),
             executor_wait: Millis::from(Self::DEFAULT_EXECUTOR_WAIT_SECONDS) * SECOND,
         }
@@ -91,6 +99,9 @@ pub struct Node {
     /// For people's requests.
     pub store: Store,
     pub poster: Poster,
+    pub mailboxes: Arc<Mailboxes>,
+    pub background: Background,
+    pub log_searches: Semaphore,
     pub metrics: Arc<Metrics>,
     pub hints: Arc<Hints>,
     pub sign_ins: Throttle,
@@ -114,6 +125,7 @@ impl std::ops::Deref for Node {
 pub struct Hints {
     pub flows: Arc<Notify>,
     pub copy_logs: Arc<Notify>,
+    pub fetch_logs: Arc<Notify>,
     pub backfill: Notify,
     pub alarm: Notify,
     pub registry: Notify,
@@ -129,8 +141,13 @@ impl Node {
     ) -> std::io::Result<(Arc<Self>, mpsc::Receiver<Inbound>)> {
         let (sender, inbox) = mpsc::channel(INBOX_CAPACITY);
         let (hints, metrics) = (Arc::<Hints>::default(), Arc::<Metrics>::default());
-        let features =
-            Features { hints: hints.clone(), metrics: metrics.clone(), stripe: rand::random() };
+        let mailboxes = Arc::new(Mailboxes::new(store.file().is_none()));
+        let features = Features {
+            has_log_store: settings.log_store.is_some(),
+            hints: hints.clone(),
+            metrics: metrics.clone(),
+            stripe: rand::random(),
+        };
         let scheduler = Scheduler {
             default_zone: settings.default_zone.clone(),
             shared_token: settings.shared_token.clone(),
@@ -138,7 +155,7 @@ impl Node {
             live_store: store.for_live_work(),
             dispatcher: Dispatcher::new(
                 sender,
-                Arc::new(Http::new(&settings.authorities)?),
+                Arc::new(Http::new(&settings.authorities, mailboxes.clone())?),
                 clock.clone(),
             ),
             directory: Default::default(),
@@ -157,6 +174,9 @@ impl Node {
         let node = Self {
             scheduler,
             poster: Poster::new(&settings.authorities)?,
+            mailboxes,
+            background: Background::default(),
+            log_searches: Semaphore::new(SEARCHES_AT_ONCE),
             settings,
             store,
             metrics,
@@ -171,7 +191,13 @@ impl Node {
 
     /// What is amiss, but does not stop its work.
     pub fn warnings(&self) -> Vec<Text> {
-        [self.key_warnings.all(), self.zone_warnings.all()].concat()
+        let log_store = self
+            .settings
+            .log_store
+            .iter()
+            .filter_map(|store| store.writer.trouble())
+            .map(texts::log_store_failing);
+        [self.key_warnings.all(), self.zone_warnings.all(), log_store.collect()].concat()
     }
 
     /// Why this admin is not doing its work, if it is not.

@@ -21,18 +21,23 @@ pub struct Features {
     pub metrics: Arc<Metrics>,
     /// The rows of the totals that this admin adds to, so that admins seldom wait for each other.
     pub stripe: u8,
+    pub has_log_store: bool,
 }
 
 impl Observer for Features {
     fn write<'a>(&'a self, transaction: &'a mut RunTransaction<'_>) -> BoxFuture<'a, Result<()>> {
         Box::pin(async move {
-            // These two only leave work for their duties, so their place does not matter.
-            if logs::duty::order_copies(transaction).await? {
+            // These three only leave work for their duties, so their place does not matter.
+            if logs::copy::order_copies(transaction).await? {
                 transaction.wake_after_commit(&self.hints.copy_logs);
+            }
+            if logs::fetch::order_fetches(transaction, self.has_log_store).await? {
+                transaction.wake_after_commit(&self.hints.fetch_logs);
             }
             if steps::note_ended_runs(transaction).await? {
                 transaction.wake_after_commit(&self.hints.flows);
             }
+            logs::tails::drop_after_success(transaction).await?;
             outcomes::note_successes(transaction);
             // Deadlines are set before they are met, as a run may begin and end in one transaction.
             deadlines::set(transaction).await?;

@@ -16,6 +16,10 @@ pub struct Probe {
 }
 
 impl Probe {
+    pub fn has_address(&self) -> bool {
+        self.listen.is_some()
+    }
+
     /// What `/readyz` says, as an error unless the server is ready.
     pub async fn run(self, default_port: u16) -> Result<String, String> {
         let listen = self.listen.unwrap_or_else(|| format!("127.0.0.1:{default_port}"));

@@ -8,12 +8,15 @@ pub mod client;
 #[cfg(feature = "cli")]
 pub mod health;
 pub mod json;
+pub mod logs;
 pub mod mask;
 pub mod native;
 pub mod open_files;
+pub mod outbound;
 pub mod permissions;
 pub mod server;
 pub mod shutdown;
+pub mod stock;
 pub mod tls;
 pub mod token;
 pub mod wire;

@@ -44,6 +44,25 @@ pub struct Announcement {
     /// It takes a trigger's [`Environment`].
     #[serde(default)]
     pub env: bool,
+    /// It sends its logs when an admin asks for them, and can search them.
+    #[serde(default)]
+    pub logs: bool,
+    /// It passes what it cannot run itself to an application on an XXL-JOB library.
+    #[serde(default)]
+    pub bridge: bool,
+}
+
+/// What an admin answers to a native executor's registration.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Welcome {
+    /// It takes the ends of running attempts' logs.
+    pub log_tails: bool,
+    /// It takes all logs.
+    pub log_store: bool,
+    /// For the executor's own log.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
 }
 
 /// A job's variables, and the secrets among them and in its params. None of it may be stored.

@@ -6,9 +6,36 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use url::Url;
 
 use crate::Error;
+use crate::builder::Settings;
+
+const MAX_HOST_CHARS: usize = 64;
+
+/// For an executor that listens on `bound`.
+pub async fn url(settings: &Settings, bound: SocketAddr) -> Result<String, Error> {
+    let scheme = if settings.tls.is_some() { "https" } else { "http" };
+    Ok(match (&settings.advertise, &settings.advertised_host) {
+        (Some(url), _) => url.clone(),
+        (None, Some(host)) => format!("{scheme}://{host}:{}/", bound.port()),
+        (None, None) => {
+            let admins = settings.admins.clone();
+            let found = tokio::task::spawn_blocking(move || discover(bound, &admins)).await;
+            format!("{scheme}://{}/", found.map_err(Error::io("start"))??)
+        }
+    })
+}
+
+/// Hosts in different places may share a name, so a part of the journal's id follows it.
+pub fn outbound_name(journal: &str) -> String {
+    let system = rustix::system::uname();
+    let host = system.nodename().to_string_lossy();
+    let host = host.chars().filter(|&c| c.is_ascii_alphanumeric() || "-._".contains(c));
+    let (host, id) =
+        (String::from_iter(host.take(MAX_HOST_CHARS)), String::from_iter(journal.chars().take(8)));
+    format!("{}{host}-{id}", belfry_common::outbound::SCHEME)
+}
 
 /// Blocks while it looks up the admins' names.
-pub fn discover(bound: SocketAddr, admins: &[String]) -> Result<SocketAddr, Error> {
+fn discover(bound: SocketAddr, admins: &[String]) -> Result<SocketAddr, Error> {
     let ip = match bound.ip() {
         ip if ip.is_unspecified() => facing(ip, &resolve(admins)?)?,
         ip if ip.is_loopback() => {

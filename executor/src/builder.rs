@@ -16,12 +16,18 @@ use crate::logs::{self, Retention};
 use crate::{Context, Error, Executor, Handler, HandlerResult, Listener, properties};
 
 const MAX_NAME_BYTES: usize = 255;
+const BRIDGE_PORT: u16 = 9990;
 
 pub struct Settings {
     pub admins: Vec<String>,
     pub app: String,
     pub token: String,
     pub listen: SocketAddr,
+    pub outbound: bool,
+    /// False for an outbound executor that was given no address.
+    pub listens: bool,
+    pub bridge: Option<SocketAddr>,
+    pub bridge_log_dir: Option<PathBuf>,
     pub advertise: Option<String>,
     /// Advertised with the port listened on, if there is no whole URL.
     pub advertised_host: Option<String>,
@@ -46,6 +52,10 @@ impl Default for Settings {
             app: String::new(),
             token: String::new(),
             listen: (Ipv4Addr::UNSPECIFIED, 9999).into(),
+            outbound: false,
+            listens: true,
+            bridge: None,
+            bridge_log_dir: None,
             advertise: None,
             advertised_host: None,
             tls: None,
@@ -151,6 +161,32 @@ impl Builder {
     /// listened on or, if that is a wildcard, the local address that faces an admin.
     pub fn advertise(mut self, url: impl Into<String>) -> Self {
         self.settings.advertise_at(&url.into());
+        self
+    }
+
+    /// Fetches its work from the admins, which then need not be able to connect to it. It calls
+    /// them through the proxies in `HTTPS_PROXY` and `HTTP_PROXY`, if those are set.
+    ///
+    /// It opens no port, unless [`listen`](Self::listen) is set: that then serves only the health
+    /// checks and the metrics. XXL-JOB's admin does not support this.
+    pub fn outbound(mut self, outbound: bool) -> Self {
+        self.settings.outbound = outbound;
+        self
+    }
+
+    /// Acts as the admin of an application on an XXL-JOB library, at this address. The application
+    /// gets every job that this executor cannot run itself, and must have its app name and token.
+    ///
+    /// The default port to [`listen`](Self::listen) on is then 9990, as 9999 is the application's.
+    pub fn bridge(mut self, address: SocketAddr) -> Self {
+        self.settings.bridge = Some(address);
+        self
+    }
+
+    /// The folder in which the [bridged](Self::bridge) application writes a file for each run.
+    /// The bridge reads the logs from there, and removes each file once it is copied.
+    pub fn bridge_log_dir(mut self, dir: impl Into<PathBuf>) -> Self {
+        self.settings.bridge_log_dir = Some(dir.into());
         self
     }
 
@@ -320,6 +356,23 @@ impl Builder {
 
     fn check(self) -> Result<Settings, Error> {
         let mut settings = self.settings;
+        if settings.outbound && settings.advertise.is_some() {
+            return Err(Error::setting(
+                "advertise",
+                "an outbound executor has no address to advertise",
+            ));
+        }
+        if settings.bridge.is_none() && settings.bridge_log_dir.is_some() {
+            return Err(Error::setting("bridge_log_dir", "is only for a bridge"));
+        }
+        if settings.bridge.is_some() && self.properties.is_some() {
+            let problem = "a bridge cannot use its application's settings, which name the bridge as the admin";
+            return Err(Error::setting("properties", problem));
+        }
+        if settings.bridge.is_some() && !self.chosen.listen {
+            settings.listen.set_port(BRIDGE_PORT);
+        }
+        settings.listens = !settings.outbound || self.chosen.listen;
         if let Some(file) = &self.properties {
             properties::apply(file, &mut settings, self.chosen)?;
         }

@@ -36,6 +36,10 @@ impl DataDir {
         self.path.join("journal")
     }
 
+    pub fn bridge(&self) -> PathBuf {
+        self.path.join("bridge")
+    }
+
     pub fn logs(&self) -> PathBuf {
         self.path.join(LOGS)
     }
@@ -60,6 +64,12 @@ impl Drop for DataDir {
     fn drop(&mut self) {
         self.unlock();
     }
+}
+
+/// Whether an executor is running on this data directory: a health check for one without a port.
+pub fn is_running_on(data_dir: impl AsRef<Path>) -> bool {
+    let lock = File::open(data_dir.as_ref().join("lock"));
+    lock.is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
 
 /// Writes an attempt's log to `out`, straight from a data directory.

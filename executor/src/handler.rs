@@ -62,6 +62,11 @@ pub trait DynHandler: Send + Sync {
     fn stops_when_dropped(&self) -> bool {
         true
     }
+
+    /// The attempt starts once it has this, and holds it to its end.
+    fn lock(&self) -> Option<Arc<tokio::sync::Mutex<()>>> {
+        None
+    }
 }
 
 impl<H: Handler> DynHandler for H {

@@ -33,6 +33,7 @@
 compile_error!("belfry-executor needs a Unix system, such as Linux or macOS");
 
 mod advertise;
+mod bridge;
 mod builder;
 mod builtin;
 mod clock;
@@ -57,7 +58,7 @@ mod test_attempt;
 
 pub use builder::Builder;
 pub use context::{Context, Shard};
-pub use data_dir::{copy_log, copy_log_decoded};
+pub use data_dir::{copy_log, copy_log_decoded, is_running_on};
 pub use error::Error;
 pub use executor::Executor;
 pub use handler::{Handler, HandlerError, HandlerResult};

@@ -76,7 +76,7 @@ pub struct Refusal {
     pub reason: String,
 }
 
-/// Why a trigger was refused. After the last three, the admin may send it to another executor.
+/// Why a trigger was refused. After the last four, the admin may send it to another executor.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RefusalKind {
@@ -94,6 +94,8 @@ pub enum RefusalKind {
     Full,
     /// The journal cannot be written, as on a full disk.
     Storage,
+    /// The [bridged](crate::Builder::bridge) application is not running, or is being drained.
+    ApplicationAway,
 }
 
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind, Write};
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -37,7 +37,16 @@ enum Command {
         attempt_id: i64,
     },
     /// Exit with 0 if the executor on this host is ready, and with 1 if not
-    Health(Probe),
+    Health {
+        #[command(flatten)]
+        probe: Probe,
+        /// It is outbound. Without --listen, this then only checks that it runs on the data directory
+        #[arg(long)]
+        outbound: bool,
+        /// It is a bridge, whose default port is 9990
+        #[arg(long, value_name = "ADDR")]
+        bridge: Option<String>,
+    },
 }
 
 #[derive(Args)]
@@ -55,12 +64,21 @@ struct Serve {
     /// The group's token; prefer the variable or BELFRY_ACCESS_TOKEN_FILE, as other users can see a command line
     #[arg(long, value_name = "TOKEN", hide_env_values = true)]
     access_token: Option<String>,
-    /// Address and port to listen on [default: 0.0.0.0:9999]
+    /// Address and port to listen on [default: 0.0.0.0:9999; for a bridge 0.0.0.0:9990; if outbound none]
     #[arg(long, value_name = "ADDR")]
     listen: Option<SocketAddr>,
     /// URL at which the admins reach this executor [default: worked out]
     #[arg(long, value_name = "URL")]
     advertise: Option<String>,
+    /// Open no port, and fetch work from the admins, through HTTPS_PROXY or HTTP_PROXY if that is set
+    #[arg(long)]
+    outbound: bool,
+    /// Be the admin of an application on an XXL-JOB library, at an address such as 127.0.0.1:9980
+    #[arg(long, value_name = "ADDR")]
+    bridge: Option<SocketAddr>,
+    /// That application's log folder, from which each run's file is copied and then removed
+    #[arg(long, value_name = "DIR")]
+    bridge_log_dir: Option<PathBuf>,
     /// Serve HTTPS with this PEM certificate, which must name the advertised host
     #[arg(long, value_name = "FILE", requires = "tls_key")]
     tls_cert: Option<PathBuf>,
@@ -111,6 +129,7 @@ impl Serve {
             .admins(self.admin)
             .app(self.app.unwrap_or_default())
             .token(self.access_token.unwrap_or_default())
+            .outbound(self.outbound)
             .allow_scripts(self.allow_scripts)
             .allow_commands(self.allow_commands)
             .allow_http_hosts(self.allow_http_hosts)
@@ -132,6 +151,12 @@ impl Serve {
         if let Some((certificate, key)) = self.tls_cert.zip(self.tls_key) {
             builder = builder.tls(certificate, key);
         }
+        if let Some(address) = self.bridge {
+            builder = builder.bridge(address);
+        }
+        if let Some(dir) = self.bridge_log_dir {
+            builder = builder.bridge_log_dir(dir);
+        }
         if let Some(file) = self.tls_ca {
             builder = builder.tls_ca(file);
         }
@@ -151,18 +176,21 @@ fn main() -> ExitCode {
     let cli: Cli = cli::parse();
     cli.logging.start();
     belfry_common::open_files::raise_limit();
+    let data_dir = cli.data_dir.clone().unwrap_or_else(|| "belfry-executor-data".into());
     let result = match cli.command {
-        Some(Command::Logs { attempt_id }) => {
-            let data_dir = cli.data_dir.unwrap_or_else(|| "belfry-executor-data".into());
-            belfry_executor::copy_log_decoded(
-                data_dir,
-                attempt_id,
-                &cli.output_encoding,
-                io::stdout().lock(),
-            )
-            .map_err(Failure::from)
+        Some(Command::Logs { attempt_id }) => belfry_executor::copy_log_decoded(
+            data_dir,
+            attempt_id,
+            &cli.output_encoding,
+            io::stdout().lock(),
+        )
+        .map_err(Failure::from),
+        Some(Command::Health { probe, outbound: true, .. }) if !probe.has_address() => {
+            health_without_port(&data_dir)
         }
-        Some(Command::Health(probe)) => health(probe),
+        Some(Command::Health { probe, bridge, .. }) => {
+            health(probe, if bridge.is_some() { 9990 } else { 9999 })
+        }
         None => serve(cli.serve.builder(cli.data_dir).output_encoding(cli.output_encoding)),
     };
     let Err(failure) = result else { return ExitCode::SUCCESS };
@@ -186,9 +214,30 @@ fn main() -> ExitCode {
     ExitCode::from(code)
 }
 
-fn health(probe: Probe) -> Result<(), Failure> {
+fn health_without_port(data_dir: &Path) -> Result<(), Failure> {
+    if !belfry_executor::is_running_on(data_dir) {
+        return Err(format!("no executor runs on {}", data_dir.display()).into());
+    }
+    Ok(writeln!(io::stdout(), "running")?)
+}
+
+fn health(probe: Probe, default_port: u16) -> Result<(), Failure> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    Ok(writeln!(io::stdout(), "{}", runtime.block_on(probe.run(9999))?)?)
+    Ok(writeln!(io::stdout(), "{}", runtime.block_on(probe.run(default_port))?)?)
+}
+
+fn announce(executor: &Executor) -> io::Result<()> {
+    let (mut out, address) = (io::stdout(), executor.address());
+    if let Some(bridge) = executor.bridge_addr() {
+        writeln!(out, "the application's admin address is http://{bridge}/xxl-job-admin")?;
+    }
+    if !belfry_common::outbound::is_outbound(address) {
+        return writeln!(out, "listening on {address}");
+    }
+    if let Some(bound) = executor.local_addr() {
+        writeln!(out, "listening on {bound} for health checks and metrics")?;
+    }
+    writeln!(out, "fetching work as {address}")
 }
 
 fn serve(builder: Builder) -> Result<(), Failure> {
@@ -198,7 +247,7 @@ fn serve(builder: Builder) -> Result<(), Failure> {
     let result = runtime.block_on(async {
         let signal = belfry_common::shutdown::signal()?;
         let executor = builder.start().await?;
-        let _nobody_reads = writeln!(io::stdout(), "listening on {}", executor.address());
+        let _nobody_reads = announce(&executor);
         signal.await;
         tracing::info!("draining");
         Ok(executor.shutdown().await?)

@@ -19,7 +19,7 @@ const OUTCOMES: [(Outcome, &str); 5] = [
     (Outcome::Interrupted, "interrupted"),
 ];
 
-const REFUSALS: [(RefusalKind, &str); 7] = [
+const REFUSALS: [(RefusalKind, &str); 8] = [
     (RefusalKind::Discarded, "discarded"),
     (RefusalKind::UnknownHandler, "unknown_handler"),
     (RefusalKind::ScriptsOff, "scripts_off"),
@@ -27,6 +27,7 @@ const REFUSALS: [(RefusalKind, &str); 7] = [
     (RefusalKind::ShuttingDown, "shutting_down"),
     (RefusalKind::Full, "full"),
     (RefusalKind::Storage, "storage"),
+    (RefusalKind::ApplicationAway, "application_away"),
 ];
 
 pub struct Metrics {

@@ -8,6 +8,7 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use axum::{Json, Router};
+use belfry_common::logs::{self, MAX_SOUGHT_CHARS, Matches, Search};
 use belfry_common::native::{self, Announcement, AttemptKey, Kill, Status, TriggerBatch, Verdict};
 use belfry_common::wire::{self, JobRequest, LogPage, LogRequest, Reply, Trigger};
 use belfry_common::{json, token};
@@ -19,18 +20,14 @@ use crate::markup;
 
 struct Shared {
     engine: Arc<Engine>,
-    token: String,
     announcement: Announcement,
 }
 
 type App = State<Arc<Shared>>;
-type Answer<T = ()> = Result<Json<Reply<T>>, Failure>;
+pub type Answer<T = ()> = Result<Json<Reply<T>>, Failure>;
 
-pub fn router<S>(engine: Arc<Engine>, token: String, announcement: Announcement) -> Router<S>
-where
-    S: Clone + Send + Sync + 'static,
-{
-    let shared = Arc::new(Shared { engine, token, announcement });
+pub fn router(engine: Arc<Engine>, token: String, announcement: Announcement) -> Router {
+    let shared = Arc::new(Shared { engine, announcement });
     Router::new()
         .route(wire::route::BEAT, post(beat))
         .route(wire::route::IDLE_BEAT, post(idle_beat))
@@ -42,8 +39,9 @@ where
         .route(native::route::RUN, post(run_batch))
         .route(native::route::STATUS, post(status))
         .route(native::route::KILL, post(kill))
+        .route(logs::route::SEARCH, post(search))
         .method_not_allowed_fallback(async || Failure::from("this route takes only POST"))
-        .route_layer(middleware::from_fn_with_state(shared.clone(), check_token))
+        .route_layer(middleware::from_fn_with_state(token.into(), check_token))
         .with_state(shared)
 }
 
@@ -52,7 +50,7 @@ pub async fn unknown_route(uri: Uri) -> impl IntoResponse {
     Failure(format!("this executor has no route {}", uri.path()))
 }
 
-struct Failure(String);
+pub struct Failure(String);
 
 impl<T: std::fmt::Display> From<T> for Failure {
     fn from(cause: T) -> Self {
@@ -67,7 +65,7 @@ impl IntoResponse for Failure {
 }
 
 /// A JSON body, whatever its content type says.
-struct Body<T>(T);
+pub struct Body<T>(pub T);
 
 impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Body<T> {
     type Rejection = Failure;
@@ -89,10 +87,14 @@ impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Body<T> {
     }
 }
 
-async fn check_token(State(shared): App, request: Request, next: Next) -> Response {
+pub async fn check_token(
+    State(expected): State<Arc<str>>,
+    request: Request,
+    next: Next,
+) -> Response {
     let header = request.headers().get(wire::TOKEN_HEADER);
     let presented = header.and_then(|value| value.to_str().ok()).unwrap_or_default();
-    if token::matches(&shared.token, presented) {
+    if token::matches(&expected, presented) {
         next.run(request).await
     } else {
         Failure::from("the access token is wrong").into_response()
@@ -103,6 +105,9 @@ async fn check_token(State(shared): App, request: Request, next: Next) -> Respon
 async fn beat(State(shared): App) -> Answer {
     if shared.engine.is_draining() {
         return Err("this executor is shutting down".into());
+    }
+    if let Some(cause) = &*shared.engine.absence.borrow() {
+        return Err(format!("this bridge takes no work: {cause}").into());
     }
     Ok(Json(Reply::ok()))
 }
@@ -163,6 +168,13 @@ async fn log(State(shared): App, Body(request): Body<LogRequest>) -> Answer<LogP
         is_end: !open && !more,
         belfry: Some(extent),
     })))
+}
+
+async fn search(State(shared): App, Body(search): Body<Search>) -> Answer<Matches> {
+    if !(1..=MAX_SOUGHT_CHARS).contains(&search.text.chars().count()) {
+        return Err(format!("text: must have 1 to {MAX_SOUGHT_CHARS} characters").into());
+    }
+    Ok(Json(Reply::native(shared.engine.storage.logs.search(search).await?)))
 }
 
 async fn info(State(shared): App) -> Json<Reply<Announcement>> {

@@ -17,7 +17,8 @@ macro_rules! steps {
             "0005_forms_and_access",
             "0006_zone_rules",
             "0007_secrets",
-            "0008_sign_on"
+            "0008_sign_on",
+            "0009_outbound_and_logs"
         )
     };
     ($folder:literal: $($name:literal),+) => {

@@ -8,6 +8,7 @@ pub mod directory;
 pub mod mail;
 pub mod process;
 pub mod receiver;
+pub mod usage;
 pub mod visitor;
 pub mod wait;
 pub mod xxl_job_database;

@@ -36,6 +36,7 @@ async fn drill(flags: &[&str], jobs: u32, faults: u32) -> Result<String> {
     assert_eq!(figure("faults")?, faults, "{report}");
     assert!(figure("due times")? >= jobs * (SECONDS - 3), "{report}");
     assert!(figure("succeeded")? >= jobs, "{report}");
+    assert!(figure("on outbound executors")? >= jobs, "{report}");
     Ok(report)
 }
 
@@ -67,7 +68,8 @@ async fn a_short_drill_with_java_executors_and_wrong_clocks_finds_no_damage() ->
     let variable = |name| std::env::var(name).with_context(|| format!("set {name}"));
     let (peers, faketime) = (variable("BELFRY_TEST_PEERS")?, variable("BELFRY_TEST_FAKETIME")?);
     let flags = ["--database", "postgres", "--peers", &peers, "--faketime", &faketime];
-    let report = drill(&flags, 2 * JOBS, 24).await?;
+    let report = drill(&flags, 3 * JOBS, 24).await?;
+    assert!(figure(&report, "for bridged executors")? >= JOBS, "{report}");
     assert!(figure(&report, "for stock executors")? >= JOBS, "{report}");
     assert_eq!(figure(&report, "admin's clock far ahead")?, 1, "{report}");
     Ok(())

@@ -93,6 +93,7 @@ impl Frame {
             ("/jobs", t.jobs()),
             ("/runs", t.runs()),
             ("/errors", t.nav_errors()),
+            ("/logs", t.nav_logs()),
             ("/calendars", t.calendars()),
             ("/groups", t.groups()),
         ];

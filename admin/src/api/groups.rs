@@ -3,6 +3,7 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
+use belfry_common::outbound::is_outbound;
 use jiff::Timestamp;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -14,6 +15,7 @@ use super::{Answer, App, List, Routes, Versioned, optional_time};
 use crate::base::version::Version;
 use crate::executors::group::{Executor, Group, GroupSpec};
 use crate::executors::groups::{self, GroupView};
+use crate::texts::Text;
 
 const READ_ONLY: &[&str] = &["executors", "job_count", "former_token_until"];
 
@@ -50,6 +52,12 @@ struct ExecutorBody {
     handlers: Option<Vec<String>>,
     last_seen_at: Option<Timestamp>,
     in_rotation: bool,
+    /// It fetches its work, and its address is only a name.
+    outbound: bool,
+    /// It stands for an application on an XXL-JOB library, whose handlers are not listed.
+    bridge: bool,
+    /// Why no admin could connect to it since it registered, and what to do about that.
+    unreachable: Option<String>,
 }
 
 impl From<GroupView> for GroupBody {
@@ -84,10 +92,23 @@ impl ExecutorBody {
     fn new(group: &Group, executor: Executor) -> Self {
         let in_rotation = !group.is_resting(&executor);
         let kind = if executor.native.is_some() { "native" } else { "stock" };
+        let (outbound, unreachable) =
+            (is_outbound(&executor.address), executor.why_unreachable().map(Text::english));
+        let bridge = executor.native.as_ref().is_some_and(|native| native.bridge);
         let (version, handlers) =
             executor.native.map(|native| (native.version, native.handlers)).unzip();
         let last_seen_at = optional_time(executor.last_seen_at);
-        Self { address: executor.address, kind, version, handlers, last_seen_at, in_rotation }
+        Self {
+            address: executor.address,
+            kind,
+            version,
+            handlers,
+            last_seen_at,
+            in_rotation,
+            outbound,
+            bridge,
+            unreachable,
+        }
     }
 }
 

@@ -13,6 +13,7 @@ mod groups;
 mod history;
 mod incidents;
 mod jobs;
+mod logs;
 mod openapi;
 mod problem;
 mod query;
@@ -50,7 +51,7 @@ type Answer<T> = Result<T, Problem>;
 type App = axum::extract::State<Arc<Node>>;
 type Routes = utoipa_axum::router::OpenApiRouter<Arc<Node>>;
 
-fn areas() -> [(&'static str, Routes); 18] {
+fn areas() -> [(&'static str, Routes); 19] {
     [
         ("audit", audit::routes()),
         ("backfills", backfills::routes()),
@@ -64,6 +65,7 @@ fn areas() -> [(&'static str, Routes); 18] {
         ("history", history::routes()),
         ("incidents", incidents::routes()),
         ("jobs", jobs::routes().merge(times::routes())),
+        ("logs", logs::routes()),
         ("revisions", revisions::routes()),
         ("role-mappings", role_mappings::routes()),
         ("runs", runs::routes()),

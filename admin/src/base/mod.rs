@@ -6,7 +6,6 @@ pub mod duty_health;
 pub mod hashing;
 pub mod input;
 pub mod moment;
-pub mod outgoing_proxy;
 pub mod proxies;
 mod secret;
 pub mod time;

@@ -13,6 +13,8 @@ mod hidden_input;
 mod import;
 mod job_file;
 mod jobs;
+mod log_store;
+mod logs;
 mod options;
 mod output;
 mod runs;
@@ -65,6 +67,9 @@ enum Command {
     /// List, show and kill runs, and read their logs
     #[command(after_help = runs::EXAMPLES)]
     Run(Call<runs::Command>),
+    /// Search the logs of all runs
+    #[command(after_help = logs::EXAMPLES)]
+    Log(Call<logs::Command>),
     /// List, set and delete the secrets that jobs use
     #[command(after_help = secrets::EXAMPLES)]
     Secret(Call<secrets::Command>),
@@ -128,6 +133,7 @@ async fn run(command: Command, zone_rules: Option<PathBuf>) -> anyhow::Result<()
         Command::Serve(args) => serve::run(args).await,
         Command::Job(args) => jobs::run(args).await,
         Command::Run(args) => runs::run(args).await,
+        Command::Log(args) => logs::run(args).await,
         Command::Secret(args) => secrets::run(args).await,
         Command::Export(args) => args.run().await,
         Command::Diff(args) => args.run().await,

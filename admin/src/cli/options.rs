@@ -112,6 +112,8 @@ pub struct Admin {
     log_copy_kib: u16,
     #[command(flatten)]
     sign_on: super::sign_on::Flags,
+    #[command(flatten)]
+    log_store: super::log_store::Flags,
 }
 
 /// An empty variable, as compose files and unit files leave them, counts as unset.
@@ -224,6 +226,7 @@ impl Admin {
                 (None, _) => None,
             },
             sign_on: self.sign_on.settings(&authorities)?,
+            log_store: self.log_store.settings(&authorities)?,
             authorities,
             retention: Some(Millis::from(self.retention_days) * DAY).filter(|&time| time > 0),
             executor_wait: Millis::from(self.executor_wait_seconds) * SECOND,

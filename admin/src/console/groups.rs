@@ -255,6 +255,7 @@ fn shown(user: &User, view: &GroupView, loads: &Loads, max_handlers: usize) -> G
             last_seen: executor.last_seen_at.map(|at| user.time(at)),
             is_resting: group.is_resting(executor),
             is_unresponsive: user.node().dispatcher.is_unresponsive(&executor.address),
+            unreachable: executor.why_unreachable().map(|advice| user.say(advice)),
             has_old_token: group.has_old_token(executor),
             running: load.running,
             queued: load.queued,
@@ -263,6 +264,7 @@ fn shown(user: &User, view: &GroupView, loads: &Loads, max_handlers: usize) -> G
                 more_handlers: announced.handlers.len().saturating_sub(max_handlers),
                 handlers: announced.handlers.iter().take(max_handlers).cloned().collect(),
                 scripts: announced.scripts,
+                is_bridge: announced.bridge,
             }),
         }
     };

@@ -6,6 +6,7 @@
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Instant;
 
+use super::sql::Dialect;
 use super::{Conn, Result, StoreError};
 use crate::base::Millis;
 use crate::base::clock::Clock;
@@ -96,4 +97,22 @@ fn complaint(skew: Millis) -> Option<Text> {
         let length = format!("{:#}", jiff::SignedDuration::from_secs(skew.abs() / SECOND));
         if skew > 0 { texts::clock_is_ahead(length) } else { texts::clock_is_behind(length) }
     })
+}
+
+impl Conn {
+    /// The database's time as an expression. `None` on SQLite, which has only this process's clock.
+    pub(crate) fn server_time_sql(&self) -> Option<&'static str> {
+        match self.dialect() {
+            Dialect::Sqlite => None,
+            Dialect::Postgres => {
+                Some("CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)")
+            }
+            Dialect::MySql => Some("CAST(UNIX_TIMESTAMP(NOW(3)) * 1000 AS SIGNED)"),
+        }
+    }
+
+    pub async fn server_time(&mut self) -> Result<Option<Millis>> {
+        let Some(now) = self.server_time_sql() else { return Ok(None) };
+        self.int(&format!("SELECT {now}"), &[]).await
+    }
 }

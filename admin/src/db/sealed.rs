@@ -60,6 +60,20 @@ impl Conn {
         sealed.map(Some).map_err(|cause| StoreError::Unfit(texts::cannot_encrypt(cause)))
     }
 
+    /// For JSON that is kept for seconds, and so need not follow a change of the key.
+    pub fn seal_briefly(
+        &self,
+        key: KeyId,
+        owner: &str,
+        json: String,
+    ) -> std::result::Result<String, Text> {
+        if key == KeyId::NONE { Ok(json) } else { self.keys().seal(key, owner, &json) }
+    }
+
+    pub fn unseal_briefly(&self, owner: &str, stored: String) -> std::result::Result<String, Text> {
+        if stored.starts_with('{') { Ok(stored) } else { self.keys().open(owner, &stored) }
+    }
+
     pub fn unseal(
         &self,
         table: SealedTable,

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use belfry_common::native::Announcement;
+use belfry_common::outbound;
 use belfry_common::{address, token};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -18,6 +19,7 @@ pub const MAX_APP_CHARS: usize = 64;
 pub const MAX_TITLE_CHARS: usize = 200;
 pub const MAX_EXECUTORS: usize = 1_000;
 pub const MAX_HANDLERS: usize = 10_000;
+const MAX_OUTBOUND_NAME: usize = 200;
 
 /// A group as it is entered.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, ToSchema)]
@@ -95,6 +97,22 @@ pub fn clean_address(field: &str, text: &str) -> Result<String, Invalid> {
     };
     address::check(text).map_err(|fault| Invalid::new(field, cause(fault)))?;
     Ok(text.to_owned())
+}
+
+/// As [`clean_address`], but a native executor may also register under an outbound name.
+pub fn clean_registered_address(text: &str, is_native: bool) -> Result<String, Invalid> {
+    const FIELD: &str = "registryValue";
+    let text = input::trim(text);
+    match text.strip_prefix(outbound::SCHEME).filter(|_| is_native) {
+        None => clean_address(FIELD, text),
+        Some(name)
+            if (1..=MAX_OUTBOUND_NAME).contains(&name.len())
+                && name.bytes().all(|byte| byte.is_ascii_graphic()) =>
+        {
+            Ok(text.to_owned())
+        }
+        Some(_) => Err(Invalid::new(FIELD, texts::bad_outbound_name(MAX_OUTBOUND_NAME))),
+    }
 }
 
 pub fn clean_announcement(announced: Announcement) -> Result<Announcement, Invalid> {
@@ -239,16 +257,18 @@ impl Group {
         executor.journal().is_some() && self.executors.iter().any(is_successor)
     }
 
-    /// Why none of its executors could run the job. Stock ones do not say what they can run.
+    /// Why none of its executors could run the job. Stock ones and bridges do not say what they can run.
     pub fn obstacle_to(&self, JobSpec { task, env, .. }: &JobSpec) -> Option<Text> {
         let app = &self.app;
         if !env.is_empty()
             && self.in_rotation().next().is_some()
-            && !self.in_rotation().any(Executor::takes_env)
+            && !self.in_rotation().any(|executor| executor.gives_variables_to(task))
         {
             return Some(texts::env_needs_native(app));
         }
-        let announced = self.in_rotation().map(|executor| executor.native.as_ref());
+        let announced = self
+            .in_rotation()
+            .map(|executor| executor.native.as_ref().filter(|native| !native.bridge));
         let announced: Vec<_> = announced.collect::<Option<_>>()?;
         match task {
             _ if announced.is_empty() => Some(self.why_empty()),
@@ -279,6 +299,17 @@ pub struct Executor {
     pub token_number: i64,
     /// Its last heartbeat or, if hand-entered, its last answer to a probe.
     pub last_seen_at: Option<Millis>,
+    pub reach: Reach,
+}
+
+/// Whether an admin has been able to connect to an executor since it registered.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Reach {
+    #[default]
+    Unchecked,
+    Reached,
+    /// With the cause, and what to do about it.
+    Failed(Text),
 }
 
 impl Executor {
@@ -287,16 +318,32 @@ impl Executor {
         self.native.as_ref().map(|native| native.journal.as_str())
     }
 
+    pub fn why_unreachable(&self) -> Option<&Text> {
+        if let Reach::Failed(advice) = &self.reach { Some(advice) } else { None }
+    }
+
+    /// It masks the secrets that it is given.
     pub fn takes_env(&self) -> bool {
         self.native.as_ref().is_some_and(|native| native.env)
     }
 
+    /// A bridge has no way to give variables to its application.
+    pub fn gives_variables_to(&self, task: &Task) -> bool {
+        self.native
+            .as_ref()
+            .is_some_and(|native| native.env && (!native.bridge || runs_itself(native, task)))
+    }
+
     /// False only if it has announced that it cannot.
     pub fn may_run(&self, task: &Task) -> bool {
-        self.native.as_ref().is_none_or(|native| match task {
-            Task::Handler { name } => native.handlers.contains(name),
-            Task::Script { language, .. } => native.scripts && *language != Language::Groovy,
-        })
+        self.native.as_ref().is_none_or(|native| native.bridge || runs_itself(native, task))
+    }
+}
+
+fn runs_itself(native: &Announcement, task: &Task) -> bool {
+    match task {
+        Task::Handler { name } => native.handlers.contains(name),
+        Task::Script { language, .. } => native.scripts && *language != Language::Groovy,
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::group::Reach;
 use super::group::{Executor, Group};
 use crate::base::input::name_key;
 use crate::base::{GroupId, Millis, RunId};
@@ -10,6 +11,14 @@ use crate::db::{Conn, Result, SealedTable, Tx};
 
 /// An admin that is further behind reloads all groups.
 const CHANGES_KEPT: i64 = 1_000;
+
+fn reach_column(reach: &Reach) -> Arg<'_> {
+    match reach {
+        Reach::Unchecked => Arg::Text(None),
+        Reach::Reached => "".into(),
+        Reach::Failed(advice) => advice.into(),
+    }
+}
 
 impl Conn {
     /// Every group with its executors, in the order that the console shows.
@@ -49,7 +58,7 @@ impl Conn {
     async fn groups_among(&mut self, ids: Option<&[GroupId]>) -> Result<Vec<Group>> {
         let sql = format!(
             "SELECT group_id, list_order, address, announcement, shared_token, last_seen_at, \
-             token_number FROM executors WHERE 1 = 1{}",
+             token_number, unreachable FROM executors WHERE 1 = 1{}",
             among("group_id", ids)
         );
         let mut listed = self
@@ -60,6 +69,11 @@ impl Conn {
                     shared_token: row.flag(4)?,
                     token_number: row.int(6)?,
                     last_seen_at: row.optional_int(5)?,
+                    reach: match row.wording(7)? {
+                        None => Reach::Unchecked,
+                        Some(advice) if advice.is_empty() => Reach::Reached,
+                        Some(advice) => Reach::Failed(advice),
+                    },
                 };
                 Ok((row.int(0)?, row.int(1)?, executor))
             })
@@ -195,7 +209,7 @@ impl Tx {
         list_order: usize,
     ) -> Result<()> {
         let table = "executors (group_id, address, list_order, announcement, shared_token, \
-                     token_number, last_seen_at)";
+                     token_number, last_seen_at, unreachable)";
         let announcement = executor.native.as_ref().map_or(Arg::Text(None), Arg::json);
         let row = args![
             group_id,
@@ -205,9 +219,21 @@ impl Tx {
             executor.shared_token,
             executor.token_number,
             executor.last_seen_at,
+            reach_column(&executor.reach)
         ];
-        let changing = ["announcement", "shared_token", "token_number", "last_seen_at"];
+        let changing =
+            ["announcement", "shared_token", "token_number", "last_seen_at", "unreachable"];
         self.upsert(table, "group_id, address", &changing, vec![row]).await
+    }
+
+    pub(super) async fn save_reach(
+        &mut self,
+        group_id: GroupId,
+        address: &str,
+        reach: &Reach,
+    ) -> Result<()> {
+        let sql = "UPDATE executors SET unreachable = ? WHERE group_id = ? AND address = ?";
+        self.execute(sql, &args![reach_column(reach), group_id, address]).await.map(drop)
     }
 
     /// Records a sign of life. False if the group does not list the address.

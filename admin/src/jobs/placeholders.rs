@@ -9,6 +9,7 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::job::{Task, limits};
 use crate::base::Millis;
+use crate::base::RunId;
 use crate::base::input::{self, quote};
 use crate::base::time::timestamp;
 use crate::secrets::secret;
@@ -17,6 +18,8 @@ use crate::texts::{self, Text};
 const OPENING: &str = "${belfry.";
 const RFC_3339: &str = "%Y-%m-%dT%H:%M:%S%:z";
 const SECRET: &str = "secret.";
+const RUN_ID: &str = "run_id";
+const ATTEMPT: &str = "attempt";
 
 /// The result message of each parent, by `group/name`.
 pub type Messages = BTreeMap<String, String>;
@@ -75,9 +78,9 @@ pub fn check_variable(value: &str) -> Result<(), Text> {
 #[derive(Debug)]
 pub struct Filled {
     pub text: String,
-    /// Where each placeholder for a secret begins. Those are left for [`with_secrets`]. Text that
-    /// was put in may look like one, and is not listed.
-    pub secret_places: Vec<usize>,
+    /// Where each placeholder begins that is left for [`fill_late`]: a secret, the run's id or the
+    /// attempt's number. Text that was put in may look like one, and is not listed.
+    pub late_places: Vec<usize>,
 }
 
 /// What is put in is not searched for placeholders itself.
@@ -88,16 +91,17 @@ pub fn fill(
     parents: &Messages,
 ) -> Result<Filled, Text> {
     let due = timestamp(due_at).to_zoned_datetime(zone.clone());
-    let (mut pieces, mut secret_places) = (text.split(OPENING), Vec::new());
+    let (mut pieces, mut late_places) = (text.split(OPENING), Vec::new());
     let mut filled = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let (body, rest) =
             piece.split_once('}').ok_or_else(|| texts::placeholder_not_closed(OPENING))?;
         let whole = format!("{OPENING}{body}}}");
         let refuse = |cause| texts::about(quote(&whole), &cause);
-        if let Some(secret) = body.strip_prefix(SECRET) {
-            check_secret(secret).map_err(refuse)?;
-            secret_places.push(filled.len());
+        let secret = body.strip_prefix(SECRET);
+        if secret.is_some() || [RUN_ID, ATTEMPT].contains(&body) {
+            secret.map_or(Ok(()), check_secret).map_err(refuse)?;
+            late_places.push(filled.len());
             filled += &whole;
         } else {
             filled += &value(body, &due, parents).map_err(refuse)?;
@@ -107,7 +111,7 @@ pub fn fill(
             return Err(texts::filled_params_too_large(limits::PARAMS_BYTES >> 10));
         }
     }
-    Ok(Filled { text: filled, secret_places })
+    Ok(Filled { text: filled, late_places })
 }
 
 fn check_secret(body: &str) -> Result<(), Text> {
@@ -117,27 +121,38 @@ fn check_secret(body: &str) -> Result<(), Text> {
     }
 }
 
-/// Puts in the secrets that [`fill`] has left at those places. It stops early once the text is too
-/// large for any use.
-pub fn with_secrets<E>(
+impl Filled {
+    /// The places of all but secrets.
+    pub fn places_without_secrets(&self) -> Vec<usize> {
+        let is_secret = |place: usize| self.text[place + OPENING.len()..].starts_with(SECRET);
+        self.late_places.iter().copied().filter(|&place| !is_secret(place)).collect()
+    }
+}
+
+/// Puts in what [`fill`] has left at those places, for one attempt of a run. It stops early once
+/// the text is too large for any use.
+pub fn fill_late<E>(
     text: &str,
     places: &[usize],
+    (run_id, attempt): (RunId, u32),
     look_up: &mut impl FnMut(&str) -> Result<String, E>,
 ) -> Result<String, E> {
     let (mut filled, mut from) = (String::new(), 0);
     for &place in places {
-        let body = text.get(place..).and_then(|rest| bodies(rest).next()?.strip_prefix(SECRET));
+        let body = text.get(place..).and_then(|rest| bodies(rest).next());
         let (Some(body), Some(before)) = (body, text.get(from..place)) else { continue };
-        let (name, format) = split(body);
-        let value = look_up(name)?;
         filled += before;
-        filled += &match format {
-            Some("json") => serde_json::json!(value).to_string(),
-            Some("shell") => format!("'{}'", value.replace('\'', "'\\''")),
-            Some(_) => utf8_percent_encode(&value, NON_ALPHANUMERIC).to_string(),
-            None => value,
+        filled += &match body.strip_prefix(SECRET).map(split) {
+            None if body == RUN_ID => run_id.to_string(),
+            None => attempt.to_string(),
+            Some((name, Some("json"))) => serde_json::json!(look_up(name)?).to_string(),
+            Some((name, Some("shell"))) => format!("'{}'", look_up(name)?.replace('\'', "'\\''")),
+            Some((name, Some(_))) => {
+                utf8_percent_encode(&look_up(name)?, NON_ALPHANUMERIC).to_string()
+            }
+            Some((name, None)) => look_up(name)?,
         };
-        from = place + OPENING.len() + SECRET.len() + body.len() + 1;
+        from = place + OPENING.len() + body.len() + 1;
         if filled.len() > super::env::MAX_BYTES {
             break;
         }
@@ -223,10 +238,10 @@ mod tests {
     fn only_the_text_itself_can_ask_for_a_secret() {
         let parents = Messages::from([("g/a".into(), "${belfry.secret.other} $".into())]);
         let params = "${belfry.parent_message}{belfry.secret.db} ${belfry.secret.db:url} ${belfry.secret.db:shell} ${belfry.secret.db:json}";
-        let Filled { text, secret_places } = fill(params, 0, &TimeZone::UTC, &parents).unwrap();
+        let Filled { text, late_places } = fill(params, 0, &TimeZone::UTC, &parents).unwrap();
         let mut look_up = |name: &str| if name == "db" { Ok("a'\"/".to_owned()) } else { Err(()) };
         assert_eq!(
-            with_secrets(&text, &secret_places, &mut look_up).unwrap(),
+            fill_late(&text, &late_places, (7, 1), &mut look_up).unwrap(),
             r#"${belfry.secret.other} ${belfry.secret.db} a%27%22%2F 'a'\''"/' "a'\"/""#
         );
     }

@@ -3,6 +3,18 @@
 /// So that a few long lines before a jump do not leave too little of the end.
 const FEWEST_LAST_LINES: usize = 200;
 
+const GAP_NOTE: [&str; 2] = ["\n[Belfry] ", " are left out of this copy\n"];
+
+/// The parts of a text that may be an excerpt of those lines, each with its first line's number.
+pub fn numbered_parts(text: &str, lines: std::ops::Range<i64>) -> Vec<(i64, &str)> {
+    let parts = text
+        .split_once(GAP_NOTE[1])
+        .and_then(|(before, end)| Some((before.rsplit_once(GAP_NOTE[0])?.0, end)));
+    let Some((start, end)) = parts else { return vec![(lines.start, text)] };
+    let count = |part: &str| part.lines().count() as i64;
+    vec![(lines.start, start), ((lines.end - count(end)).max(lines.start + count(start)), end)]
+}
+
 pub struct Excerpt {
     head: String,
     tail: String,
@@ -77,7 +89,7 @@ impl Excerpt {
                 (head.len() - kept_head.len()).saturating_sub(1) + tail.len() - kept_tail.len();
             format!("{} bytes", bytes_cut + dropped)
         };
-        format!("{kept_head}\n[Belfry] {left_out} are left out of this copy\n{kept_tail}")
+        [kept_head, GAP_NOTE[0], &left_out, GAP_NOTE[1], kept_tail].concat()
     }
 }
 

@@ -1,11 +1,14 @@
-//! The logs of runs: from their executors, or else from the admin's copies.
+//! The logs of runs: a page at a time, or whole.
 
 use std::sync::Arc;
 
+use futures_util::stream::BoxStream;
 use futures_util::{Stream, StreamExt, stream};
 
-use super::duty::from_executor;
+use super::archive::reader::{self, Wanted};
+use super::sources::read;
 use crate::access::Actor;
+use crate::access::scope::TokenRole;
 use crate::base::{AttemptId, Invalid, RunId};
 use crate::error::{Error, Result};
 use crate::node::Node;
@@ -55,8 +58,13 @@ pub async fn whole(
     actor: &Actor,
     run_id: RunId,
     attempt_id: Option<AttemptId>,
-) -> Result<impl Stream<Item = String> + Send + use<>> {
-    let run = Arc::new(runs::get(node, actor, run_id).await?.run);
+) -> Result<BoxStream<'static, String>> {
+    let run = match runs::get(node, actor, run_id).await {
+        Err(Error::NotFound(_)) => {
+            return without_run(node, actor, run_id, attempt_id.unwrap_or(run_id)).await;
+        }
+        found => Arc::new(found?.run),
+    };
     let attempts: Vec<Attempt> = match attempt_id {
         Some(id) => vec![find_attempt(&run, id)?.clone()],
         None => run.attempts.iter().filter(|attempt| attempt.delivery.is_some()).cloned().collect(),
@@ -70,27 +78,61 @@ pub async fn whole(
     }
     let node = node.clone();
     let each = attempts.into_iter().zip(starts);
-    Ok(stream::iter(each).flat_map(move |(attempt, start)| {
-        let rest = rest_of(node.clone(), run.clone(), attempt, start.next_line);
-        stream::iter([start.text]).chain(rest)
-    }))
+    Ok(stream::iter(each)
+        .flat_map(move |(attempt, start)| {
+            let (node, run, attempt) = (node.clone(), run.clone(), Arc::new(attempt));
+            with_rest(start, move |line| {
+                let (node, run, attempt) = (node.clone(), run.clone(), attempt.clone());
+                async move { read(&node, &run, &attempt, line).await }
+            })
+        })
+        .boxed())
 }
 
-fn rest_of(
-    node: Arc<Node>,
-    run: Arc<Run>,
-    attempt: Attempt,
-    from_line: i64,
-) -> impl Stream<Item = String> {
-    let source = Arc::new((node, run, attempt));
-    stream::unfold(Some((from_line, 0)), move |place| {
-        let source = source.clone();
+/// The log store may keep a log for longer than the database keeps its run.
+async fn without_run(
+    node: &Arc<Node>,
+    actor: &Actor,
+    run_id: RunId,
+    attempt_id: AttemptId,
+) -> Result<BoxStream<'static, String>> {
+    let first = reader::page(node, Wanted { attempt_id, delivery: None, from_line: 1 }).await?;
+    let (head, start) = first.ok_or_else(|| runs::not_found(run_id))?;
+    if head.run_id != run_id
+        || !actor
+            .for_jobs(&node.store, TokenRole::Viewer, &[head.job_id])
+            .await?
+            .sees(head.group_id)
+    {
+        return Err(runs::not_found(run_id));
+    }
+    let node = node.clone();
+    let read = move |from_line| {
+        let (node, wanted) = (
+            node.clone(),
+            Wanted { attempt_id, delivery: Some((head.job_id, head.sent_at)), from_line },
+        );
         async move {
-            let ((line, bytes), (node, run, attempt)) = (place?, &*source);
+            Ok(reader::page(&node, wanted)
+                .await?
+                .map_or(LogText::nothing_from(from_line), |(_, page)| page))
+        }
+    };
+    Ok(with_rest(start, read).boxed())
+}
+
+fn with_rest<F: Future<Output = Result<LogText>>>(
+    start: LogText,
+    read: impl Fn(i64) -> F,
+) -> impl Stream<Item = String> {
+    let rest = stream::unfold(Some((start.next_line, 0)), move |place| {
+        let reading = place.map(|(line, bytes)| (read(line), bytes));
+        async move {
+            let (reading, bytes) = reading?;
             if bytes > MAX_LOG_BYTES {
                 return Some(("[Belfry] cut here, at the limit for one log\n".to_owned(), None));
             }
-            match read(node, run, attempt, line).await {
+            match reading.await {
                 Ok(page) if page.text.is_empty() => None,
                 Ok(page) => {
                     let place = (page.next_line, bytes + page.text.len().max(MIN_PAGE_COST));
@@ -99,7 +141,8 @@ fn rest_of(
                 Err(error) => Some((format!("[Belfry] {error}\n"), None)),
             }
         }
-    })
+    });
+    stream::iter([start.text]).chain(rest)
 }
 
 fn heading(run: &Run, attempt: &Attempt) -> String {
@@ -112,36 +155,4 @@ fn heading(run: &Run, attempt: &Attempt) -> String {
 fn find_attempt(run: &Run, id: AttemptId) -> Result<&Attempt> {
     let attempt = run.attempts.iter().find(|attempt| attempt.id == id);
     attempt.ok_or_else(|| Error::NotFound(texts::no_such_attempt(run.id, id)))
-}
-
-/// Prefers the executor, which has all of the log, for as long as it is in its group.
-async fn read(node: &Node, run: &Run, attempt: &Attempt, from_line: i64) -> Result<LogText> {
-    let mut conn = node.store.read().await?;
-    let directory = node.directory.current(&mut conn).await?;
-    let copy = if attempt.state.has_ended() { conn.log_copy(attempt.id).await? } else { None };
-    drop(conn);
-    let original = from_executor(node, run, attempt, from_line);
-    let Some(copy) = copy else { return original.await.map_err(Error::Executor) };
-
-    let is_there =
-        (directory.get(run.group_id).zip(attempt.executor())).is_some_and(|(group, address)| {
-            group.executor(address).is_some() && !node.dispatcher.is_unresponsive(address)
-        });
-    if is_there
-        && let Ok(page) = original.await
-        && !page.text.is_empty()
-        && !page.has_gaps
-    {
-        return Ok(page);
-    }
-    if from_line >= copy.next_line {
-        return Ok(LogText::nothing_from(from_line));
-    }
-    let notice = match from_line {
-        1 => "",
-        _ => {
-            "[Belfry] the executor no longer gives this log; the admin's copy follows, from its start\n"
-        }
-    };
-    Ok(LogText { text: format!("{notice}{}", copy.text), ..LogText::nothing_from(copy.next_line) })
 }

@@ -8,6 +8,7 @@ use crate::db::{Conn, Result, Tx};
 pub struct CopyOrder {
     pub attempt_id: AttemptId,
     pub run_id: RunId,
+    pub sent_at: Millis,
     pub tries: i64,
     /// `None` once it was copied or given up.
     pub next_try_at: Option<Millis>,
@@ -37,9 +38,11 @@ impl Conn {
 impl Tx {
     /// A copy that was already made stays until a new one replaces it.
     pub(super) async fn save_copy_orders(&mut self, orders: &[CopyOrder]) -> Result<()> {
-        let rows =
-            orders.iter().map(|o| args![o.attempt_id, o.run_id, o.tries, o.next_try_at]).collect();
-        let table = "log_copies (attempt_id, run_id, tries, next_try_at)";
+        let rows = orders
+            .iter()
+            .map(|o| args![o.attempt_id, o.run_id, o.sent_at, o.tries, o.next_try_at])
+            .collect();
+        let table = "log_copies (attempt_id, run_id, sent_at, tries, next_try_at)";
         self.upsert(table, "attempt_id", &["tries", "next_try_at"], rows).await
     }
 
@@ -52,13 +55,14 @@ impl Tx {
     ) -> Result<Vec<CopyOrder>> {
         let lock = self.lock_clause("FOR UPDATE SKIP LOCKED");
         let sql = format!(
-            "SELECT attempt_id, run_id, tries, next_try_at FROM log_copies \
+            "SELECT attempt_id, run_id, tries, next_try_at, sent_at FROM log_copies \
              WHERE next_try_at BETWEEN 0 AND ? ORDER BY next_try_at DESC LIMIT ? {lock}"
         );
         self.all(&sql, &args![now, limit], |row| {
             Ok(CopyOrder {
                 attempt_id: row.int(0)?,
                 run_id: row.int(1)?,
+                sent_at: row.optional_int(4)?.unwrap_or_default(),
                 tries: row.int(2)?,
                 next_try_at: row.optional_int(3)?,
             })

@@ -1,6 +1,8 @@
 //! The routes that executors call, Belfry's own and XXL-JOB's alike.
 //! Every reply is HTTP 200 with JSON, which is all they read.
 
+mod logs;
+mod outbound;
 mod results;
 
 use std::borrow::Cow;
@@ -13,7 +15,11 @@ use axum::http::{HeaderMap, header};
 use axum::routing::post;
 use axum::{Json, Router};
 use belfry_common::json;
+use belfry_common::logs::{UPLOAD_BYTES, route as log_route};
+use belfry_common::native::Welcome;
 use belfry_common::native::{self, Phase, Status};
+use belfry_common::outbound::route as outbound_route;
+use belfry_common::stock::Library;
 use belfry_common::wire::{self, Registration, Reply};
 use serde::de::DeserializeOwned;
 
@@ -40,42 +46,46 @@ pub fn router() -> Router<Arc<Node>> {
         .route(wire::route::REGISTER, post(register))
         .route(wire::route::DEREGISTER, post(deregister))
         .route(native::route::PROGRESS, post(progress))
+        .route(outbound_route::POLL, post(outbound::poll))
+        .route(outbound_route::ANSWER, post(outbound::answer))
+        .route(log_route::TAILS, post(logs::tails))
         .layer(DefaultBodyLimit::max(wire::MAX_REQUEST_BYTES))
         .route(
             wire::route::CALLBACK,
             post(callback).layer(DefaultBodyLimit::max(MAX_CALLBACK_BYTES)),
         )
+        .route(log_route::UPLOAD, post(logs::upload).layer(DefaultBodyLimit::max(2 * UPLOAD_BYTES)))
 }
 
 async fn register(
     State(node): App,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     request: Request,
-) -> Json<Reply> {
-    reply(async {
-        let call = Call::read(&node, request).await.inspect_err(|refusal| {
+) -> Json<Reply<Welcome>> {
+    reply_with(async {
+        let incoming = Incoming::read(&node, request).await.inspect_err(|refusal| {
             registry::log_refusal(&node, &format!("at {}", peer.ip()), refusal);
         })?;
-        registry::register(&node, member(&call.headers, call.parse()?)?).await
+        registry::register(&node, member(&incoming.headers, incoming.parse()?)?).await
     })
     .await
 }
 
 async fn deregister(State(node): App, request: Request) -> Json<Reply> {
     reply(async {
-        let call = Call::read(&node, request).await?;
-        registry::deregister(&node, member(&call.headers, call.parse()?)?).await
+        let incoming = Incoming::read(&node, request).await?;
+        registry::deregister(&node, member(&incoming.headers, incoming.parse()?)?).await
     })
     .await
 }
 
 /// A bad item is logged and acknowledged with the rest, as it would be just as bad next time.
 async fn callback(State(node): App, request: Request) -> Json<Reply> {
-    let library = results::Library::of(text(request.headers(), header::USER_AGENT.as_str()));
+    let library = Library::of(text(request.headers(), header::USER_AGENT.as_str()));
     let (mut count, mut faults) = (0, Vec::new());
     let mut answer = reply(async {
-        let (Call { sender, body, .. }, mut notices) =
-            (Call::read(&node, request).await?, Vec::new());
+        let (Incoming { sender, body, .. }, mut notices) =
+            (Incoming::read(&node, request).await?, Vec::new());
         for item in
             wire::read_callbacks(&checked(&body, MAX_CALLBACK_VALUES)?).map_err(unreadable)?
         {
@@ -109,17 +119,24 @@ async fn progress(State(node): App, request: Request) -> Json<Reply> {
         event: status.into(),
     };
     reply(async {
-        let call = Call::read(&node, request).await?;
-        let statuses = call.parse::<Vec<Status>>()?.into_iter();
+        let incoming = Incoming::read(&node, request).await?;
+        let statuses = incoming.parse::<Vec<Status>>()?.into_iter();
         let notices =
             statuses.filter(|status| status.phase == Phase::Running).map(notice).collect();
-        registry::report(&node, call.sender, notices).await
+        registry::report(&node, incoming.sender, notices).await
     })
     .await
 }
 
 async fn reply(outcome: impl Future<Output = Result<()>>) -> Json<Reply> {
-    Json(outcome.await.map_or_else(|error| Reply::failure(error.to_string()), |()| Reply::ok()))
+    reply_with(async { outcome.await.map(|()| None) }).await
+}
+
+async fn reply_with<T>(outcome: impl Future<Output = Result<Option<T>>>) -> Json<Reply<T>> {
+    Json(outcome.await.map_or_else(
+        |error| Reply::failure(error.to_string()),
+        |data| Reply { data, ..Reply::ok() },
+    ))
 }
 
 fn member(headers: &HeaderMap, registration: Registration) -> Result<Member<'_>> {
@@ -139,13 +156,13 @@ fn text<'a>(headers: &'a HeaderMap, name: &str) -> &'a str {
 }
 
 /// A request with the token of some group.
-struct Call {
+struct Incoming {
     sender: Option<Sender>,
     headers: HeaderMap,
     body: Bytes,
 }
 
-impl Call {
+impl Incoming {
     /// A stranger's body is never read. No content type is asked for, as some executors send none.
     async fn read(node: &Node, request: Request) -> Result<Self> {
         let headers = request.headers().clone();
@@ -157,9 +174,18 @@ impl Call {
     }
 
     fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        let text = checked(&self.body, json::USUAL_MAX_VALUES)?;
-        let json: serde_json::Value = serde_json::from_str(&text).map_err(unreadable)?;
-        Ok(serde_path_to_error::deserialize(json).map_err(unreadable)?)
+        self.parse_up_to(json::USUAL_MAX_VALUES)
+    }
+
+    fn parse_up_to<T: DeserializeOwned>(&self, max_values: usize) -> Result<T> {
+        let text = checked(&self.body, max_values)?;
+        // Tracking the path costs time, so it is left to a second pass.
+        let again = || {
+            serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(&text))
+                .err()
+        };
+        Ok(serde_json::from_str(&text)
+            .map_err(|error| again().map_or_else(|| unreadable(error), unreadable))?)
     }
 }
 

@@ -1,35 +1,13 @@
 //! What an executor's result means.
 
 use belfry_common::native::{Ending, Outcome};
+use belfry_common::stock::{self, Library};
 use belfry_common::wire::{self, Callback};
 
 use crate::base::{Millis, input};
 use crate::runs::attempt::{Event, Notice, Report, StockResultQuirk};
 use crate::runs::run::State;
 use crate::texts::{self, Text};
-
-/// How the Rust SDK and Node's executor begin the result of a trigger that found its job busy.
-const BUSY_PHRASES: [&str; 2] = ["Discard the job;", "There is already have a same job"];
-
-/// The stock executors whose results differ from the others'.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Library {
-    Java,
-    /// It reports a stopped run as a success.
-    Go,
-    /// These date a result by their own clock, where Java's and Go's repeat the trigger's date.
-    Other,
-}
-
-impl Library {
-    pub fn of(user_agent: &str) -> Self {
-        match user_agent.split('/').next() {
-            Some("Java") => Self::Java,
-            Some("Go-http-client") => Self::Go,
-            _ => Self::Other,
-        }
-    }
-}
 
 /// Fails for an item without a result.
 pub fn notice(result: Callback, library: Library, now: Millis) -> Result<Notice, String> {
@@ -92,24 +70,16 @@ fn stock_report(code: i32, message: String, is_go: bool, now: Millis) -> Report 
         State::Succeeded if is_go => Some(StockResultQuirk::Timeout { heard_at: now }),
         // Node's word for it.
         State::Failed if message == "timeout" => Some(StockResultQuirk::Timeout { heard_at: now }),
-        State::Failed if BUSY_PHRASES.iter().any(|phrase| message.starts_with(phrase)) => {
-            Some(StockResultQuirk::Discard)
-        }
+        State::Failed if stock::reports_busy(&message) => Some(StockResultQuirk::Discard),
         _ => None,
     };
     Report {
         state,
-        message: Text::plain(without_reflection(&message).replace("<br>", "\n")),
+        message: Text::plain(stock::message(&message)),
         started_at: None,
         finished_at: Some(now),
         triggered_at: None,
         may_hide_a_kill: is_go || state == State::Failed,
         quirk,
     }
-}
-
-/// Java wraps whatever a handler throws, which would give all its failures the same reason.
-fn without_reflection(trace: &str) -> &str {
-    let wrapped = trace.strip_prefix("java.lang.reflect.InvocationTargetException");
-    wrapped.and_then(|rest| rest.split_once("\nCaused by: ")).map_or(trace, |(_, cause)| cause)
 }

@@ -42,7 +42,8 @@ pub fn spawn(node: &Arc<Node>, tasks: &TaskTracker, stop: &CancellationToken) {
     }
     let mut clock_monitor = clock::ClockMonitor::default();
     let mut sweeper = sweeper::RegistrySweeper::default();
-    let mut copier = logs::duty::Copier::default();
+    let mut copier = logs::copy::Copier::default();
+    let mut fetcher = logs::fetch::Fetcher::default();
     let mut pruner = prune::Pruner::default();
     let mut deadlines = deadlines::Checker::default();
     let mut outage_monitor = outages::OutageMonitor::default();
@@ -66,6 +67,16 @@ pub fn spawn(node: &Arc<Node>, tasks: &TaskTracker, stop: &CancellationToken) {
     duty!(Duty::patient(texts::duty_heartbeat), |node| &Notify::new(), heartbeat.pass(&node));
     duty!(Duty::patient(texts::duty_registry), |node| &node.hints.registry, sweeper.pass(&node));
     duty!(Duty::patient(texts::duty_copying), |node| &node.hints.copy_logs, copier.pass(&node));
+    duty!(
+        Duty::patient(texts::duty_fetching_logs),
+        |node| &node.hints.fetch_logs,
+        fetcher.pass(&node)
+    );
+    duty!(
+        Duty::patient(texts::duty_merging_logs),
+        |node| &Notify::new(),
+        logs::archive::upkeep::pass(&node)
+    );
     duty!(Duty::patient(texts::duty_zones), |node| &Notify::new(), zones.pass(&node));
     duty!(Duty::patient(texts::duty_encrypting), |node| &Notify::new(), key_rotator.pass(&node));
     duty!(Duty::patient(texts::duty_directory), |node| &Notify::new(), sign_on::duty::pass(&node));

@@ -14,6 +14,7 @@ use axum::extract::{Request, State};
 use axum::http::{Method, StatusCode};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
+use belfry_common::outbound;
 use tokio::net::TcpListener;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -27,6 +28,8 @@ use crate::base::clock::Clock;
 use crate::console;
 use crate::db::Store;
 use crate::encryption::duty::KeyRotator;
+use crate::executors::transport::relay;
+use crate::logs::archive;
 use crate::node::{Node, Settings};
 use crate::xxl_job;
 
@@ -65,7 +68,8 @@ async fn refuse_on_newer_schema(
 
 /// A client that hangs up must not stop a change between its commit and what it then sends.
 async fn finish_changes(request: Request, next: Next) -> Response {
-    if request.method() == Method::GET {
+    // A poll must end with its connection, or it would be handed calls that reach nobody.
+    if request.method() == Method::GET || request.uri().path().ends_with(outbound::route::POLL) {
         return next.run(request).await;
     }
     let finished = tokio::spawn(next.run(request).in_current_span()).await;
@@ -115,6 +119,13 @@ impl Server {
             crate::runs::duties::complete::run(&recording, inbox, &stop).await
         });
 
+        if node.store.file().is_none() {
+            let (node, stop) = (node.clone(), recorder.stop.clone());
+            recorder.tasks.spawn(async move {
+                stop.run_until_cancelled(relay::run(&node.mailboxes, &node.live_store)).await
+            });
+        }
+        recorder.tasks.spawn(archive::writer::run(node.clone(), recorder.stop.clone()));
         let (tls, stop) = (node.settings.tls.clone(), http.stop.clone());
         http.tasks.spawn(belfry_common::server::serve(listener, tls, router(&node), stop));
         Ok(Self { node, duties: Stage::default(), http, recorder, _sole_admin })
@@ -131,6 +142,7 @@ impl Server {
 
     pub async fn shutdown(self) {
         self.stop_duties().await;
+        self.node.mailboxes.close();
         self.http.end("http").await;
         // Recording a result can send a child or a retry, whose reply must be recorded in turn.
         let _ = timeout(STAGE_LIMIT, self.node.dispatcher.settled()).await;

@@ -142,4 +142,22 @@ catalog! {
     bad_app_name(name):
         "{name} must start with a letter or digit, and hold only those and - _ . :",
         "{name} 必须以字母或数字开头，且只能包含字母、数字和 - _ . :";
+    not_polling():
+        "it is not fetching its work",
+        "它没有来领取任务";
+    admin_is_stopping():
+        "this admin is stopping",
+        "此调度中心正在停止";
+    bad_outbound_name(limit):
+        "an outbound executor's name has 1 to {limit} ASCII letters, digits and punctuation marks",
+        "出站执行器的名称须为 1 到 {limit} 个 ASCII 字母、数字或标点";
+    outbound_needs_registration(group):
+        "the group {group} lists its executors by address, and an outbound one has none. Clear that list, or use another group",
+        "分组 {group} 的执行器是手动录入地址的，而出站执行器没有地址。请清空该列表，或改用其他分组";
+    executor_unreachable(cause):
+        "it has registered, but the admin cannot reach it at this address ({cause}). Correct --advertise, or start it with --outbound, which needs no way in",
+        "它已注册，但调度中心无法通过这个地址访问它（{cause}）。请修正 --advertise，或用 --outbound 启动它，这样就不需要入站连接";
+    stock_executor_unreachable(cause):
+        "it has registered, but the admin cannot reach it at this address ({cause}). Correct its address, or put belfry-executor --bridge --outbound beside it, which needs no way in",
+        "它已注册，但调度中心无法通过这个地址访问它（{cause}）。请修正它的地址，或在它旁边运行 belfry-executor --bridge --outbound，这样就不需要入站连接";
 }

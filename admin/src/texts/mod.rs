@@ -53,6 +53,7 @@ mod health;
 mod history;
 mod incidents;
 mod jobs;
+mod logs;
 mod planning;
 mod runs;
 mod secrets;
@@ -60,7 +61,7 @@ mod sign_on;
 
 pub use self::{
     access::*, api::*, calendars::*, channels::*, common::*, cron::*, executors::*, health::*,
-    history::*, incidents::*, jobs::*, planning::*, runs::*, secrets::*, sign_on::*,
+    history::*, incidents::*, jobs::*, logs::*, planning::*, runs::*, secrets::*, sign_on::*,
 };
 
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
@@ -76,6 +77,7 @@ pub fn entries() -> impl Iterator<Item = &'static Entry> {
         history::ENTRIES,
         incidents::ENTRIES,
         jobs::ENTRIES,
+        logs::ENTRIES,
         planning::ENTRIES,
         runs::ENTRIES,
         secrets::ENTRIES,

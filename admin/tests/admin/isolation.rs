@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use belfry_admin::base::time::{MINUTE, SECOND};
-use belfry_admin::logs::duty::Copier;
+use belfry_admin::logs::copy::Copier;
 use belfry_common::wire;
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::on_each_database;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use belfry_admin::base::time::{DAY, SECOND};
 use belfry_admin::history::prune::Pruner;
-use belfry_admin::logs::duty::Copier;
+use belfry_admin::logs::copy::Copier;
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::on_each_database;
 use belfry_trials::wait::until;

@@ -29,7 +29,7 @@ impl Rig {
         Ok(executor)
     }
 
-    async fn log_of(&self, run: i64) -> Result<String> {
+    pub async fn log_of(&self, run: i64) -> Result<String> {
         Ok(self.request(Method::GET, &format!("/runs/{run}/log")).send().await?.text().await?)
     }
 }

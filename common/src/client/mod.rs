@@ -1,6 +1,7 @@
 //! One call from an admin to an executor, or back.
 
 mod pool;
+pub mod proxies;
 #[cfg(test)]
 mod tests;
 
@@ -10,7 +11,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use http_body_util::{BodyExt, Full};
-use hyper::body::Incoming;
+use hyper::body::{Body, Bytes};
 use hyper::header::{CONTENT_TYPE, HOST, HeaderName, HeaderValue, USER_AGENT};
 use hyper::{Method, Request, StatusCode};
 use reqwest::ClientBuilder;
@@ -25,6 +26,9 @@ use crate::{address, json, wire};
 const AGENT: &str = concat!("belfry/", env!("CARGO_PKG_VERSION"));
 pub const TIMED_OUT: &str = "operation timed out";
 pub const REFUSED: &str = "Connection refused";
+pub const NOT_POLLING: &str = "it is not fetching its work";
+/// For the proxy, and for its own connection to the peer.
+const PROXY_TIMEOUT: Duration = Duration::from_secs(5);
 /// Room for the usual trigger.
 const USUAL_MESSAGE_BYTES: usize = 512;
 /// The largest reply that is read.
@@ -101,11 +105,28 @@ pub fn trusting(authorities: &Authorities) -> io::Result<rustls::ClientConfig> {
 /// As strict as a [`strict`] client, so that tokens stay with their peer. It calls hyper itself,
 /// because reqwest's layers took a quarter of all the time that an admin spends on a run.
 #[derive(Debug, Clone)]
-pub struct Client(Arc<Pool>);
+pub struct Client {
+    pool: Arc<Pool>,
+    /// Takes the pool's place, as that knows no proxies.
+    proxied: Option<reqwest::Client>,
+}
 
 impl Client {
     pub fn new(authorities: &Authorities) -> io::Result<Self> {
-        Ok(Self(Arc::new(Pool::new(trusting(authorities)?))))
+        Ok(Self { pool: Arc::new(Pool::new(trusting(authorities)?)), proxied: None })
+    }
+
+    /// As [`Self::new`], but through the proxies that the environment names.
+    pub fn through_proxies(authorities: &Authorities) -> io::Result<Self> {
+        let proxies = proxies::from_environment()?;
+        let proxied = (!proxies.is_empty()).then(|| {
+            strict_trusting(authorities, |builder| {
+                proxies
+                    .into_iter()
+                    .fold(builder.connect_timeout(PROXY_TIMEOUT), ClientBuilder::proxy)
+            })
+        });
+        Ok(Self { proxied: proxied.transpose()?, ..Self::new(authorities)? })
     }
 
     /// Posts a JSON `body` and parses the reply. `timeout` should exceed the 2 s allowed to connect.
@@ -117,10 +138,20 @@ impl Client {
         body: Vec<u8>,
         timeout: Duration,
     ) -> Result<R, CallError> {
-        let origin = self.0.origin(peer.address)?;
-        let place = self.0.take_place(&origin).await?;
-        let exchange = self.exchange((&origin, place), peer, route, body);
-        let reply = tokio::time::timeout(timeout, exchange).await;
+        let origin = self.pool.origin(peer.address)?;
+        let reply = match &self.proxied {
+            Some(client) => {
+                let request = request(&origin, peer, route, body)
+                    .map_err(|error| CallError::unsent(&error))?;
+                let exchange = exchange_by(client, address::join(peer.address, route), request);
+                tokio::time::timeout(timeout, Box::pin(exchange)).await
+            }
+            None => {
+                let place = self.pool.take_place(&origin).await?;
+                tokio::time::timeout(timeout, self.exchange((&origin, place), peer, route, body))
+                    .await
+            }
+        };
         let reply = reply.map_err(|_| CallError::NoReply(TIMED_OUT.into()))??;
         json::check_size(&reply, json::USUAL_MAX_VALUES)
             .map_err(|cause| CallError::Unreadable(format!("it {cause}")))?;
@@ -137,12 +168,12 @@ impl Client {
     ) -> Result<Vec<u8>, CallError> {
         let request =
             request(origin, peer, route, body).map_err(|error| CallError::unsent(&error))?;
-        let (response, connection) = self.0.send(origin, place, request).await?;
+        let (response, connection) = self.pool.send(origin, place, request).await?;
         if response.status() != StatusCode::OK {
             return Err(CallError::Status(response.status().as_u16()));
         }
         let reply = read(response.into_body()).await?;
-        self.0.keep(origin, connection);
+        self.pool.keep(origin, connection);
         Ok(reply)
     }
 }
@@ -167,7 +198,23 @@ fn request(
     Ok(request)
 }
 
-async fn read(mut body: Incoming) -> Result<Vec<u8>, CallError> {
+async fn exchange_by(
+    client: &reqwest::Client,
+    url: String,
+    request: Outgoing,
+) -> Result<Vec<u8>, CallError> {
+    let (parts, body) = request.into_parts();
+    let Ok(body) = body.collect().await;
+    let response = client.post(url).headers(parts.headers).body(body.to_bytes()).send().await?;
+    if response.status() != StatusCode::OK {
+        return Err(CallError::Status(response.status().as_u16()));
+    }
+    read(reqwest::Body::from(response)).await
+}
+
+async fn read(
+    mut body: impl Body<Data = Bytes, Error: Error> + Unpin,
+) -> Result<Vec<u8>, CallError> {
     let mut reply = Vec::new();
     while let Some(frame) = body.frame().await {
         let chunk = frame.map_err(|error| CallError::unanswered(&error))?.into_data();

@@ -41,7 +41,13 @@ impl Engine {
         Ok(verdicts)
     }
 
+    /// What this executor cannot run itself is for the application, if there is one.
     fn work_for(&self, trigger: &Trigger) -> Work {
+        self.own_work_for(trigger)
+            .or_else(|refusal| Ok(self.bridge.as_ref().ok_or(refusal)?.work(trigger)))
+    }
+
+    fn own_work_for(&self, trigger: &Trigger) -> Work {
         if trigger.glue_type == GlueType::Bean {
             return self
                 .handlers
@@ -130,6 +136,8 @@ impl Locked<'_> {
             |load| Some((RefusalKind::Full, format!("this executor is full: it holds {load}")));
         if self.queues.draining {
             Some((RefusalKind::ShuttingDown, "this executor is shutting down".into()))
+        } else if let Some(cause) = &*self.engine.absence.borrow() {
+            Some((RefusalKind::ApplicationAway, format!("this bridge takes no work: {cause}")))
         } else if let Some(cause) = self.journal.obstacle() {
             Some((RefusalKind::Storage, format!("this executor cannot write its journal: {cause}")))
         } else if ledger.open().len() >= MAX_OPEN {

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use belfry_common::native::{AttemptKey, Environment, Phase, Progress, RunContext, Status};
+use belfry_common::native::{self, AttemptKey, Environment, Phase, Progress, RunContext, Status};
 use belfry_common::wire::Trigger;
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
@@ -27,6 +27,8 @@ pub struct Live {
     pub started_at: Option<i64>,
     pub progress: Option<Progress>,
     pub message: String,
+    /// An ending that a handler's result cannot express, with its message.
+    pub ending: Option<(native::Outcome, String)>,
 }
 
 pub struct Attempt {
@@ -34,6 +36,8 @@ pub struct Attempt {
     pub run: RunContext,
     /// It came from an XXL-JOB admin.
     pub is_stock: bool,
+    /// The previous process had started it, and it runs on in a bridged application.
+    pub is_resumed: bool,
     pub shard: Shard,
     pub handler: String,
     pub params: String,
@@ -64,6 +68,7 @@ impl Attempt {
         Self {
             key,
             is_stock: trigger.belfry.is_none(),
+            is_resumed: false,
             run: trigger.belfry.unwrap_or(stock),
             shard: Shard {
                 index: trigger.broadcast_index.max(0) as u32,
@@ -84,6 +89,17 @@ impl Attempt {
             watched: AtomicBool::new(false),
             stop: OnceLock::new(),
         }
+    }
+
+    pub fn resumed(mut self, started_at: i64) -> Self {
+        self.live.get_mut().started_at = Some(started_at);
+        Self { is_resumed: true, ..self }
+    }
+
+    pub fn end_as(&self, outcome: native::Outcome, message: &str) {
+        let (message, mut live) = (self.log.masked(message).into_owned(), self.live.lock());
+        live.started_at = live.started_at.filter(|_| outcome != native::Outcome::Returned);
+        live.ending = Some((outcome, message));
     }
 
     /// The first reason stands.

@@ -7,6 +7,7 @@ use belfry_common::native::{AttemptKey, Ending, Outcome};
 use tokio::time::{sleep, timeout};
 use tracing::Level;
 
+use super::{Absence, Locked};
 use super::{Engine, Stop, describe_outcome, note_ending};
 use crate::journal::Stage;
 use crate::{Error, clock};
@@ -22,13 +23,31 @@ const KILL_MARGIN: Duration = Duration::from_secs(3);
 impl Engine {
     /// Gives a result to every attempt that the previous process left without an acknowledged one.
     pub async fn recover(self: &Arc<Self>) {
-        let open = self.open_attempts();
+        let mut open = self.open_attempts();
         let started = open.iter().filter(|(_, stage)| matches!(stage, Stage::Started(_)));
-        let started = started.map(|(key, _)| *key).collect();
+        let mut started: Vec<_> = started.map(|(key, _)| *key).collect();
+        let held_ends = self.storage.logs.held_ends();
+        started.iter().for_each(|&key| held_ends.restore(&self.storage.logs.resume(key)));
+        self.storage.logs.flush().await;
+        held_ends.clear();
+
+        let resumed = self
+            .bridge
+            .as_ref()
+            .map(|bridge| bridge.resume(&started, &self.storage))
+            .unwrap_or_default();
+        let is_over = |key: &AttemptKey| resumed.iter().all(|attempt| attempt.key != *key);
+        started.retain(is_over);
+        open.retain(|(key, _)| is_over(key));
         let leftovers =
             self.launcher.end_leftovers(self.storage.journal.former_id(), started).await;
 
         let mut locked = self.lock();
+        for attempt in resumed {
+            if let Some(attempt) = locked.queues.push(attempt, usize::MAX) {
+                locked.start(attempt);
+            }
+        }
         for (key, stage) in open {
             let log = self.storage.logs.resume(key);
             match stage {
@@ -57,8 +76,9 @@ impl Engine {
 
     /// Refuses new work, hands back what is queued, and stops what still runs at the deadline.
     pub async fn drain(self: &Arc<Self>, deadline: Duration) {
-        self.hand_back();
-        let idle = || wait_until(|| self.queues.lock().running().is_empty());
+        self.queues.lock().draining = true;
+        self.lock().hand_back(RETURNED_BY_DRAIN.into());
+        let idle = || self.idle();
         if timeout(deadline, idle()).await.is_ok() {
             return;
         }
@@ -69,6 +89,27 @@ impl Engine {
             // They have not stopped, so it would be untrue to report them now.
             self.launcher.kill_groups();
         }
+    }
+
+    /// Resolves once no attempt runs.
+    pub async fn idle(&self) {
+        wait_until(|| self.queues.lock().running().is_empty()).await;
+    }
+
+    /// With a cause, it refuses new work and hands back what is queued, until there is none again.
+    pub fn set_absence(self: &Arc<Self>, absence: Absence) {
+        let mut locked = self.lock();
+        if *self.absence.borrow() == absence {
+            return;
+        }
+        match &absence {
+            Some(cause) => {
+                tracing::info!("the bridge takes no work: {cause}");
+                locked.hand_back(format!("the bridge handed it back: {cause}").into());
+            }
+            None => tracing::info!("the application is there, and the bridge takes work"),
+        }
+        self.absence.send_replace(absence);
     }
 
     /// Fails if any attempt lacks an acknowledged result. Each is also logged, as the journal
@@ -107,19 +148,18 @@ impl Engine {
         open.sort_unstable_by_key(|(key, _)| key.log_id);
         open
     }
+}
 
-    fn hand_back(self: &Arc<Self>) {
-        let mut locked = self.lock();
-        locked.queues.draining = true;
-        let message: Arc<str> = RETURNED_BY_DRAIN.into();
-        for attempt in locked.queues.clear() {
-            locked.end_unstarted(attempt.key, &attempt.log, Outcome::Returned, message.clone());
+impl Locked<'_> {
+    fn hand_back(&mut self, message: Arc<str>) {
+        for attempt in self.queues.clear() {
+            self.end_unstarted(attempt.key, &attempt.log, Outcome::Returned, message.clone());
         }
     }
 }
 
 /// Polls, which keeps any signalling for shutdown out of the path of a run.
-async fn wait_until(condition: impl Fn() -> bool) {
+pub(super) async fn wait_until(condition: impl Fn() -> bool) {
     while !condition() {
         sleep(POLL).await;
     }

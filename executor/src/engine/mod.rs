@@ -16,13 +16,14 @@ use std::time::Duration;
 use belfry_common::native::{AttemptKey, Ending, Kill, Outcome, Phase, Status};
 use belfry_common::wire::MAX_MESSAGE_CHARS;
 use parking_lot::{Mutex, MutexGuard};
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 use tracing::Level;
 
-pub use self::attempt::Attempt;
-use self::attempt::Stop;
+pub use self::attempt::{Attempt, Stop};
+
 use self::queues::Queues;
 pub use self::storage::Storage;
+use crate::bridge::{self, Bridge};
 use crate::clock;
 use crate::handler::Handlers;
 use crate::journal::{Answer, Closed, Entries, Recall, Record, Stage, Ticket};
@@ -47,9 +48,14 @@ pub struct Finished {
     log: Arc<AttemptLog>,
 }
 
+/// Why a bridge takes no work just now.
+pub type Absence = Option<Arc<str>>;
+
 pub struct Engine {
     pub storage: Storage,
     pub handlers: Handlers,
+    bridge: Option<Arc<Bridge>>,
+    pub absence: watch::Sender<Absence>,
     launcher: Launcher,
     listeners: Listeners,
     metrics: Metrics,
@@ -71,15 +77,19 @@ impl Engine {
         storage: Storage,
         launcher: Launcher,
         handlers: Handlers,
+        bridge: Option<Arc<Bridge>>,
         listeners: Listeners,
         limits: Limits,
     ) -> (Arc<Self>, mpsc::UnboundedReceiver<Finished>) {
         let (results, receiver) = mpsc::unbounded_channel();
         let (queues, metrics) = Default::default();
+        let absence = watch::Sender::new(bridge.as_ref().map(|_| bridge::NOT_REGISTERED.into()));
         (
             Arc::new(Self {
                 storage,
                 handlers,
+                bridge,
+                absence,
                 launcher,
                 listeners,
                 metrics,
@@ -93,6 +103,11 @@ impl Engine {
 
     pub fn is_draining(&self) -> bool {
         self.queues.lock().draining
+    }
+
+    /// Why it takes no work, if that is so.
+    pub fn why_unready(&self) -> Option<Arc<str>> {
+        self.is_draining().then(|| "it is shutting down".into()).or(self.absence.borrow().clone())
     }
 
     pub fn metrics(self: &Arc<Self>) -> String {
@@ -143,6 +158,31 @@ impl Engine {
     /// Stops the job's running attempt and empties its queue.
     pub async fn kill_job(self: &Arc<Self>, job_id: i32) -> Result<(), Closed> {
         let ticket = self.lock().kill_job(job_id, "the job was killed on request".into());
+        self.storage.journal.durable(ticket).await
+    }
+
+    /// Sends the true result of an attempt that was reported as interrupted.
+    pub async fn correct(
+        self: &Arc<Self>,
+        key: AttemptKey,
+        outcome: Outcome,
+        started_at: i64,
+        message: &str,
+    ) -> Result<(), Closed> {
+        // It must follow that report.
+        lifecycle::wait_until(|| self.lock().in_slot(key).is_none()).await;
+        let ending = Ending {
+            outcome,
+            started_at: Some(started_at),
+            finished_at: clock::now().max(started_at),
+        };
+        let log = self.storage.logs.resume(key);
+        note_ending(&log, &ending, clip(message));
+        let ticket = {
+            let mut locked = self.lock();
+            locked.end(key, log, ending, clip(message).into());
+            locked.journal.latest()
+        };
         self.storage.journal.durable(ticket).await
     }
 
@@ -216,7 +256,8 @@ impl Locked<'_> {
 
     /// Records the start of an attempt that has got a slot. It runs once that is durable.
     fn start(&mut self, attempt: Arc<Attempt>) {
-        let ticket = self.journal.append(Record::Started(attempt.key, clock::now()));
+        let started_at = attempt.live.lock().started_at.unwrap_or_else(clock::now);
+        let ticket = self.journal.append(Record::Started(attempt.key, started_at));
         tokio::spawn(run::run(self.engine.clone(), attempt, ticket));
     }
 

@@ -20,10 +20,21 @@ pub async fn run(engine: Arc<Engine>, attempt: Arc<Attempt>, start_recorded: Tic
     if engine.storage.journal.durable(start_recorded).await.is_err() {
         return;
     }
-    let (outcome, message) = match attempt.stopped() {
+    let _turn = match attempt.work.lock() {
+        Some(lock) => attempt.cancel.run_until_cancelled(lock.lock_owned()).await,
+        None => None,
+    };
+    let (outcome, message) = match attempt.stopped().filter(|_| !attempt.is_resumed) {
         None => {
             let report = execute(&engine, &attempt).instrument(layer::attempt_span(&attempt)).await;
-            (report.outcome.into(), report.message)
+            match (attempt.live.lock().ending.take(), attempt.stopped()) {
+                (
+                    Some((native::Outcome::Returned, _)),
+                    Some(Stop { outcome: Outcome::Killed, reason }),
+                ) => (native::Outcome::Killed, reason.to_string()),
+                (Some(ending), _) => ending,
+                (None, _) => (report.outcome.into(), report.message),
+            }
         }
         Some(Stop { outcome: Outcome::Interrupted, .. }) => {
             (native::Outcome::Returned, lifecycle::RETURNED_BY_DRAIN.into())
@@ -53,7 +64,7 @@ pub async fn run(engine: Arc<Engine>, attempt: Arc<Attempt>, start_recorded: Tic
 async fn execute(engine: &Engine, attempt: &Arc<Attempt>) -> Report {
     let context = Context(attempt.clone());
     let began = Instant::now();
-    attempt.live.lock().started_at = Some(clock::now());
+    attempt.live.lock().started_at.get_or_insert_with(clock::now);
     attempt.log.note(Level::INFO, &describe_start(attempt));
     engine.metrics.started(&context);
     engine.listeners.tell(|listener| listener.before(&context));
@@ -109,7 +120,9 @@ async fn supervise(context: &Context, grace: Duration) -> Ended {
     let mut work = attempt.work.run(context.clone());
     let time_out = pin!(async {
         if let Some(limit) = attempt.timeout {
-            sleep(limit).await;
+            let started_at = attempt.live.lock().started_at.filter(|_| attempt.is_resumed);
+            let used = started_at.map_or(0, |at| (clock::now() - at).max(0));
+            sleep(limit.saturating_sub(Duration::from_millis(used.unsigned_abs()))).await;
             let reason = format!("it outlasted its timeout of {} s", limit.as_secs()).into();
             attempt.stop(Stop { outcome: Outcome::TimedOut, reason });
         }
@@ -158,6 +171,9 @@ fn judge(attempt: &Attempt, ended: Ended) -> (Outcome, String) {
 }
 
 fn describe_start(attempt: &Attempt) -> String {
+    if attempt.is_resumed {
+        return "the bridge has restarted, and awaits the result again".into();
+    }
     let mut text = format!("started run {}", attempt.run.run_id);
     if attempt.run.attempt > 1 {
         text += &format!(", try {}", attempt.run.attempt);

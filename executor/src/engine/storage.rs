@@ -29,6 +29,10 @@ impl Storage {
         })
     }
 
+    pub fn bridge_dir(&self) -> PathBuf {
+        self.dir.bridge()
+    }
+
     /// Blocks until all is written. Another executor may then have the directory.
     pub fn close(&self) {
         self.logs.close();

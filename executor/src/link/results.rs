@@ -9,6 +9,7 @@ use belfry_common::wire::{self, Callback, LogDate, Reply, route};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::{sleep, timeout};
 
+use super::Uploader;
 use super::{Admins, Complaint};
 use crate::engine::{Engine, Finished};
 
@@ -22,6 +23,7 @@ const JOURNAL_PATIENCE: Duration = Duration::from_secs(2);
 pub async fn deliver_results(
     engine: Arc<Engine>,
     admins: Arc<Admins>,
+    uploader: Arc<Uploader>,
     mut results: UnboundedReceiver<Finished>,
 ) {
     let mut courier = Courier { admins, wrapped: false, complaint: Complaint::default() };
@@ -50,6 +52,8 @@ pub async fn deliver_results(
             return;
         }
         engine.storage.logs.flush().await;
+        // So that the log of a run that is seen to have ended no longer depends on this disk.
+        uploader.go_first().await;
         courier.deliver(&list).await;
         engine.acknowledge(&batch);
     }

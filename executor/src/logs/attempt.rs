@@ -44,6 +44,17 @@ impl Tail {
         }
         self.lines.push_back((line, text.len()));
     }
+
+    /// Its lines, after one that says how much is missing before them.
+    fn formatted(&self) -> Vec<u8> {
+        let mut out = Vec::with_capacity(self.bytes);
+        if let (lines @ 1.., bytes) = self.cut {
+            let note = format!("{lines} lines with {bytes} bytes of text were cut");
+            line::write(&mut out, Timestamp::now(), Level::WARN, OWN_SOURCE, note.as_bytes());
+        }
+        self.lines.iter().for_each(|(line, _)| out.extend_from_slice(line));
+        out
+    }
 }
 
 #[derive(Default)]
@@ -53,6 +64,8 @@ struct Buffer {
     announced: bool,
     on_disk: bool,
     total_bytes: u64,
+    /// Whether they were kept or cut.
+    lines_given: u64,
     /// Gets all further text once the log is full.
     tail: Option<Box<Tail>>,
     /// Lines that could not be written since the last note about that.
@@ -137,6 +150,7 @@ impl AttemptLog {
 
     fn write_line(self: &Arc<Self>, level: Level, source: &str, text: &[u8]) {
         let mut buffer = self.buffer.lock();
+        buffer.lines_given += 1;
         let tail_bytes = (self.cap_bytes / 2).min(MAX_TAIL_BYTES);
         if buffer.tail.is_none()
             && let Some(cause) = self.why_full(buffer.total_bytes, tail_bytes)
@@ -169,6 +183,7 @@ impl AttemptLog {
     pub fn note(self: &Arc<Self>, level: Level, text: &str) {
         let text = self.masked(text);
         let mut buffer = self.buffer.lock();
+        buffer.lines_given += 1;
         line::split(&text).for_each(|text| buffer.push(level, OWN_SOURCE, text));
         self.announce(buffer);
     }
@@ -177,11 +192,32 @@ impl AttemptLog {
     pub fn write_tail(self: &Arc<Self>) {
         let mut buffer = self.buffer.lock();
         let Some(tail) = buffer.tail.as_deref_mut().map(std::mem::take) else { return };
-        if let (lines @ 1.., bytes) = tail.cut {
-            let note = format!("{lines} lines with {bytes} bytes of text were cut");
-            buffer.push(Level::WARN, OWN_SOURCE, note.as_bytes());
-        }
-        tail.lines.iter().for_each(|(line, _)| buffer.lines.extend_from_slice(line));
+        buffer.lines.append(&mut tail.formatted());
+        self.announce(buffer);
+    }
+
+    pub fn key(&self) -> AttemptKey {
+        self.key
+    }
+
+    /// Grows whenever something is logged.
+    pub fn lines_given(&self) -> u64 {
+        self.buffer.lock().lines_given
+    }
+
+    /// It is past its cap, and holds its end in memory.
+    pub fn is_cut(&self) -> bool {
+        self.buffer.lock().tail.is_some()
+    }
+
+    /// What [`Self::write_tail`] would add now.
+    pub(super) fn held_end(&self) -> Vec<u8> {
+        self.buffer.lock().tail.as_deref().map(Tail::formatted).unwrap_or_default()
+    }
+
+    pub(super) fn add_formatted(self: &Arc<Self>, lines: &[u8]) {
+        let mut buffer = self.buffer.lock();
+        buffer.lines.extend_from_slice(lines);
         self.announce(buffer);
     }
 

@@ -263,7 +263,7 @@ fn tag_lines(chunk: &Chunk, text: &mut Vec<u8>, blocks: &mut Vec<(Block, bool)>)
 }
 
 /// `None` if the file no longer holds the block, because it was removed or emptied.
-fn read_block(file: Option<&File>, block: &Block) -> io::Result<Option<Vec<u8>>> {
+pub(super) fn read_block(file: Option<&File>, block: &Block) -> io::Result<Option<Vec<u8>>> {
     let Some(file) = file else { return Ok(None) };
     let mut bytes = vec![0; block.length as usize];
     match file.read_exact_at(&mut bytes, block.offset) {

@@ -27,7 +27,7 @@ const MILESTONE_SPACING: u32 = 64;
 type Link = u32;
 
 /// Consecutive lines of one attempt in its job's file.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Block {
     pub key: AttemptKey,
     pub offset: u64,
@@ -299,6 +299,21 @@ impl Index {
             })
             .ok_or_else(|| io::Error::other("the day's index is damaged; delete it to rebuild it"))
     }
+}
+
+/// The entries in the day's index from that number on, each with its number from 0. They end
+/// before one that is still being written.
+pub fn entries(dir: &Path, first: u32) -> io::Result<impl Iterator<Item = (u32, Entry)> + use<>> {
+    let mut reader = match File::open(dir.join(FILE_NAMES[0])) {
+        Err(error) if error.kind() == ErrorKind::NotFound => None,
+        other => Some(BufReader::new(other?)),
+    };
+    reader.as_mut().map(|reader| reader.seek(SeekFrom::Start(position(first)))).transpose()?;
+    Ok((first..).map_while(move |number| {
+        let mut bytes = [0; ENTRY_BYTES];
+        reader.as_mut()?.read_exact(&mut bytes).ok()?;
+        Some((number, Entry::decode(&bytes)?))
+    }))
 }
 
 fn position(entries: u32) -> u64 {

@@ -2,12 +2,16 @@
 //! docs/internals/log-format.md describes the files.
 
 mod attempt;
+mod blocks;
 mod day;
+mod held_ends;
 mod index;
 mod layout;
 mod line;
 mod quota;
 mod retention;
+mod search;
+mod spool;
 #[cfg(test)]
 mod tests;
 mod writer;
@@ -20,19 +24,24 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+use belfry_common::logs::{Lines, Matches, Search, TAIL_BYTES, keep_end};
 use belfry_common::native::AttemptKey;
 use encoding_rs::{Encoding, UTF_8};
 use parking_lot::Mutex;
 
 pub use self::attempt::AttemptLog;
 use self::day::Day;
+pub use self::held_ends::HeldEnds;
 pub use self::layout::create_dir;
 pub use self::line::{MAX_TEXT_BYTES, Stream, encoding};
 pub use self::retention::Retention;
+pub use self::spool::{Batch, Marks, Spool};
 use self::writer::Mailbox;
 
 const PAGE_LINES: u32 = 1_000;
 const PAGE_BYTES: usize = 256 << 10;
+/// About as many as an admin keeps of a running attempt.
+const TAIL_LINES: u32 = 300;
 const RECHECK: Duration = Duration::from_secs(5);
 
 /// What a caller knows of the attempt it looks for. The one that logged last is found.
@@ -94,6 +103,8 @@ pub struct LogStore {
     mailbox: Arc<Mailbox>,
     writer: Mutex<Option<JoinHandle<()>>>,
     pages_read: AtomicU64,
+    /// One search at a time, so that they take one core from the jobs at most.
+    searching: Arc<tokio::sync::Mutex<()>>,
 }
 
 impl LogStore {
@@ -108,6 +119,7 @@ impl LogStore {
             mailbox: Arc::new(mailbox),
             writer: Mutex::new(Some(writer)),
             pages_read: AtomicU64::new(0),
+            searching: Arc::default(),
         })
     }
 
@@ -136,6 +148,45 @@ impl LogStore {
         Ok(page)
     }
 
+    /// The end of a running attempt's log. `None` if it has no line.
+    pub async fn tail(&self, log: &AttemptLog) -> io::Result<Option<Lines>> {
+        let (key, encoding, held) = (log.key(), self.output_encoding, log.held_end());
+        let read = move |days: &mut writer::Days| {
+            let Some(Page { lines, .. }) = days.read(key.into(), u32::MAX, encoding)? else {
+                return Ok(None);
+            };
+            let mut next_line = lines.saturating_sub(TAIL_LINES) + 1;
+            let mut tail = Lines::new(key, next_line, String::new());
+            while let Some(page) = days
+                .read(key.into(), next_line, encoding)?
+                .filter(|page| page.next_line > next_line)
+            {
+                tail.text += &page.text;
+                next_line = page.next_line;
+            }
+            tail.text.extend(line::each(&held).map(|line| line::decode(line, encoding)));
+            tail.first_line += keep_end(&mut tail.text, TAIL_BYTES);
+            Ok(Some(tail))
+        };
+        self.mailbox.call(read).await
+    }
+
+    pub async fn search(&self, search: Search) -> io::Result<Matches> {
+        let (root, encoding) = (self.root.clone(), self.output_encoding);
+        let turn = self.searching.clone().lock_owned().await;
+        self.mailbox.call(writer::Days::rebuild_missing_indexes).await?;
+        tokio::task::spawn_blocking(move || (search::search(&root, encoding, &search), turn).0)
+            .await?
+    }
+
+    pub fn spool(&self) -> Spool {
+        Spool { root: self.root.clone(), encoding: self.output_encoding }
+    }
+
+    pub fn held_ends(&self) -> HeldEnds {
+        HeldEnds::new(&self.root)
+    }
+
     /// Empty pages do not count, so following a log that has ended is not reading it.
     pub fn pages_read(&self) -> u64 {
         self.pages_read.load(Ordering::Relaxed)
@@ -151,13 +202,22 @@ impl LogStore {
         let (root, spent) = (self.root.clone(), self.mailbox.quota.spent());
         let sizes = tokio::task::spawn_blocking(move || retention::survey(&root)).await??;
         let mut total: u64 = sizes.iter().map(|(_, size)| size).sum();
+        let sent = self.spool().load();
         for (date, _) in sizes {
-            let Some(excess) = retention.excess(date, layout::date_of(now), total) else { break };
+            // What a log store has yet to get is removed only for want of room.
+            let days = retention.days.filter(|_| !sent.holds_back(&self.root, date));
+            let retention = Retention { days, ..retention };
+            let Some(excess) = retention.excess(date, layout::date_of(now), total) else {
+                continue;
+            };
             let live = live.clone();
             // On the writer's thread, so that no attempt gets its first line in between.
             let shrink = move |days: &mut _| retention::shrink(days, date, excess, &live());
             let removed = self.mailbox.call(shrink).await?;
             removed.tell(date, excess, total);
+            if sent.is_wanted {
+                self.mailbox.call(writer::Days::rebuild_missing_indexes).await?;
+            }
             total = total.saturating_sub(removed.bytes);
         }
         if let Some(limit) = retention.total_bytes {

@@ -157,6 +157,17 @@ impl Days {
         Ok(None)
     }
 
+    /// For those who read the indexes without opening their days.
+    pub fn rebuild_missing_indexes(&mut self) -> io::Result<()> {
+        for date in layout::dates(&self.root)? {
+            let dir = self.dir(date);
+            if !dir.join(index::FILE_NAMES[0]).exists() && !layout::job_files(&dir)?.is_empty() {
+                self.day(date)?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn close_day(&mut self, date: Date) {
         self.open.retain(|open| open.date != date);
     }

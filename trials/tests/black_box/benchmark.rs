@@ -48,3 +48,21 @@ async fn the_benchmark_of_the_import_gets_every_job() -> Result<()> {
     assert!(report.starts_with("imported 150 jobs"), "{report}");
     Ok(())
 }
+
+#[tokio::test]
+async fn the_benchmark_of_outbound_executors_gets_both_figures() -> Result<()> {
+    let benchmark = Program::new(env!("CARGO_BIN_EXE_belfry-bench-outbound"))?;
+    let report =
+        benchmark.args(["--no-build", "--seconds", "1", "--idle", "1"]).run().await?.success()?;
+    assert!(report.contains("p99: ") && report.contains("1 idle executors: "), "{report}");
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_benchmark_of_logs_finds_its_line() -> Result<()> {
+    let benchmark = Program::new(env!("CARGO_BIN_EXE_belfry-bench-logs"))?;
+    let report =
+        benchmark.args(["--no-build", "--jobs", "5", "--runs", "100"]).run().await?.success()?;
+    assert!(report.contains("one job: "), "{report}");
+    Ok(())
+}

@@ -6,6 +6,7 @@ mod bad_input;
 #[cfg(target_os = "linux")]
 mod benchmark;
 mod blocking;
+mod bridge;
 mod client;
 mod connections;
 mod cron;
@@ -17,8 +18,10 @@ mod job_files;
 mod jobs;
 #[cfg(target_os = "linux")]
 mod limits;
+mod log_store;
 mod old_server;
 mod operations;
+mod outbound;
 mod pyxxl;
 mod restarts;
 mod secrets;

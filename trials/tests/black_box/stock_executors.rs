@@ -1,6 +1,6 @@
 //! XXL-JOB's real Java and Go executors, in the applications of `trials/peers`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use belfry_trials::api::{Api, Run};
@@ -37,37 +37,40 @@ async fn the_go_executor_runs_handlers() -> Result<()> {
     pair.routing().await
 }
 
-fn peers() -> Result<PathBuf> {
+pub fn peers() -> Result<PathBuf> {
     let folder = std::env::var_os("BELFRY_TEST_PEERS");
     Ok(folder
         .context("set BELFRY_TEST_PEERS to the folder that trials/peers/build.sh fills")?
         .into())
 }
 
-async fn java(folder: PathBuf, version: &str) -> Result<()> {
+pub fn java_application(folder: &Path) -> Result<Program> {
     let class_path = format!("{0}:{0}/*", folder.display());
     // Before Java 18, the encoding of scripts and logs is the locale's.
     let flags = ["-Xmx128m", "-XX:TieredStopAtLevel=1", "-Dfile.encoding=UTF-8", "-cp"];
-    let pair = Pair::start(|| {
-        let java = Program::new("java")?.env("LC_ALL", "C.UTF-8");
-        Ok(java.args(flags).args([&class_path, "Application"]))
-    })
-    .await?;
+    Ok(Program::new("java")?
+        .env("LC_ALL", "C.UTF-8")
+        .args(flags)
+        .args([&class_path, "Application"]))
+}
+
+async fn java(folder: PathBuf, version: &str) -> Result<()> {
+    let pair = Pair::start(|| java_application(&folder)).await?;
     pair.handlers().await?;
     pair.queues().await?;
     pair.scripts(version).await?;
     pair.routing().await
 }
 
-fn handler(name: &str) -> Value {
+pub fn handler(name: &str) -> Value {
     json!({"type": "handler", "name": name})
 }
 
-fn script(language: &str, source: &str) -> Value {
+pub fn script(language: &str, source: &str) -> Value {
     json!({"type": "script", "language": language, "source": source})
 }
 
-fn groovy(version: &str) -> Value {
+pub fn groovy(version: &str) -> Value {
     let method = if version.starts_with("2.2.") {
         r#"com.xxl.job.core.biz.model.ReturnT<String> execute(String params) {
             com.xxl.job.core.log.XxlJobLogger.log("你好, " + params)

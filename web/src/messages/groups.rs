@@ -40,6 +40,9 @@ texts! {
     load_is_partial: "There are too many live runs to count, so the loads may be higher.", "未结束的运行过多，实际负载可能更高。";
     executor_resting: "Out of rotation", "已摘除";
     executor_absent: "Offline. It stays out of rotation if it returns.", "已离线；重新上线后仍保持摘除。";
+    executor_unreachable: "Cannot be reached", "无法访问";
+    bridge: "Bridge", "桥接";
+    bridged_handlers: "Its application's handlers are not listed", "未列出其应用的处理器";
     executor_unresponsive: "Not answering", "无响应";
     take_out: "Take out", "摘除";
     take_out_hint: "It gets no new runs. Those that it holds go on.", "不再向其分配新的运行，已有的运行不受影响。";

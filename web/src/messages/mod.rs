@@ -43,6 +43,7 @@ mod groups;
 mod history;
 mod incidents;
 mod jobs;
+mod logs;
 mod planning;
 mod runs;
 mod schedule;

@@ -31,6 +31,8 @@ pub struct Executor {
     pub last_seen: Option<Time>,
     pub is_resting: bool,
     pub is_unresponsive: bool,
+    /// Why no admin can connect to it, and what to do.
+    pub unreachable: Option<String>,
     pub has_old_token: bool,
     pub running: usize,
     pub queued: usize,
@@ -42,6 +44,7 @@ pub struct Native {
     /// How many more it has than `handlers` shows.
     pub more_handlers: usize,
     pub scripts: bool,
+    pub is_bridge: bool,
 }
 
 #[derive(Template)]

@@ -2,6 +2,7 @@ use askama::Template;
 
 use super::jobs::JobLink;
 use super::runs::RunRow;
+use super::runs::Span;
 use crate::chart::Chart;
 use crate::widgets::{Badge, Choice, Pager, Time};
 use crate::{Form, Frame};
@@ -141,4 +142,39 @@ pub struct ClearingRow {
     pub deleted: String,
     /// Jobs done and jobs in all, until it has finished.
     pub progress: Option<(i64, i64)>,
+}
+
+#[derive(Template)]
+#[template(path = "history/logs.html")]
+pub struct LogSearchPage<'a> {
+    pub f: &'a Frame,
+    pub form: Form,
+    pub groups: Vec<Choice>,
+    /// `None` before a search.
+    pub found: Option<FoundLines<'a>>,
+}
+
+/// The next lines that a search across runs has found.
+#[derive(Template)]
+#[template(path = "history/found_lines.html")]
+pub struct FoundLines<'a> {
+    pub f: &'a Frame,
+    pub lines: Vec<FoundLine>,
+    pub unreached: Vec<String>,
+    /// The path that goes on, and how far back it has come.
+    pub next: Option<(String, Time)>,
+    /// It goes on only when it is asked to.
+    pub is_full: bool,
+    /// With those before.
+    pub shown: usize,
+}
+
+pub struct FoundLine {
+    pub path: String,
+    pub job: String,
+    pub run_id: i64,
+    pub has_run: bool,
+    pub sent: Time,
+    pub number: u32,
+    pub spans: Vec<Span>,
 }

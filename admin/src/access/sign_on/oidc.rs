@@ -23,7 +23,7 @@ use url::{Host, Url};
 use super::id_token::{self, Claims, Expected};
 use super::{Confirmation, Person, Provider};
 use crate::access::accounts::SessionKind;
-use crate::base::{Invalid, Millis, Secret, input, outgoing_proxy};
+use crate::base::{Invalid, Millis, Secret, input};
 use crate::error::{self, Error};
 use crate::node::Node;
 use crate::texts::{self, Text};
@@ -164,7 +164,7 @@ impl Oidc {
     pub fn new(settings: OidcSettings, authorities: &Authorities) -> Result<Self, Invalid> {
         let refuse = |cause| Invalid::new("--oidc-issuer", cause);
         let is_local = safe_url(&settings.issuer).map_err(refuse)?.scheme() == "http";
-        let client = outgoing_proxy::from_environment().and_then(|proxies| {
+        let client = belfry_common::client::proxies::from_environment().and_then(|proxies| {
             belfry_common::client::strict_trusting(authorities, |builder| {
                 let builder = builder.pool_max_idle_per_host(0).timeout(TIMEOUT);
                 proxies

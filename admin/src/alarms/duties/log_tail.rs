@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::alarms::outbox::Notice;
 use crate::base::{AttemptId, RunId};
-use crate::logs::duty::from_executor;
+use crate::logs;
 use crate::node::Node;
 
 /// A message without its log is better than a late one.
@@ -33,7 +33,7 @@ async fn read(node: &Node, run: RunId, attempt: AttemptId, lines: u32) -> Option
     let attempt = run.attempts.iter().find(|other| other.id == attempt)?;
     let (mut text, mut from_line) = (String::new(), 1);
     loop {
-        let page = from_executor(node, &run, attempt, from_line).await.ok()?;
+        let page = logs::read(node, &run, attempt, from_line).await.ok()?;
         text = end_of(text + &page.text);
         if page.text.is_empty() || page.lines.is_some_and(|count| page.next_line > count) {
             return Some(text);

@@ -14,7 +14,7 @@ use super::message::Message;
 use super::secrets::Secrets;
 use super::{Failure, dingtalk, lark, slack, webhook, wecom};
 use crate::alarms::channel::ChannelKind;
-use crate::base::outgoing_proxy;
+
 use crate::base::{Millis, input};
 use crate::texts;
 
@@ -33,7 +33,7 @@ pub struct Poster(Client);
 
 impl Poster {
     pub fn new(authorities: &Authorities) -> io::Result<Self> {
-        let proxies = outgoing_proxy::from_environment()?;
+        let proxies = belfry_common::client::proxies::from_environment()?;
         let client = belfry_common::client::strict_trusting(authorities, |builder| {
             // Alarms are rare, and a firewall may have forgotten a kept connection by the next.
             let builder = builder.pool_max_idle_per_host(0);

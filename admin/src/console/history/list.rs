@@ -85,13 +85,8 @@ fn respell(user: &User, form: &mut Form) {
     if let Ok(Some(cause)) = forms::word::<Cause>(form, "cause") {
         form.set("cause", cause);
     }
-    let zone = &user.zone;
     for field in TIMES {
-        if let Ok(Some(at)) = forms::moment(form, field, zone) {
-            // A range ends with the whole minute that its control shows.
-            let at = at - i64::from(field.ends_with("until"));
-            form.set(field, zone.to_datetime(timestamp(at)).strftime("%Y-%m-%dT%H:%M"));
-        }
+        super::respell_time(user, form, field);
     }
 }
 

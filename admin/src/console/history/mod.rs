@@ -4,6 +4,7 @@ mod charts;
 mod clear;
 mod errors;
 mod list;
+mod logs;
 mod overview;
 
 use axum::routing::get;
@@ -14,6 +15,7 @@ use super::visit::User;
 use super::{Route, forms, present};
 use crate::base::JobId;
 use crate::base::input::name_key;
+use crate::base::time::timestamp;
 use crate::error::{self, Error};
 use crate::executors::groups::{self, GroupView};
 use crate::jobs;
@@ -24,6 +26,8 @@ pub fn routes() -> Vec<Route> {
         ("/runs", get(list::page)),
         ("/runs/clear", get(clear::page).post(clear::order)),
         ("/errors", get(errors::page)),
+        ("/logs", get(logs::page)),
+        ("/logs/more", get(logs::more)),
     ]
 }
 
@@ -52,6 +56,15 @@ async fn job_link(user: &User, id: Option<JobId>) -> error::Result<Option<JobLin
         Err(Error::NotFound(_)) => JobLink { id, path: user.f.t.job_number(id) },
         found => present::job_link(&found?.job),
     }))
+}
+
+/// Writes a time of an address as the form's control needs it.
+fn respell_time(user: &User, form: &mut Form, field: &str) {
+    if let Ok(Some(at)) = forms::moment(form, field, &user.zone) {
+        // A range ends with the whole minute that its control shows.
+        let at = at - i64::from(field.ends_with("until"));
+        form.set(field, user.zone.to_datetime(timestamp(at)).strftime("%Y-%m-%dT%H:%M"));
+    }
 }
 
 pub fn zone_name(user: &User) -> &str {

@@ -1,6 +1,6 @@
 //! A run's page, and what its buttons do.
 
-mod ansi;
+pub(super) mod ansi;
 mod explain;
 mod log;
 mod search;

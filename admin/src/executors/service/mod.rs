@@ -1,6 +1,8 @@
 //! Looking after a group's executors: their load, their rotation, and the token that they use.
 
 pub mod groups;
+pub mod outbound;
+mod reach;
 pub mod registry;
 pub mod sweeper;
 

@@ -4,6 +4,8 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use belfry_common::native::Announcement;
+use belfry_common::native::Welcome;
+use belfry_common::outbound::is_outbound;
 use belfry_common::token;
 
 use super::groups::new_group;
@@ -15,12 +17,14 @@ use crate::base::{GroupId, Invalid, Millis};
 use crate::db::{Counter, Tx};
 use crate::error::{Error, Result};
 use crate::executors::directory::Directory;
+use crate::executors::group::Reach;
 use crate::executors::group::{self, Executor, Group, GroupSpec, MAX_EXECUTORS};
 use crate::node::Node;
 use crate::runs::attempt::Notice;
 use crate::runs::dispatch::Sender;
 use crate::runs::duties::complete;
 use crate::texts;
+use crate::texts::Text;
 
 /// Java's executor gives up after 3 s and sends again; a repeat changes nothing.
 const WAIT_LIMIT: Duration = Duration::from_secs(5);
@@ -36,13 +40,24 @@ pub struct Member<'a> {
 }
 
 /// Joins, or is a heartbeat. With the shared token, a first registration creates the group.
-pub async fn register(node: &Node, member: Member<'_>) -> Result<()> {
-    let (app, address) = (quote(&member.app), quote(&member.address));
-    let outcome = admit(node, member).await;
+pub async fn register(node: &Node, member: Member<'_>) -> Result<Option<Welcome>> {
+    let outcome = admit(node, &member).await;
     if let Err(refusal @ (Error::Unauthenticated(_) | Error::Invalid(_))) = &outcome {
-        log_refusal(node, &format!("{address} of group {app}"), refusal);
+        log_refusal(
+            node,
+            &format!("{} of group {}", quote(&member.address), quote(&member.app)),
+            refusal,
+        );
     }
-    outcome
+    outcome?;
+    let directory = node.directory.last_known();
+    let listed = directory.named(&member.app).and_then(|group| group.executor(&member.address));
+    let warning = listed.and_then(Executor::why_unreachable).map(Text::english);
+    Ok(member.native.map(|_| Welcome {
+        log_tails: true,
+        log_store: node.settings.log_store.is_some(),
+        warning,
+    }))
 }
 
 pub fn log_refusal(node: &Node, executor: &str, refusal: &Error) {
@@ -53,18 +68,22 @@ pub fn log_refusal(node: &Node, executor: &str, refusal: &Error) {
     }
 }
 
-async fn admit(node: &Node, member: Member<'_>) -> Result<()> {
+async fn admit(node: &Node, member: &Member<'_>) -> Result<()> {
     let directory = node.directory.current(&mut node.live_store.read().await?).await?;
     let known = directory.named(&member.app);
     let token_number = check_token(node, known, member.token)?;
     let app = group::clean_app("registryKey", &member.app)?;
     let executor = Executor {
-        address: group::clean_address("registryValue", &member.address)?,
-        native: member.native.map(group::clean_announcement).transpose()?,
+        address: group::clean_registered_address(&member.address, member.native.is_some())?,
+        reach: Reach::Unchecked,
+        native: member.native.clone().map(group::clean_announcement).transpose()?,
         shared_token: token_number.is_none(),
         token_number: token_number.unwrap_or_default(),
         last_seen_at: Some(node.common_now()),
     };
+    if is_outbound(&executor.address) && known.is_some_and(|group| group.hand_entered) {
+        return Err(Invalid::new("registryKey", texts::outbound_needs_registration(&app)).into());
+    }
     if let Some(group) = known
         && (group.hand_entered || is_heartbeat(node, group, &executor).await?)
     {
@@ -97,11 +116,13 @@ async fn admit(node: &Node, member: Member<'_>) -> Result<()> {
     tx.save_executor(group.id, &executor, 0).await?;
     publish(node, tx, version, group.id).await?;
     tracing::info!(group = group.app, executor = executor.address, "an executor joined");
-    if group
-        .executors
-        .iter()
-        .any(|other| other.journal().is_some() && other.journal() == executor.journal())
-    {
+    let has_moved = || {
+        group
+            .executors
+            .iter()
+            .any(|other| other.journal().is_some() && other.journal() == executor.journal())
+    };
+    if !is_outbound(&executor.address) || has_moved() {
         node.hints.registry.notify_one();
     }
     Ok(())
@@ -136,7 +157,7 @@ pub async fn deregister(node: &Node, member: Member<'_>) -> Result<()> {
     let directory = node.directory.current(&mut node.live_store.read().await?).await?;
     let group = directory.named(&member.app);
     check_token(node, group, member.token)?;
-    let address = group::clean_address("registryValue", &member.address)?;
+    let address = group::clean_registered_address(&member.address, member.native.is_some())?;
     let Some(group) = group else { return Ok(()) };
     let mut tx = node.live_store.begin().await?;
     let version = tx.advance(Counter::Directory).await?;
@@ -202,7 +223,11 @@ fn is_shared_token(node: &Node, presented: &str) -> bool {
 }
 
 /// The number of the group's token that was presented, or `None` for the shared one.
-fn check_token(node: &Node, group: Option<&Group>, presented: &str) -> Result<Option<i64>> {
+pub(super) fn check_token(
+    node: &Node,
+    group: Option<&Group>,
+    presented: &str,
+) -> Result<Option<i64>> {
     match group.and_then(|group| group.number_of_token(presented, node.common_now())) {
         None if !is_shared_token(node, presented) => Err(refusal(node)),
         number => Ok(number),

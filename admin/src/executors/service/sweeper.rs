@@ -51,6 +51,7 @@ impl RegistrySweeper {
             forget_former_tokens(node, now).await?;
         }
         identify(node, &hand_entered).await?;
+        super::reach::check(node, &registered).await?;
         recheck_unresponsive(node, &registered).await;
         let addresses: HashSet<_> =
             listed().map(|(_, executor)| executor.address.as_str()).collect();
@@ -161,7 +162,10 @@ async fn as_it_answers(node: &Node, group: &Group, listed: &Executor) -> Option<
 async fn recheck_unresponsive(node: &Node, executors: &[(&Group, &Executor)]) {
     let shared_token = node.settings.shared_token.as_deref();
     let targets: Vec<_> = (executors.iter())
-        .filter(|(_, executor)| node.dispatcher.is_unresponsive(&executor.address))
+        .filter(|(_, executor)| {
+            node.dispatcher.is_unresponsive(&executor.address)
+                && executor.why_unreachable().is_none()
+        })
         .map(|(group, executor)| Target::of_executor(group, executor, shared_token))
         .collect();
     futures_util::future::join_all(targets.iter().map(|target| node.dispatcher.beat(target))).await;

@@ -1,14 +1,19 @@
 //! How a message gets to an executor. What is sent, and when, is for [`crate::runs::dispatch`].
 
+mod mailboxes;
+pub mod relay;
 mod target;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use belfry_common::client::{CallError, Client, Peer};
+use belfry_common::outbound::is_outbound;
 use belfry_common::tls::Authorities;
 use futures_util::future::BoxFuture;
 use serde_json::value::RawValue;
 
+pub use self::mailboxes::Mailboxes;
 pub use self::target::Target;
 
 pub struct Request<'a> {
@@ -28,23 +33,25 @@ pub trait Transport: Send + Sync {
     fn call<'a>(&'a self, request: Request<'a>) -> BoxFuture<'a, Result<Box<RawValue>, CallError>>;
 }
 
-/// For executors that listen on an address.
-pub struct Http(Client);
+/// Posts to an executor that listens, and leaves the call in its mailbox for one that is outbound.
+pub struct Http {
+    client: Client,
+    mailboxes: Arc<Mailboxes>,
+}
 
 impl Http {
-    pub fn new(authorities: &Authorities) -> std::io::Result<Self> {
-        Client::new(authorities).map(Self)
+    pub fn new(authorities: &Authorities, mailboxes: Arc<Mailboxes>) -> std::io::Result<Self> {
+        Ok(Self { client: Client::new(authorities)?, mailboxes })
     }
 }
 
 impl Transport for Http {
     fn call<'a>(&'a self, request: Request<'a>) -> BoxFuture<'a, Result<Box<RawValue>, CallError>> {
+        if is_outbound(&request.target.address) {
+            return Box::pin(self.mailboxes.call(request));
+        }
         let Request { target, token, route, body, timeout } = request;
-        Box::pin(self.0.post(
-            Peer { address: &target.address, app: &target.app, token },
-            route,
-            body,
-            timeout,
-        ))
+        let peer = Peer { address: &target.address, app: &target.app, token };
+        Box::pin(self.client.post(peer, route, body, timeout))
     }
 }

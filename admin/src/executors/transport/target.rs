@@ -3,6 +3,8 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
+use belfry_common::outbound::is_outbound;
+
 use crate::executors::group::{Executor, Group};
 
 /// An executor as it is called. Built only from a group's own list, or from a
@@ -20,6 +22,8 @@ pub struct Callee {
     pub other_token: Option<String>,
     /// `None` for a stock executor.
     pub journal: Option<String>,
+    /// The process of an outbound executor, while it is in its group.
+    pub incarnation: Option<String>,
 }
 
 impl Deref for Target {
@@ -41,6 +45,11 @@ impl Target {
                 .to_owned(),
             other_token: group.other_token(executor).map(str::to_owned),
             journal: executor.native.as_ref().map(|native| native.journal.clone()),
+            incarnation: executor
+                .native
+                .as_ref()
+                .filter(|_| is_outbound(&executor.address))
+                .map(|native| native.incarnation.clone()),
         }))
     }
 

@@ -34,6 +34,11 @@ fn read(row: &Row) -> Result<RevisionNote> {
 }
 
 impl Conn {
+    /// Its present one, and those that it was moved from.
+    pub async fn groups_of_job(&mut self, job: JobId) -> Result<Vec<GroupId>> {
+        self.ints("SELECT DISTINCT group_id FROM job_revisions WHERE job_id = ?", &args![job]).await
+    }
+
     /// Those saved while the job was in one of `groups`; newest first, from the one before `before`.
     pub(in crate::jobs) async fn revision_notes(
         &mut self,

@@ -109,6 +109,9 @@ pub struct Delivery {
     /// It carried the job's variables, and the secrets for the executor to mask.
     #[serde(skip_serializing_if = "is_default")]
     pub has_env: bool,
+    /// The executor is native, but its logs must be fetched as a stock one's are.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sends_no_log: bool,
     /// It was sent more than once, so one copy's failure says nothing about the others.
     #[serde(skip_serializing_if = "is_default")]
     pub repeated: bool,
@@ -121,6 +124,10 @@ impl Delivery {
 
     pub fn is_native(&self) -> bool {
         self.journal.is_some()
+    }
+
+    pub fn sends_its_log(&self) -> bool {
+        self.is_native() && !self.sends_no_log
     }
 
     pub fn watch(&self) -> Watch {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use belfry_common::client::NOT_POLLING;
 use belfry_common::client::{CallError, REFUSED, TIMED_OUT};
 use belfry_common::wire::Reply;
 use serde::Deserialize;
@@ -56,6 +57,7 @@ impl ToText for CallError {
         let detail = |cause: &str| match cause {
             TIMED_OUT => texts::call_timed_out(),
             REFUSED => texts::connection_refused(),
+            NOT_POLLING => texts::not_polling(),
             _ => said(cause),
         };
         match self {

@@ -3,14 +3,16 @@
 use std::time::Duration;
 
 use belfry_common::client::json;
+use belfry_common::logs;
 use belfry_common::native::AttemptKey;
+use belfry_common::stock;
 use belfry_common::wire::{self, LogDate, LogPage, LogRequest, Reply};
 
 use super::{Dispatcher, Target};
 use crate::texts::{Text, ToText};
 
-/// pyxxl gives this as whichever line is asked for.
-const PYXXL_NO_LOG: &str = "No such logid logs.";
+/// An executor reports after half a second how far it has come.
+const SEARCH_TIMEOUT: Duration = Duration::from_secs(5);
 const TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Some lines of a log.
@@ -32,6 +34,17 @@ impl LogText {
 }
 
 impl Dispatcher {
+    pub async fn search_logs(
+        &self,
+        target: &Target,
+        search: &logs::Search,
+    ) -> Result<logs::Matches, Text> {
+        let reply =
+            self.call::<Reply<_>>(target, logs::route::SEARCH, json(search), SEARCH_TIMEOUT).await;
+        let reply = reply.map_err(|error| error.to_text())?.into_result();
+        reply.map(Option::unwrap_or_default).map_err(|refusal| super::call::said(&refusal))
+    }
+
     /// The lines from `from_line` on, as many as the executor gives at once.
     pub async fn log(
         &self,
@@ -50,19 +63,13 @@ impl Dispatcher {
             .await
             .map_err(|error| error.to_text())?;
         let page = reply.into_result().map_err(Text::plain)?.unwrap_or_default();
-        // `isEnd` means something else to every executor. With nothing new, Java's gives a
-        // lower line number (and for a missing file an error text), and pyxxl no text.
-        if page.to_line_num < from_line || ["", PYXXL_NO_LOG].contains(&page.log_content.as_str()) {
+        if !stock::has_new_lines(&page, from_line) {
             return Ok(LogText::nothing_from(from_line));
         }
-        let mut text = page.log_content;
-        if target.journal.is_none() {
-            // Node's executor starts each line with a line break, instead of ending it with one.
-            if text.starts_with('\n') && !text.ends_with('\n') {
-                text.remove(0);
-            }
-            text = text.replace("<br>", "\n");
-        }
+        let mut text = match target.journal {
+            Some(_) => page.log_content,
+            None => stock::log_text(&page.log_content),
+        };
         if !text.ends_with('\n') {
             text.push('\n');
         }

@@ -1,7 +1,8 @@
 //! A bounded queue for each executor, so that a slow one delays only its own work.
 //!
 //! A queue has several stripes that send side by side. A job always uses the same
-//! stripe, so its triggers and kills arrive in the order in which they were queued.
+//! stripe, so its triggers, and a stock executor's kills, arrive in the order in which they were
+//! queued.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -29,6 +30,8 @@ const USUAL_CALLS: usize = 32;
 const WAIT_FOR_USUAL_CALL: Duration = Duration::from_millis(200);
 /// Fewer, because each of a native executor's requests carries a batch.
 const NATIVE_STRIPES: usize = 2;
+/// Its kills may overtake their triggers, as it remembers them.
+const NATIVE_KILL_STRIPES: usize = 16;
 const USUAL_QUEUE: usize = CAPACITY / STOCK_WEIGHT as usize / STOCK_STRIPES;
 const PROBES_AT_ONCE: usize = 128;
 /// A trigger that has waited this long in its queue is taken back, before its lease can run out.
@@ -64,10 +67,19 @@ impl Order {
         }
     }
 
-    fn job_id(&self) -> i32 {
+    fn stripe(&self, is_native: bool) -> usize {
+        let (job_id, log_id) = match self {
+            Self::Trigger(trigger) | Self::Repeat(trigger) => (trigger.job_id, trigger.log_id),
+            Self::Kill { victims, .. } => {
+                victims.first().map_or((0, 0), |victim| (victim.job_id, victim.log_id))
+            }
+        };
         match self {
-            Self::Trigger(trigger) | Self::Repeat(trigger) => trigger.job_id,
-            Self::Kill { victims, .. } => victims.first().map_or(0, |victim| victim.job_id),
+            _ if !is_native => job_id.unsigned_abs() as usize % STOCK_STRIPES,
+            Self::Kill { .. } => {
+                NATIVE_STRIPES + log_id.unsigned_abs() as usize % NATIVE_KILL_STRIPES
+            }
+            _ => job_id.unsigned_abs() as usize % NATIVE_STRIPES,
         }
     }
 }
@@ -81,6 +93,8 @@ pub struct Slot {
 
 pub(super) struct SendQueue {
     room: Arc<Semaphore>,
+    /// For kills on a native executor, which must not wait until triggers have made room.
+    kill_room: Arc<Semaphore>,
     stripes: [Mutex<Stripe>; STOCK_STRIPES],
     pub probes: Semaphore,
     /// Whom it asked, and when the answer came.
@@ -113,6 +127,7 @@ impl Default for SendQueue {
     fn default() -> Self {
         Self {
             room: Arc::new(Semaphore::new(CAPACITY)),
+            kill_room: Arc::new(Semaphore::new(CAPACITY)),
             stripes: std::array::from_fn(|_| Mutex::default()),
             probes: Semaphore::new(PROBES_AT_ONCE),
             latest_beat: Default::default(),
@@ -234,6 +249,15 @@ impl Dispatcher {
         Some(Slot { send_queue, taken_at: Instant::now(), _room: room })
     }
 
+    pub fn reserve_for_kill(&self, target: &Target) -> Option<Slot> {
+        if target.journal.is_none() {
+            return self.reserve(target);
+        }
+        let send_queue = self.send_queue(&target.address);
+        let room = send_queue.kill_room.clone().try_acquire_owned().ok()?;
+        Some(Slot { send_queue, taken_at: Instant::now(), _room: room })
+    }
+
     /// Queues orders whose attempts have been stored.
     pub fn post(&self, orders: Vec<(Slot, Target, Order)>) {
         let (mut unattended, queued_at) = (Vec::new(), Instant::now());
@@ -241,8 +265,7 @@ impl Dispatcher {
             *self.0.burst_moved_at.lock() = Some(queued_at);
         }
         for (slot, target, order) in orders {
-            let stripes = if target.journal.is_some() { NATIVE_STRIPES } else { STOCK_STRIPES };
-            let index = order.job_id().unsigned_abs() as usize % stripes;
+            let index = order.stripe(target.journal.is_some());
             let send_queue = slot.send_queue.clone();
             let mut stripe = send_queue.stripes[index].lock();
             stripe.queue.push_back(QueuedOrder { target, order, slot, queued_at });

@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use belfry_common::client::{CallError, json};
 use belfry_common::native::{self, AttemptKey, Verdict};
-use belfry_common::wire::{self, BlockStrategy, Callback, JobRequest, Reply, Trigger};
-use serde::Deserialize;
-use serde_json::value::RawValue;
+use belfry_common::stock;
+use belfry_common::wire::{self, BlockStrategy, JobRequest, Reply, Trigger};
 
 use super::call::said;
 use super::queue::SendQueue;
@@ -17,18 +16,6 @@ use crate::runs::attempt::{Event, Notice};
 use crate::texts::{self, Text, ToText};
 
 const TIMEOUT: Duration = Duration::from_secs(5);
-/// How Java, .NET, pyxxl and Go word a discard. They share its code with real refusals.
-const DISCARD_PHRASES: [&str; 4] =
-    ["Discard Later", "：DISCARD_LATER", "has been discarded", "There are tasks running"];
-
-fn read_stock_reply(text: &RawValue) -> serde_json::Result<Result<(), String>> {
-    // Go's executor refuses a trigger with a list shaped like a result.
-    if text.get().starts_with('[') {
-        let list = Vec::<Callback>::deserialize(text)?;
-        return Ok(Err(list.into_iter().map(Callback::into_message).collect()));
-    }
-    <Reply>::deserialize(text).map(|reply| reply.into_result().map(drop))
-}
 
 impl Dispatcher {
     /// `orders` is one kill, one trigger for a stock executor, or triggers for a native one.
@@ -63,7 +50,7 @@ impl Dispatcher {
         let mut renamed = send_queue.wants_trigger_route.load(Ordering::Relaxed);
         let mut answer = self.post_stock(target, renamed, trigger).await;
         // The executor does not know the route, so nothing ran and the other can follow safely.
-        if matches!(&answer, Ok(Err(message)) if message.contains("uri-mapping(")) {
+        if matches!(&answer, Ok(Err(message)) if stock::refuses_route(message)) {
             renamed = !renamed;
             send_queue.wants_trigger_route.store(renamed, Ordering::Relaxed);
             answer = self.post_stock(target, renamed, trigger).await;
@@ -71,7 +58,7 @@ impl Dispatcher {
         let discards = trigger.executor_block_strategy == BlockStrategy::DiscardLater;
         match send_queue.note(answer) {
             Ok(Ok(())) => Event::Accepted,
-            Ok(Err(message)) if discards && DISCARD_PHRASES.iter().any(|p| message.contains(p)) => {
+            Ok(Err(message)) if discards && stock::refuses_as_busy(&message) => {
                 Event::Discarded(texts::still_busy())
             }
             Ok(Err(message)) => Event::Refused(said(&message)),
@@ -87,7 +74,7 @@ impl Dispatcher {
     ) -> Result<Result<(), String>, CallError> {
         let route = if renamed { wire::route::TRIGGER } else { wire::route::RUN };
         let reply = self.call_raw(target, route, trigger.to_json(), TIMEOUT).await?;
-        read_stock_reply(&reply).map_err(|error| CallError::Unreadable(error.to_string()))
+        stock::read_trigger_reply(&reply).map_err(|error| CallError::Unreadable(error.to_string()))
     }
 
     async fn trigger_native(

@@ -15,7 +15,7 @@ use crate::base::words::word_enum;
 use crate::base::{BackfillId, GroupId, JobId, Millis, RunId, is_default};
 use crate::executors::routing::Routing;
 use crate::jobs::job::{Job, Retry, limits};
-use crate::jobs::placeholders::{self, Filled, Messages};
+use crate::jobs::placeholders::{self, Messages};
 use crate::schedules::agenda::{Closure, Interval, Timing};
 use crate::texts::{self, Text, ToText};
 
@@ -140,9 +140,10 @@ pub struct Details {
     /// Replaces the job's params.
     #[serde(skip_serializing_if = "is_default")]
     pub params: Option<String>,
-    /// Where those ask for secrets. Only the saved job's params can.
+    /// Where those have placeholders that are filled for each attempt. Only the saved job's params
+    /// can ask for secrets.
     #[serde(skip_serializing_if = "is_default")]
-    pub secret_places: Vec<usize>,
+    pub late_places: Vec<usize>,
     /// A person gave those for this run. Otherwise they are the job's, with placeholders filled.
     #[serde(skip_serializing_if = "is_default")]
     pub has_typed_params: bool,
@@ -333,10 +334,11 @@ impl Run {
             return self;
         }
         match placeholders::fill(params, self.nominal_due_at(), zone, parents) {
-            Ok(Filled { text, secret_places }) => {
-                if self.details.params.replace(text).is_none() {
-                    self.details.secret_places = secret_places;
-                }
+            Ok(filled) => {
+                let is_typed = self.details.params.is_some();
+                self.details.late_places =
+                    if is_typed { filled.places_without_secrets() } else { filled.late_places };
+                self.details.params = Some(filled.text);
             }
             Err(cause) => return self.never_tried(State::Failed, texts::invalid("params", cause)),
         }

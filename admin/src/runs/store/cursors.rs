@@ -137,18 +137,6 @@ impl Conn {
         let sql = "SELECT job_id FROM job_cursors WHERE job_id > ? ORDER BY job_id LIMIT ?";
         self.ints(sql, &args![after, limit]).await
     }
-
-    /// `None` on SQLite, which has only this process's clock.
-    pub async fn server_time(&mut self) -> Result<Option<Millis>> {
-        let sql = match self.dialect() {
-            Dialect::Sqlite => return Ok(None),
-            Dialect::Postgres => {
-                "SELECT CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)"
-            }
-            Dialect::MySql => "SELECT CAST(UNIX_TIMESTAMP(NOW(3)) * 1000 AS SIGNED)",
-        };
-        self.int(sql, &[]).await
-    }
 }
 
 impl Tx {

@@ -78,6 +78,7 @@ impl Tx {
             "later_attempts",
             "unsuccessful_runs",
             "log_copies",
+            "log_tails",
             "skipped_stretches",
             "displaced_runs",
         ] {

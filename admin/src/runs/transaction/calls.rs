@@ -100,8 +100,17 @@ impl<'a> CallPlan<'a> {
         Self { scheduler, directory, now, secrets, calls: Vec::new(), targets: QuickMap::default() }
     }
 
-    pub fn resolve(&self, entry: &Entry) -> Result<Option<Box<Resolved>>, Unresolved> {
-        Resolved::of(entry, &self.secrets, &self.scheduler.default_zone)
+    pub fn resolve(
+        &self,
+        entry: &Entry,
+        index: usize,
+    ) -> Result<Option<Box<Resolved>>, Unresolved> {
+        Resolved::of(
+            entry,
+            entry.run.attempts[index].number,
+            &self.secrets,
+            &self.scheduler.default_zone,
+        )
     }
 
     pub fn add(&mut self, call: ExecutorCall) {

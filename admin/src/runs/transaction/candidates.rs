@@ -36,11 +36,13 @@ impl<'a> Candidates<'a> {
             list.note(PassedOver::Resting, group.executors.len() - list.executors.len());
         }
         if !spec.env.is_empty() {
-            list.keep(PassedOver::LacksTask, Executor::takes_env);
+            list.keep(PassedOver::LacksTask, |executor| executor.gives_variables_to(&spec.task));
         }
         let avoid = &run.attempts[index].pending.avoid;
         list.keep(PassedOver::Declined, |executor| !avoid.contains(&executor.address));
-        let answers = |executor: &Executor| !dispatcher.is_unresponsive(&executor.address);
+        let answers = |executor: &Executor| {
+            !dispatcher.is_unresponsive(&executor.address) && executor.why_unreachable().is_none()
+        };
         match spec.routing {
             // Any executor will do: rather one that has the task and answers, and not the one
             // that just failed it.

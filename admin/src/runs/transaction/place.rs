@@ -66,7 +66,7 @@ impl LockedJob {
     ) {
         let attempt_index = self.attempt_index(position, index);
         let entry = &mut self.entries[position];
-        let resolved = match plan.resolve(entry) {
+        let resolved = match plan.resolve(entry, index) {
             Ok(resolved) => resolved,
             Err(Unresolved::Failed(cause)) => {
                 return entry.run.attempts[index].end(State::Failed, cause, plan.now);
@@ -182,7 +182,7 @@ fn why_unrouted(run: &Run, index: usize, spec: &JobSpec, group: &Group) -> Text 
         None if group.in_rotation().next().is_none() => group.why_empty(),
         only if !spec.env.is_empty()
             && !group.executors.iter().any(|one| {
-                one.takes_env()
+                one.gives_variables_to(&spec.task)
                     && only.as_ref().map_or(!group.is_resting(one), |only| *only == one.address)
             }) =>
         {
@@ -238,6 +238,7 @@ fn send<'a>(
         token_number: executor.token_number,
         placement,
         has_env: resolved.is_some() && executor.takes_env(),
+        sends_no_log: executor.native.as_ref().is_some_and(|native| !native.logs),
         ..Delivery::default()
     };
     attempt.send(delivery, plan.now);

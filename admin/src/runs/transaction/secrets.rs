@@ -27,13 +27,14 @@ pub enum Unresolved {
 }
 
 impl Resolved {
-    /// `None` for the usual job, which has neither variables nor secrets.
+    /// `None` for the usual job, which has no variables, and nothing to fill in now.
     pub fn of(
         Entry { run, job, .. }: &Entry,
+        attempt: u32,
         values: &Values,
         default_zone: &TimeZone,
     ) -> Result<Option<Box<Self>>, Unresolved> {
-        if job.spec.env.is_empty() && run.details.secret_places.is_empty() {
+        if job.spec.env.is_empty() && run.details.late_places.is_empty() {
             return Ok(None);
         }
         let mut env = Environment::default();
@@ -48,14 +49,23 @@ impl Resolved {
             None => Err(Unresolved::Failed(texts::no_such_secret(&job.spec.group, quote(name)))),
         };
         let params = run.details.params.as_ref().unwrap_or(&job.spec.params);
-        let params = placeholders::with_secrets(params, &run.details.secret_places, &mut look_up)?;
+        let params = placeholders::fill_late(
+            params,
+            &run.details.late_places,
+            (run.id, attempt),
+            &mut look_up,
+        )?;
         let (zone, mut room) = (job.zone().unwrap_or(default_zone), env::MAX_BYTES);
         for (name, value) in &job.spec.env {
             let filled = placeholders::fill(value, run.nominal_due_at(), zone, &Messages::new());
             let filled =
                 filled.map_err(|cause| Unresolved::Failed(texts::invalid("env", cause)))?;
-            let value =
-                placeholders::with_secrets(&filled.text, &filled.secret_places, &mut look_up)?;
+            let value = placeholders::fill_late(
+                &filled.text,
+                &filled.late_places,
+                (run.id, attempt),
+                &mut look_up,
+            )?;
             room = room.checked_sub(value.len()).ok_or_else(|| too_large("env", env::MAX_BYTES))?;
             env.variables.insert(name.clone(), value);
         }

@@ -115,7 +115,7 @@ impl LockedJob {
         let is_in_doubt = self.attempt(position, index).state == State::Waiting;
         // Without its secrets it cannot be repeated, but its executor can still be asked.
         let repeat = (is_in_doubt && delivery.is_native())
-            .then(|| plan.resolve(&self.entries[position]).ok())
+            .then(|| plan.resolve(&self.entries[position], index).ok())
             .flatten();
         let attempt = self.attempt(position, index);
         let last_contact = attempt.pending.probed_at.unwrap_or(delivery.sent_at);
@@ -144,7 +144,7 @@ impl LockedJob {
         target: Target,
         plan: &mut CallPlan,
     ) {
-        let Some(slot) = plan.scheduler.dispatcher.reserve(&target) else { return };
+        let Some(slot) = plan.scheduler.dispatcher.reserve_for_kill(&target) else { return };
         let reason = self.attempt(position, index).stop.clone().unwrap_or_default().reason;
         let victims = if delivery.is_native() {
             vec![self.attempt_index(position, index)]

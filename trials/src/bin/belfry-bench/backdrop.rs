@@ -5,9 +5,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use belfry_trials::cluster::{Admin, GROUP};
 use belfry_trials::database::Database;
+use belfry_trials::usage;
 use jiff::Timestamp;
-
-use crate::usage;
 
 const DAY: i64 = 86_400_000;
 const HASTE: &str =

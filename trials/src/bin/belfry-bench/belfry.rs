@@ -1,21 +1,23 @@
 //! Measuring Belfry.
 
 use std::ops::Range;
+use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use belfry_trials::api::{Api, Run};
 use belfry_trials::cluster::{Admin, GROUP, new_secret};
 use belfry_trials::database::Database;
 use belfry_trials::process::build_folder;
+use belfry_trials::usage::Usage;
 use belfry_trials::wait::sleep_until;
 use jiff::Timestamp;
 use serde_json::{Value, json};
+use tempfile::TempDir;
 
 use crate::operator::Operator;
 use crate::report::Report;
 use crate::stock::{Arrivals, Fleet};
 use crate::tally::Tally;
-use crate::usage::Usage;
 use crate::{
     EVERY_SECOND, EXECUTORS, GRACE_SECONDS, Options, backdrop, native, relief, soak, watch, window,
 };
@@ -26,13 +28,22 @@ pub async fn measure(options: &Options) -> Result<Report> {
     // Not the temporary folder, which may be in memory and so sync for free.
     let on_disk = format!("sqlite://{}", build_folder()?.display());
     let database = Database::create_at(options.database_url.as_ref().unwrap_or(&on_disk)).await?;
-    let mut admin = Admin::start(&database, if options.soak { &soak::FLAGS } else { &[] }).await?;
+    let log_store = TempDir::new_in(build_folder()?)?;
+    let store_flags = ["--log-store", &format!("file://{}", log_store.path().display())];
+    let flags: &[&str] = if options.soak {
+        &soak::FLAGS
+    } else if options.log_store {
+        &store_flags
+    } else {
+        &[]
+    };
+    let mut admin = Admin::start(&database, flags).await?;
     let (token, arrivals, url) =
         (new_secret(), Arrivals::default(), &admin.server.url().to_owned());
     admin.api.create_group(GROUP, &token).await?;
     let (mocks, natives) = if options.native { (0, EXECUTORS) } else { (EXECUTORS, 0) };
     let mut fleet = Fleet::start(mocks, url, &token, &arrivals).await?;
-    let natives = native::Fleet::start(natives, url, &token, &arrivals).await?;
+    let natives = native::Fleet::start(natives, options.outbound, url, &token, &arrivals).await?;
     admin.api.executors(GROUP, EXECUTORS).await?;
     if options.daily_jobs > 0 {
         backdrop::install(&mut admin, &database, options.daily_jobs, options.history_days).await?;
@@ -43,7 +54,15 @@ pub async fn measure(options: &Options) -> Result<Report> {
     eprintln!("Belfry: creating {} jobs", options.jobs);
     apply_jobs(&admin.api, 0..options.jobs, true).await?;
 
+    let began = Instant::now();
     let (tally, usage) = observe(&admin, &database, &arrivals, options).await?;
+    if options.log_store {
+        // Those that were merged are still there, for some minutes.
+        let days = std::fs::read_dir(&log_store)?.flatten();
+        let objects: usize =
+            days.flat_map(|day| std::fs::read_dir(day.path())).map(Iterator::count).sum();
+        println!("objects written a second: {:.2}", objects as f64 / began.elapsed().as_secs_f64());
+    }
     fleet.fall_silent().await;
     ensure!(admin.server.process.terminate().await?.success(), "the admin did not end cleanly");
     admin.server.process.hide_output();

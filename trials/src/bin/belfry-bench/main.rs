@@ -11,7 +11,7 @@ mod report;
 mod soak;
 mod stock;
 mod tally;
-mod usage;
+
 mod xxl_job;
 
 use std::ops::Range;
@@ -20,13 +20,13 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use belfry_trials::process::build_release;
+use belfry_trials::usage::{self, Usage};
 use belfry_trials::wait::sleep_until;
 use clap::{Parser, value_parser};
 use jiff::Timestamp;
 
 use report::Report;
 use tally::Tally;
-use usage::Usage;
 
 const EXECUTORS: usize = 4;
 const EVERY_SECOND: &str = "* * * * * ?";
@@ -54,6 +54,12 @@ struct Options {
     /// Give Belfry its own executors, with a handler that does nothing, instead of stock mocks
     #[arg(long)]
     native: bool,
+    /// Have those fetch their work
+    #[arg(long, requires = "native")]
+    outbound: bool,
+    /// Keep all logs in a log store, and count the objects that are written
+    #[arg(long, conflicts_with = "soak")]
+    log_store: bool,
     /// Also measure this ratch-job program. It listens on all interfaces, so there must be no network
     #[arg(long, value_name = "PROGRAM")]
     ratch_job: Option<PathBuf>,

@@ -18,6 +18,7 @@ pub struct Fleet {
 impl Fleet {
     pub async fn start(
         count: usize,
+        is_outbound: bool,
         admin_url: &str,
         token: &str,
         arrivals: &Arrivals,
@@ -31,9 +32,12 @@ impl Fleet {
                 async { Ok(()) }
             };
             let builder = Executor::builder().admin(admin_url).app(GROUP).token(token);
-            let builder = builder
-                .listen(([127, 0, 0, 1], 0).into())
-                .data_dir(data.path().join(number.to_string()));
+            let builder = if is_outbound {
+                builder.outbound(true)
+            } else {
+                builder.listen(([127, 0, 0, 1], 0).into())
+            };
+            let builder = builder.data_dir(data.path().join(number.to_string()));
             executors.push(
                 builder
                     .drain_deadline(std::time::Duration::ZERO)

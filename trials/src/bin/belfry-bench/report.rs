@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
+use belfry_trials::usage::Usage;
 use jiff::SignedDuration;
 
 use crate::tally::Tally;
-use crate::usage::Usage;
 
 pub const MIB: f64 = (1 << 20) as f64;
 

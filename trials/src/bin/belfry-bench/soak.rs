@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use belfry_trials::api::http_client;
 use belfry_trials::cluster::Admin;
 use belfry_trials::database::Database;
+use belfry_trials::usage;
 use belfry_trials::wait::sleep_until;
 use jiff::{SignedDuration, Timestamp};
 
@@ -14,7 +15,7 @@ use crate::belfry::{apply_jobs, runs_fired};
 use crate::report::{MIB, millis};
 use crate::stock::Arrivals;
 use crate::tally::Tally;
-use crate::{GRACE_SECONDS, Options, backdrop, usage};
+use crate::{GRACE_SECONDS, Options, backdrop};
 
 pub const FLAGS: [&str; 2] = ["--retention-days", "1"];
 pub const PERIODS: i64 = 6;

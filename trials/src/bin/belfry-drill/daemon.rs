@@ -178,7 +178,7 @@ impl Daemon {
         Ok(kill_process_group(leader, signal)?)
     }
 
-    fn output(&self) -> String {
+    pub fn output(&self) -> String {
         String::from_utf8_lossy(&fs::read(&self.log).unwrap_or_default()).into_owned()
     }
 

@@ -18,7 +18,8 @@ pub struct Evidence {
     pub seconds: Range<i64>,
     /// When the pausing began.
     pub paused_at: Timestamp,
-    pub executors: Vec<String>,
+    /// Each executor's number, by its addresses. An outbound one has a new one after a wipe.
+    pub executors: BTreeMap<String, usize>,
     pub faults: Vec<Fault>,
     pub messages_harmed: usize,
     pub operator: Actions,

@@ -15,8 +15,8 @@ use crate::database::Engine;
 use crate::proxy::Harm::{self, Delay, Drop, Swallow};
 use crate::proxy::Leg::{Reply, Request};
 
-/// Stock executors are numbered after these.
-pub const NATIVE_EXECUTORS: usize = 3;
+/// The last two are outbound. Stock executors are numbered after these, and then the bridged ones.
+pub const NATIVE_EXECUTORS: usize = 4;
 /// Past what an admin tolerates, and past the 5 s for which a due time is merely late.
 pub const SMALL_STEP_SECONDS: i64 = 8;
 const LARGE_STEP_SECONDS: i64 = 23 * 3_600;
@@ -119,6 +119,7 @@ pub struct Scope {
     pub seconds: u64,
     pub faults: usize,
     pub spares_executors: bool,
+    /// There are as many bridged ones.
     pub stock_executors: usize,
     pub steps_clocks: bool,
 }
@@ -131,7 +132,7 @@ impl Scope {
     fn count(&self, part: Part) -> usize {
         match part {
             Part::Admin | Part::CallsToAdmin | Part::ClockOfAdmin => self.admins(),
-            Part::Executor | Part::CallsToExecutor => NATIVE_EXECUTORS + self.stock_executors,
+            Part::Executor | Part::CallsToExecutor => NATIVE_EXECUTORS + 2 * self.stock_executors,
             Part::ClockOfExecutor => NATIVE_EXECUTORS,
             Part::Database => 1,
         }
@@ -219,7 +220,7 @@ fn draw(kind: &'static Kind, scope: Scope, dice: &mut StdRng) -> Option<Planned>
 pub struct Fault {
     pub kind: &'static Kind,
     pub target: usize,
-    /// Which of the target's processes it struck, counted from 1.
+    /// Which of the target's processes it struck, counted from 1. 0 if it struck only a bridge.
     pub life: u32,
     /// Until the target served again.
     pub during: Range<Timestamp>,

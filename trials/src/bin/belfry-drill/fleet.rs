@@ -1,6 +1,7 @@
 //! The processes under trial, and the carrying out of a plan of faults on them.
 
-use std::fs;
+use std::collections::BTreeMap;
+
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
@@ -8,24 +9,24 @@ use std::time::Duration;
 use anyhow::Result;
 use belfry_trials::api::Api;
 use belfry_trials::cluster::{GROUP, create_api_token, new_secret};
-use belfry_trials::process::build_folder;
+
 use belfry_trials::wait::sleep_until;
 use futures_util::FutureExt;
 use futures_util::future::try_join_all;
 use jiff::Timestamp;
 use rand::RngExt;
 use rand::rngs::StdRng;
-use rustix::process::Signal;
+
 use tokio::sync::Barrier;
-use tokio::time::sleep;
 
 use crate::clock::Clock;
-use crate::daemon::{Daemon, command};
+
 use crate::database::Database;
 use crate::faults::{Action, Fault, NATIVE_EXECUTORS, Part, Planned, Scope};
+use crate::jobs::BRIDGED_GROUP;
 use crate::jobs::STOCK_GROUP;
+use crate::member::Member;
 use crate::proxy::Proxy;
-use crate::worker::LIFE_VARIABLE;
 
 /// Where things are kept.
 pub struct Folders {
@@ -42,45 +43,14 @@ pub struct Extras {
 }
 
 impl Extras {
-    fn clock(&self, name: &str, folders: &Folders, command: &mut Command) -> Result<Option<Clock>> {
+    pub fn clock(
+        &self,
+        name: &str,
+        folders: &Folders,
+        command: &mut Command,
+    ) -> Result<Option<Clock>> {
         let file = folders.data.join(format!("{name}.clock"));
         self.faketime.as_ref().map(|library| Clock::install(library, file, command)).transpose()
-    }
-}
-
-/// An admin or an executor, behind its proxy.
-struct Member {
-    daemon: Daemon,
-    proxy: Proxy,
-    clock: Option<Clock>,
-    life: u32,
-    data_dir: Option<PathBuf>,
-    is_stock: bool,
-}
-
-impl Member {
-    async fn start(&mut self) -> Result<()> {
-        self.life += 1;
-        self.daemon.command.env(LIFE_VARIABLE, self.life.to_string());
-        self.daemon.start(async |output| output.contains("listening on")).await?;
-        self.proxy.open().await
-    }
-
-    /// Returns once it serves again.
-    async fn suffer(&mut self, action: Action, hold: Duration) -> Result<()> {
-        match action {
-            Action::Freeze => return self.daemon.freeze(hold).await,
-            Action::Slow => return self.daemon.slow_down(hold).await,
-            Action::Terminate if self.is_stock => self.daemon.stop_or_kill().await?,
-            Action::Terminate => self.daemon.stop(Signal::TERM).await?,
-            _ => self.daemon.kill()?,
-        }
-        self.proxy.close().await;
-        if let (Action::Wipe, Some(data_dir)) = (action, &self.data_dir) {
-            fs::remove_dir_all(data_dir)?;
-        }
-        sleep(hold).await;
-        self.start().await
     }
 }
 
@@ -105,7 +75,9 @@ impl Fleet {
         let database = Database::create(scope.engine, &home, &folders.logs).await?;
         let api_token = create_api_token(&database.url).await?;
         let mut admins = (0..scope.admins())
-            .map(|number| admin(number, Proxy::new(dice.random())?, &database, folders, extras))
+            .map(|number| {
+                Member::admin(number, Proxy::new(dice.random())?, &database, folders, extras)
+            })
             .collect::<Result<Vec<_>>>()?;
         try_join_all(admins.iter_mut().map(Member::start)).await?;
         let apis = admins.iter().map(|admin| Api::new(&admin.proxy.back.url(), &api_token));
@@ -114,20 +86,34 @@ impl Fleet {
         let token = new_secret();
         apis[0].create_group(GROUP, &token).await?;
         apis[0].create_group(STOCK_GROUP, &token).await?;
-        let mut executors = (0..NATIVE_EXECUTORS + extras.java.len())
-            .map(|number| {
-                executor(number, Proxy::new(dice.random())?, &admins, &token, folders, extras)
-            })
-            .collect::<Result<Vec<_>>>()?;
+        apis[0].create_group(BRIDGED_GROUP, &token).await?;
+        let mut executors = Vec::new();
+        for number in 0..NATIVE_EXECUTORS + 2 * extras.java.len() {
+            executors.push(
+                Member::executor(
+                    number,
+                    Proxy::new(dice.random())?,
+                    &admins,
+                    &token,
+                    folders,
+                    extras,
+                )
+                .await?,
+            );
+        }
         try_join_all(executors.iter_mut().map(Member::start)).await?;
         apis[0].executors(GROUP, NATIVE_EXECUTORS).await?;
         apis[0].executors(STOCK_GROUP, extras.java.len()).await?;
+        apis[0].executors(BRIDGED_GROUP, extras.java.len()).await?;
         Ok(Self { executors, admins, database, apis })
     }
 
     /// As the admins know them.
-    pub fn executor_addresses(&self) -> Vec<String> {
-        self.executors.iter().map(|executor| executor.proxy.front.url()).collect()
+    pub fn executor_addresses(&self) -> BTreeMap<String, usize> {
+        let numbered = |(number, executor): (usize, &Member)| {
+            executor.addresses().into_iter().map(move |address| (address, number))
+        };
+        self.executors.iter().enumerate().flat_map(numbered).collect()
     }
 
     pub fn messages_harmed(&self) -> usize {
@@ -137,7 +123,7 @@ impl Fleet {
     /// Fails if an admin or an executor has ended by itself.
     pub fn check_alive(&mut self) -> Result<()> {
         let mut members = self.admins.iter_mut().chain(&mut self.executors);
-        members.try_for_each(|member| member.daemon.running().map(drop))
+        members.try_for_each(Member::check_alive)
     }
 
     /// Returns once every fault has struck and healed. Each target takes its own in turn.
@@ -172,8 +158,7 @@ impl Fleet {
                         together.wait().await;
                         action = if number == 1 { Action::Freeze } else { Action::Kill };
                     }
-                    let life = member.life;
-                    member.suffer(action, hold).await.map(|()| life)
+                    member.suffer(action, hold).await
                 };
                 targets.push(script.play(calls, number, on_calls).boxed_local());
                 targets.push(script.play(clocks, number, on_clock).boxed_local());
@@ -211,71 +196,4 @@ impl Script<'_> {
         }
         Ok(faults)
     }
-}
-
-fn admin(
-    number: usize,
-    proxy: Proxy,
-    database: &Database,
-    folders: &Folders,
-    extras: &Extras,
-) -> Result<Member> {
-    let name = format!("admin-{number}");
-    let mut serve = command(build_folder()?.join("belfry"), None);
-    serve.args(["serve", "--listen", &proxy.back.address.to_string()]);
-    serve.env("BELFRY_DATABASE_URL", &database.url).env("BELFRY_ADMIN_PASSWORD", new_secret());
-    let clock = extras.clock(&name, folders, &mut serve)?;
-    let daemon = Daemon::new(&name, serve, &folders.logs)?;
-    Ok(Member { daemon, proxy, clock, life: 0, data_dir: None, is_stock: false })
-}
-
-fn executor(
-    number: usize,
-    proxy: Proxy,
-    admins: &[Member],
-    token: &str,
-    folders: &Folders,
-    extras: &Extras,
-) -> Result<Member> {
-    let name = format!("executor-{number}");
-    let data_dir = folders.data.join(&name);
-    // Each prefers another admin, so that all of them take results.
-    let admins = admins.iter().cycle().skip(number).take(admins.len());
-    let admins = Vec::from_iter(admins.map(|admin| admin.proxy.front.url()));
-    let (mut work, clock) = match number.checked_sub(NATIVE_EXECUTORS) {
-        None => {
-            let mut work = command(std::env::current_exe()?, None);
-            work.args(["executor", "--number", &number.to_string()]);
-            work.args(["--listen", &proxy.back.address.to_string()]);
-            work.args(["--advertise", &proxy.front.url()]);
-            work.args(admins.iter().flat_map(|admin| ["--admin", admin]));
-            work.arg("--data-dir").arg(&data_dir).arg("--notes").arg(&folders.notes);
-            let clock = extras.clock(&name, folders, &mut work)?;
-            (work, clock)
-        }
-        Some(stock) => {
-            let mut work = command("java", None);
-            work.args([
-                "-Xmx256m",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-XX:-UsePerfData",
-            ]);
-            work.args(["-cp", &format!("{0}:{0}/*", extras.java[stock].display()), "Drill"]);
-            work.args([&number.to_string(), &admins.join(","), STOCK_GROUP]);
-            work.args([proxy.back.address.port().to_string(), proxy.front.url()]);
-            work.args([&data_dir, &folders.notes]);
-            (work, None)
-        }
-    };
-    work.env("BELFRY_ACCESS_TOKEN", token);
-    let daemon = Daemon::new(&name, work, &folders.logs)?;
-    Ok(Member {
-        daemon,
-        proxy,
-        clock,
-        life: 0,
-        data_dir: Some(data_dir),
-        is_stock: number >= NATIVE_EXECUTORS,
-    })
 }

@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 use crate::worker::{HANDLER, Work};
 
 pub const STOCK_GROUP: &str = "stock";
+pub const BRIDGED_GROUP: &str = "bridged";
 /// The mix of jobs repeats after this many.
 const MIX: usize = 25;
 const ROUTINGS: [&str; 9] =
@@ -46,6 +47,8 @@ pub struct Job {
     /// It runs once in a flow in which all of these succeed. Without any, it is due every second.
     pub parents: Vec<i64>,
     pub is_stock: bool,
+    /// It runs in Java, behind a bridge.
+    pub is_bridged: bool,
     pub work: Work,
     pub routing: String,
     pub blocking: Blocking,
@@ -82,7 +85,7 @@ impl Job {
 
     fn to_json(&self, name: &str, schedule: Value) -> Result<Value> {
         Ok(json!({
-            "group": if self.is_stock { STOCK_GROUP } else { GROUP },
+            "group": if self.is_stock { STOCK_GROUP } else if self.is_bridged { BRIDGED_GROUP } else { GROUP },
             "name": name,
             "schedule": schedule,
             "task": {"type": "handler", "name": HANDLER},
@@ -111,6 +114,7 @@ pub async fn create(
         let plain = Job {
             work: Work { seed: dice.random(), ..Work::default() },
             is_stock: has_stock && number / MIX % 8 == 1,
+            is_bridged: has_stock && number / MIX % 8 == 2,
             routing: ROUTINGS[dice.random_range(0..ROUTINGS.len())].into(),
             misfire: MISFIRES[number % MISFIRES.len()],
             ..Job::default()
@@ -136,7 +140,8 @@ pub async fn create(
             0 => json!({"type": "cron", "expression": "* * * * * ?", "zone": "UTC"}),
             _ => json!({"type": "fixed_rate", "seconds": 1}),
         };
-        let follower = Job { is_stock: job.is_stock, ..Job::default() }.routed("round");
+        let follower = Job { is_stock: job.is_stock, is_bridged: job.is_bridged, ..Job::default() }
+            .routed("round");
         let mut body = job.to_json(&name, schedule)?;
         match number % MIX {
             9 => {

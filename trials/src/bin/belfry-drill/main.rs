@@ -9,6 +9,7 @@ mod evidence;
 mod faults;
 mod fleet;
 mod jobs;
+mod member;
 mod operator;
 mod proxy;
 mod report;
@@ -59,7 +60,7 @@ struct Options {
     /// Strike only the admins and the database; any lost attempt is then damage
     #[arg(long)]
     spare_executors: bool,
-    /// Add stock Java executors, from the folder that trials/peers/build.sh has filled
+    /// Add Java executors, stock and bridged, from the folder that trials/peers/build.sh has filled
     #[arg(long, value_name = "DIR")]
     peers: Option<PathBuf>,
     /// Add steps of the clocks, with this libfaketimeMT.so.1

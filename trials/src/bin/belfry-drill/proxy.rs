@@ -127,6 +127,7 @@ pub struct Proxy {
     pub back: Port,
     pub network: Arc<Network>,
     listening: JoinSet<()>,
+    ways_out: JoinSet<()>,
 }
 
 impl Proxy {
@@ -137,7 +138,7 @@ impl Proxy {
             harmed: AtomicUsize::new(0),
         });
         let (front, back) = (Port::reserve()?, Port::reserve()?);
-        Ok(Self { front, back, network, listening: JoinSet::new() })
+        Ok(Self { front, back, network, listening: JoinSet::new(), ways_out: JoinSet::new() })
     }
 
     pub async fn open(&mut self) -> Result<()> {
@@ -149,6 +150,20 @@ impl Proxy {
             }
         });
         Ok(())
+    }
+
+    /// For an outbound executor, whose calls travel on its own connections: a URL that leads to
+    /// each of these servers in turn, as a load balancer does, and that suffers this network's harm.
+    pub async fn way_out(&mut self, servers: Vec<SocketAddr>) -> Result<String> {
+        let listener = TcpListener::bind("127.0.0.1:0").await?;
+        let (url, network) = (format!("http://{}/", listener.local_addr()?), self.network.clone());
+        self.ways_out.spawn(async move {
+            for server in servers.into_iter().cycle() {
+                let Ok((caller, _)) = listener.accept().await else { return };
+                tokio::spawn(network.clone().relay(caller, server));
+            }
+        });
+        Ok(url)
     }
 
     /// Refuses connections, as the dead process behind it would.

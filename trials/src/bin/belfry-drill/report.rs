@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::{self, Display, Formatter};
 
+use belfry_common::outbound::is_outbound;
 use jiff::SignedDuration;
 
 use crate::compare::{Category, Verdict};
@@ -78,6 +79,15 @@ impl Report {
         line(out, "  retries", count(|attempt| attempt.number > 1))?;
         let stock = runs.iter().filter(|run| self.is_stock(run));
         line(out, "  for stock executors", stock.map(|run| run.attempts.len()).sum::<usize>())?;
+        let bridged = runs
+            .iter()
+            .filter(|run| self.evidence.jobs.get(&run.job_id).is_some_and(|job| job.is_bridged));
+        line(out, "  for bridged executors", bridged.map(|run| run.attempts.len()).sum::<usize>())?;
+        line(
+            out,
+            "  on outbound executors",
+            count(|attempt| attempt.executor.as_deref().is_some_and(is_outbound)),
+        )?;
         line(out, "  lost, then corrected", count(|a| a.was_lost() && a.state != State::Lost))
     }
 
@@ -98,7 +108,8 @@ impl Report {
         line(out, "  never started", lost(false).filter(|a| !started.contains(&a.id)).count())?;
         let held_at = |fault: &Fault| {
             let was_held = |attempt: &&Attempt| {
-                attempt.executor.as_ref() == executors.get(fault.target)
+                attempt.executor.as_ref().and_then(|address| executors.get(address))
+                    == Some(&fault.target)
                     && attempt.sent_at <= Some(fault.during.end)
                     && attempt.lost_at >= Some(fault.during.start)
             };

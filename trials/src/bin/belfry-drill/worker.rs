@@ -33,8 +33,9 @@ pub struct Options {
     token: String,
     #[arg(long)]
     listen: SocketAddr,
+    /// Without it, it is outbound.
     #[arg(long)]
-    advertise: String,
+    advertise: Option<String>,
     #[arg(long)]
     data_dir: PathBuf,
     #[arg(long)]
@@ -96,10 +97,12 @@ pub async fn run(options: Options) -> Result<()> {
         .admins(options.admin)
         .app(GROUP)
         .token(options.token)
-        .listen(options.listen)
-        .advertise(options.advertise)
         .data_dir(options.data_dir)
         .stateful_handler(HANDLER, Diarist { file, by });
+    let executor = match options.advertise {
+        Some(url) => executor.listen(options.listen).advertise(url),
+        None => executor.outbound(true),
+    };
     let signal = belfry_common::shutdown::signal()?;
     let executor = executor.start().await?;
     println!("listening on {}", executor.address());

@@ -20,7 +20,8 @@ impl Case<'_> {
             let purpose =
                 Purpose { run: run.id, number: attempt.number, due_at: run.scheduled_for };
             let noted = (start.job, start.shard, start.purpose);
-            let recorded = (run.job_id, attempt.shard, (!job.is_stock).then_some(purpose));
+            let recorded =
+                (run.job_id, attempt.shard, (!job.is_stock && !job.is_bridged).then_some(purpose));
             require(noted == recorded, "the handler was given another run, due time or shard")?;
             let executor = self.executor_of(attempt);
             require(executor == Some(start.by.executor), "it ran on another executor")?;
@@ -29,7 +30,11 @@ impl Case<'_> {
             self.check_loss(job, run, attempt, trace)?;
         }
         let end = trace.and_then(|trace| trace.end).map(|end| end.event);
-        let stock_executor = self.executor_of(attempt).filter(|_| job.is_stock);
+        // A bridge can tell no more than Java does of why a handler has stopped.
+        let was_handed_back = job.is_bridged && attempt.was_lost() && trace.is_none();
+        let stock_executor = self
+            .executor_of(attempt)
+            .filter(|_| job.is_stock || job.is_bridged && !was_handed_back);
         if let (Some(executor), State::Failed | State::TimedOut | State::Killed) =
             (stock_executor, attempt.state)
         {
@@ -76,7 +81,7 @@ impl Case<'_> {
 
     pub(super) fn executor_of(&self, attempt: &Attempt) -> Option<usize> {
         let address = attempt.executor.as_ref()?;
-        self.evidence.executors.iter().position(|known| known == address)
+        self.evidence.executors.get(address).copied()
     }
 
     /// A stock executor can only kill all of a job's runs, so the kill may have been another's.

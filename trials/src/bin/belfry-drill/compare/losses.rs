@@ -13,7 +13,7 @@ use crate::worker::{Life, Note};
 /// How long a result may take from its handler to the journal, on a loaded machine.
 const JOURNAL_LAG: SignedDuration = SignedDuration::from_secs(5);
 /// An executor that was out of reach for less than this must not be given up.
-const LEAST_SILENCE: SignedDuration = SignedDuration::from_secs(10);
+pub(super) const LEAST_SILENCE: SignedDuration = SignedDuration::from_secs(10);
 
 impl Case<'_> {
     pub(super) fn check_loss(
@@ -31,6 +31,9 @@ impl Case<'_> {
         let held = sent_at - self.clock_error(sent_at)..lost_at + self.clock_error(lost_at);
         if job.is_stock {
             return self.check_stock_loss(job, run, attempt, executor, &held);
+        }
+        if job.is_bridged {
+            return self.check_bridged_loss(attempt, executor, &held);
         }
         let explained = self.time_out_of_reach(executor, &held) >= LEAST_SILENCE
             || self.kills(executor).any(|kill| !overlap(&self.reach_of(kill), &held).is_negative());

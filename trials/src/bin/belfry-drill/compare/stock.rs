@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use jiff::{SignedDuration, Timestamp};
 
+use super::losses::LEAST_SILENCE;
 use super::losses::overlap;
 use super::{Case, Check, Trace, require};
 use crate::evidence::{Attempt, Run, State};
@@ -13,8 +14,9 @@ use crate::worker::Event;
 
 /// A trigger is on its way for at most this long.
 const DELIVERY: SignedDuration = SignedDuration::from_secs(15);
-/// What Java says of a trigger that it has stopped or dropped.
-const STOP_WORDS: [&str; 3] = ["killed]", "killed.]", "InterruptedException"];
+/// What Java, or its bridge, says of a trigger that it has stopped or dropped.
+const STOP_WORDS: [&str; 4] =
+    ["the executor shut down", "killed]", "killed.]", "InterruptedException"];
 
 impl Case<'_> {
     /// For one that was sent, and has neither succeeded nor been skipped.
@@ -35,7 +37,7 @@ impl Case<'_> {
             State::Failed => {
                 let sent_at = attempt.sent_at.unwrap_or(run.due_at);
                 let life = sent_at - DELIVERY..attempt.finished_at.unwrap_or(sent_at) + DELIVERY;
-                let has_cause = job.blocking == Blocking::CoverEarly
+                let has_cause = job.is_stock && job.blocking == Blocking::CoverEarly
                     || self.faults_of(executor).any(|fault| meets(fault, &life));
                 let says_so = STOP_WORDS.iter().any(|words| attempt.message.contains(words));
                 require(has_cause && says_so && is_over, "failed, but its handler did not")
@@ -80,6 +82,24 @@ impl Case<'_> {
             Some(_) => attempt.state != State::Lost && faults().any(|fault| meets(fault, held)),
         };
         require(is_explained, "lost on a stock executor, and no fault explains it")
+    }
+
+    /// Its own crash loses a bridge nothing that the application has started.
+    pub(super) fn check_bridged_loss(
+        &self,
+        attempt: &Attempt,
+        executor: usize,
+        held: &Range<Timestamp>,
+    ) -> Check {
+        let has_ended = |fault: &Fault| fault.kind.action.ends_process() && meets(fault, held);
+        let is_explained = self.faults_of(executor).any(has_ended)
+            || self.time_out_of_reach(executor, held) >= LEAST_SILENCE;
+        require(is_explained, "lost behind a bridge, and no fault explains it")?;
+        let trace = self.traces.get(&attempt.id).filter(|_| attempt.state == State::Lost);
+        require(
+            trace.is_none_or(|&trace| self.end_of_process(trace).is_some()),
+            "left lost, but its application lived on",
+        )
     }
 
     fn end_of_process(&self, trace: Trace) -> Option<&Fault> {

@@ -25,7 +25,7 @@ fn sound() -> Evidence {
         jobs: [(JOB, Job::default())].into(),
         seconds: 0..3,
         paused_at: at(50.0),
-        executors: vec![EXECUTOR.into()],
+        executors: [(EXECUTOR.into(), 0)].into(),
         ..Evidence::default()
     };
     (0..3).for_each(|id| evidence.add_success(id, JOB, id as f64));

@@ -1,14 +1,13 @@
 //! Copies the logs of ended attempts into the database, so that they outlive their executors.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use belfry_common::mask::Mask;
-use parking_lot::Mutex;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+use tokio::sync::mpsc;
 
 use super::excerpt::Excerpt;
+use super::original::{from_executor, was_refused};
+use super::turns::Turns;
 use super::{CopyOrder, LogCopy};
 use crate::base::time::{MINUTE, SECOND};
 use crate::base::{AttemptId, Millis};
@@ -16,12 +15,11 @@ use crate::db::Result;
 use crate::jobs::job::CopyLogs;
 use crate::node::Node;
 use crate::runs::attempt::Attempt;
-use crate::runs::dispatch::{self, LogText, Target};
-use crate::runs::masking::unmasked_since;
+
 use crate::runs::run::{Run, State};
 use crate::runs::scheduler::POLL;
 use crate::runs::transaction::{Entry, RunTransaction};
-use crate::texts::{self, Text};
+use crate::texts;
 
 /// Orders in hand. Most of them may only be waiting for their executor's turn.
 const AT_ONCE: usize = 128;
@@ -45,24 +43,6 @@ struct Fetched {
     is_put_off: bool,
 }
 
-/// By the executor's address, for as long as a log is being fetched from it.
-#[derive(Clone, Default)]
-struct Turns(Arc<Mutex<HashMap<String, Weak<Semaphore>>>>);
-
-impl Turns {
-    async fn take(&self, executor: &str) -> Option<OwnedSemaphorePermit> {
-        let places = {
-            let mut all = self.0.lock();
-            all.retain(|_, places| places.strong_count() > 0);
-            let known = all.get(executor).and_then(Weak::upgrade);
-            let places = known.unwrap_or_else(|| Arc::new(Semaphore::new(PER_EXECUTOR)));
-            all.insert(executor.to_owned(), Arc::downgrade(&places));
-            places
-        };
-        tokio::time::timeout(WAIT_FOR_TURN, places.acquire_owned()).await.ok()?.ok()
-    }
-}
-
 type Finished = (CopyOrder, Fetched);
 
 /// Each log is fetched in a task of its own, so that a slow executor holds up no other's.
@@ -74,7 +54,11 @@ pub struct Copier {
 
 impl Default for Copier {
     fn default() -> Self {
-        Self { under_way: 0, turns: Turns::default(), finished: mpsc::unbounded_channel() }
+        Self {
+            under_way: 0,
+            turns: Turns::new(PER_EXECUTOR, WAIT_FOR_TURN),
+            finished: mpsc::unbounded_channel(),
+        }
     }
 }
 
@@ -174,64 +158,17 @@ async fn fetch(node: &Node, turns: &Turns, order: CopyOrder) -> Option<Fetched> 
     Some(Fetched { copy: Some(LogCopy { text, next_line }), is_final, is_put_off: false })
 }
 
-/// The executor answered the trigger with a no, so it has no log.
-fn was_refused(attempt: &Attempt) -> bool {
-    attempt.state == State::Skipped || attempt.refused
-}
-
-/// Some lines of an attempt's log, from the executor that ran it, and without its job's secrets.
-pub async fn from_executor(
-    node: &Node,
-    run: &Run,
-    attempt: &Attempt,
-    from_line: i64,
-) -> std::result::Result<LogText, Text> {
-    let Some(delivery) = attempt.delivery.as_ref().filter(|_| !was_refused(attempt)) else {
-        return Ok(LogText::nothing_from(from_line));
-    };
-    let directory = node.directory.last_known();
-    let shared_token = node.settings.shared_token.as_deref();
-    let holders = directory
-        .get(run.group_id)
-        .map(|group| Target::all_of_delivery(group, delivery, shared_token));
-    let mut page = Err(texts::group_deleted());
-    for target in holders.unwrap_or_default() {
-        page = node.dispatcher.log(&target, dispatch::attempt_key(run, attempt), from_line).await;
-        if page.is_ok() {
-            break;
-        }
-    }
-    let mask = mask_for(node, run, attempt)
-        .await
-        .map_err(|_| texts::database_failed())?
-        .transpose()
-        .map_err(texts::cannot_mask)?;
-    let masked =
-        |text: &str| mask.as_ref().map_or_else(|| text.to_owned(), |mask| mask.cut_text(text));
-    match page {
-        Ok(page) if mask.is_none() => Ok(page),
-        Ok(page) => Ok(LogText { text: masked(&page.text), ..page }),
-        Err(cause) => Err(texts::log_unreadable(&delivery.executor, cause.map_plain(&masked))),
-    }
-}
-
-async fn mask_for(
-    node: &Node,
-    run: &Run,
-    attempt: &Attempt,
-) -> Result<Option<std::result::Result<Mask, Text>>> {
-    let mut conn = node.store.read().await?;
-    let job = node.jobs.get(&mut conn, run.job_id, run.revision).await?;
-    let Some(sent_at) = unmasked_since(&job, attempt) else { return Ok(None) };
-    conn.mask_for(&job, (sent_at, sent_at)).await.map(Some)
-}
-
 /// Stores an order for each log that is to be copied. Returns whether there were any.
 pub async fn order_copies(transaction: &mut RunTransaction<'_>) -> Result<bool> {
     let (mut orders, next_try_at) = (Vec::new(), Some(transaction.now));
     for entry in transaction.changes() {
-        let order =
-            |attempt_id| CopyOrder { attempt_id, run_id: entry.run.id, tries: 0, next_try_at };
+        let order = |(attempt_id, sent_at)| CopyOrder {
+            attempt_id,
+            run_id: entry.run.id,
+            sent_at,
+            tries: 0,
+            next_try_at,
+        };
         orders.extend(logs_to_copy(entry).map(order));
     }
     transaction.tx.save_copy_orders(&orders).await?;
@@ -240,7 +177,7 @@ pub async fn order_copies(transaction: &mut RunTransaction<'_>) -> Result<bool> 
 
 /// The attempts whose logs this transaction has made worth copying. They do not wait for the
 /// run's end, which their executor may not live to see.
-fn logs_to_copy(entry: &Entry) -> impl Iterator<Item = AttemptId> {
+fn logs_to_copy(entry: &Entry) -> impl Iterator<Item = (AttemptId, Millis)> {
     let is_wanted = |run: &Run, attempt: &Attempt| {
         let has_log = attempt.state.has_ended()
             && attempt.state != State::Skipped
@@ -260,5 +197,5 @@ fn logs_to_copy(entry: &Entry) -> impl Iterator<Item = AttemptId> {
         .filter(move |&(position, attempt)| {
             is_wanted(&entry.run, attempt) && !is_old_news(position, attempt)
         })
-        .map(|(_, attempt)| attempt.id)
+        .filter_map(|(_, attempt)| Some((attempt.id, attempt.delivery.as_ref()?.sent_at)))
 }
