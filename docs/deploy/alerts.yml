@@ -58,6 +58,13 @@ groups:
         annotations:
           summary: "Alarms wait for a broken channel"
 
+      - alert: BelfryLogStoreIsFailing
+        expr: belfry_log_store_failing == 1
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $labels.instance }} cannot write to the log store"
+
       - alert: BelfryResultsAreNotTaken
         expr: min_over_time(belfry_executor_unreported_results[5m]) > 0 and increase(belfry_executor_duration_seconds_count[1m]) == 0
         for: 1m

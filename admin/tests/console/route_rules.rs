@@ -1,18 +1,22 @@
 //! The rules of `routes.txt`, and the objects that make a valid request of each.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, bail};
 use belfry_admin::access::rights::Rights;
 use belfry_admin::access::{Actor, tokens, users};
 use belfry_admin::alarms::duties::incidents;
 use belfry_admin::executors::groups;
+use belfry_admin::logs::archive::{LogStore, Objects};
 use belfry_trials::database::Engine;
 use reqwest::Method;
 use serde_json::json;
+use tempfile::TempDir;
 use url::form_urlencoded::Serializer;
 
 use crate::fake_executor::FakeExecutor;
 use crate::rig::{GROUP, Rig, every, id};
-use crate::visitor::{Visitor, signed_in_on};
+use crate::visitor::Visitor;
 use crate::xxl;
 
 /// In every name, message and log of the group, and in nothing that is sent to read them.
@@ -74,6 +78,7 @@ pub struct Fixture {
     pub admin: Visitor,
     executor: FakeExecutor,
     serial: usize,
+    _log_folder: TempDir,
 }
 
 impl Fixture {
@@ -82,13 +87,18 @@ impl Fixture {
     }
 
     pub async fn on(engine: Engine) -> Result<Self> {
-        let (rig, admin) = signed_in_on(engine).await?;
+        let log_folder = TempDir::new()?;
+        let log_store = Arc::new(LogStore::new(Objects::in_folder(log_folder.path())?, None));
+        let rig =
+            Rig::with_settings(engine, |settings| settings.log_store = Some(log_store)).await?;
+        let mut admin = Visitor::new(&rig).await?;
+        admin.sign_in("").await?;
         let [executor] = rig.executors().await?;
         executor.script().log = vec![SECRET.into()];
         rig.must(Method::PUT, "/groups/billing", json!({"job_api": true})).await?;
         let failed = rig.trigger(rig.job(&format!("{SECRET} failure"), json!({})).await?).await?;
         rig.finish(failed, 500, SECRET).await?;
-        Ok(Self { rig, admin, executor, serial: 0 })
+        Ok(Self { rig, admin, executor, serial: 0, _log_folder: log_folder })
     }
 
     /// Makes the objects that the rule's route acts on.

@@ -235,9 +235,8 @@ impl Bridged {
         }
         // It is busy only with a run that it did not get from this bridge, or that was given up.
         loop {
-            let _only_for_a_restart =
-                handover.save(|record| record.started_at = clock::now()).await;
-            attempt.live.lock().started_at = Some(clock::now());
+            let now = *attempt.live.lock().started_at.get_or_insert_with(clock::now);
+            let _only_for_a_restart = handover.save(|record| record.started_at = now).await;
             match application.trigger(&self.trigger).await {
                 Err(error @ (CallError::NotConnected(_) | CallError::Shortage(_))) => {
                     return Err(Unreported::NotHandedOver(

@@ -156,7 +156,9 @@ impl Bridged {
     async fn removes_the_log_files(&self, dir: &str) -> Result<()> {
         let dir = self.application_program.folder().join(dir);
         ensure!(dir.is_dir(), "the application has made no {}", dir.display());
-        until("the log files to go", async || Ok(run_logs(&dir).is_empty().then_some(()))).await
+        until("the log files to go", async || Ok(run_logs(&dir).is_empty().then_some(())))
+            .await
+            .with_context(|| format!("left: {:?}", run_logs(&dir)))
     }
 }
 
@@ -164,9 +166,8 @@ impl Bridged {
 fn run_logs(dir: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path());
     let is_of_run = |path: &PathBuf| {
-        path.to_string_lossy()
-            .strip_suffix(".log")
-            .is_some_and(|stem| stem.ends_with(char::is_numeric))
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        stem.trim_start_matches("pyxxl-").parse::<u64>().is_ok()
     };
     entries
         .flat_map(|path| if path.is_dir() { run_logs(&path) } else { vec![path] })

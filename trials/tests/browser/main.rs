@@ -4,6 +4,7 @@ mod alarms;
 mod driver;
 mod forms;
 mod jobs;
+mod logs;
 mod planning;
 mod roles;
 mod sign_on;

@@ -54,6 +54,8 @@ pub async fn metrics(State(node): State<Arc<Node>>, headers: HeaderMap) -> Respo
         "How many warnings about time zones /readyz gives",
         warnings,
     );
+    let is_failing = node.settings.log_store.iter().any(|store| store.writer.trouble().is_some());
+    gauge(&mut registry, "log_store_failing", "1 while logs cannot be stored", is_failing.into());
     let mut text = String::new();
     let _cannot_fail_on_a_string = prometheus_text::encode(&mut text, &registry);
     ([(header::CONTENT_TYPE, METRICS_CONTENT_TYPE)], text).into_response()
