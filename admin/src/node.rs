@@ -105,6 +105,7 @@ pub struct Node {
     pub metrics: Arc<Metrics>,
     pub hints: Arc<Hints>,
     pub sign_ins: Throttle,
+    pub heartbeats: crate::executors::outbound::Heartbeats,
     pub zone_warnings: Warnings,
     pub key_warnings: Warnings,
     /// When a refused executor was last logged.
@@ -124,6 +125,8 @@ impl std::ops::Deref for Node {
 #[derive(Default)]
 pub struct Hints {
     pub flows: Arc<Notify>,
+    pub pools: Arc<Notify>,
+    pub triggers: Arc<Notify>,
     pub copy_logs: Arc<Notify>,
     pub fetch_logs: Arc<Notify>,
     pub backfill: Notify,
@@ -162,6 +165,7 @@ impl Node {
             calendars: Default::default(),
             graph: Default::default(),
             jobs: Default::default(),
+            lists: Default::default(),
             set_aside: Default::default(),
             clock_check: ClockCheck::new(clock.now()),
             clock,
@@ -182,6 +186,7 @@ impl Node {
             metrics,
             hints,
             sign_ins: Throttle::default(),
+            heartbeats: Default::default(),
             zone_warnings: Warnings::default(),
             key_warnings: Warnings::default(),
             last_refusal_at: AtomicI64::new(0),

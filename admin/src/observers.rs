@@ -27,7 +27,7 @@ pub struct Features {
 impl Observer for Features {
     fn write<'a>(&'a self, transaction: &'a mut RunTransaction<'_>) -> BoxFuture<'a, Result<()>> {
         Box::pin(async move {
-            // These three only leave work for their duties, so their place does not matter.
+            // These four only leave work for their duties, so their place does not matter.
             if logs::copy::order_copies(transaction).await? {
                 transaction.wake_after_commit(&self.hints.copy_logs);
             }
@@ -37,11 +37,15 @@ impl Observer for Features {
             if steps::note_ended_runs(transaction).await? {
                 transaction.wake_after_commit(&self.hints.flows);
             }
+            if crate::pools::claims::write(transaction).await? {
+                transaction.wake_after_commit(&self.hints.pools);
+            }
             logs::tails::drop_after_success(transaction).await?;
             outcomes::note_successes(transaction);
             // Deadlines are set before they are met, as a run may begin and end in one transaction.
             deadlines::set(transaction).await?;
             deadlines::meet(transaction).await?;
+            deadlines::lift_needless(transaction).await?;
             // An alarm may wait for several failures in a row, so those are counted first.
             let streaks = outcomes::update_streaks(transaction).await?;
             signals::store_outcomes(transaction, &streaks).await

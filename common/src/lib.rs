@@ -8,6 +8,7 @@ pub mod client;
 #[cfg(feature = "cli")]
 pub mod health;
 pub mod json;
+pub mod labels;
 pub mod logs;
 pub mod mask;
 pub mod native;

@@ -50,6 +50,9 @@ pub struct Announcement {
     /// It passes what it cannot run itself to an application on an XXL-JOB library.
     #[serde(default)]
     pub bridge: bool,
+    /// Such as `gpu` or `host=web-1`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub labels: Vec<String>,
 }
 
 /// What an admin answers to a native executor's registration.
@@ -64,6 +67,11 @@ pub struct Welcome {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warning: Option<String>,
 }
+
+/// The variable that holds an attempt's item. Such an attempt runs beside its job's others.
+pub const ITEM_VARIABLE: &str = "BELFRY_ITEM";
+/// A success whose message begins with this had nothing to do. The rest says why.
+pub const SKIP_PREFIX: &str = "belfry-skip:";
 
 /// A job's variables, and the secrets among them and in its params. None of it may be stored.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use belfry_common::labels;
 use belfry_common::tls::{self, Authorities, IdentityError, TlsAcceptor};
 use belfry_common::{address, shutdown, token};
 use encoding_rs::{Encoding, UTF_8};
@@ -28,6 +29,7 @@ pub struct Settings {
     pub listens: bool,
     pub bridge: Option<SocketAddr>,
     pub bridge_log_dir: Option<PathBuf>,
+    pub labels: Vec<String>,
     pub advertise: Option<String>,
     /// Advertised with the port listened on, if there is no whole URL.
     pub advertised_host: Option<String>,
@@ -56,6 +58,7 @@ impl Default for Settings {
             listens: true,
             bridge: None,
             bridge_log_dir: None,
+            labels: Vec::new(),
             advertise: None,
             advertised_host: None,
             tls: None,
@@ -187,6 +190,13 @@ impl Builder {
     /// The bridge reads the logs from there, and removes each file once it is copied.
     pub fn bridge_log_dir(mut self, dir: impl Into<PathBuf>) -> Self {
         self.settings.bridge_log_dir = Some(dir.into());
+        self
+    }
+
+    /// Adds a label such as `gpu` or `site=berlin`, which a job can require. Without one for `host`,
+    /// the executor has `host=` and its host's name.
+    pub fn label(mut self, label: impl Into<String>) -> Self {
+        self.settings.labels.push(label.into());
         self
     }
 
@@ -356,6 +366,7 @@ impl Builder {
 
     fn check(self) -> Result<Settings, Error> {
         let mut settings = self.settings;
+        settings.labels = clean_labels(&settings.labels)?;
         if settings.outbound && settings.advertise.is_some() {
             return Err(Error::setting(
                 "advertise",
@@ -432,4 +443,23 @@ fn check_name(setting: &'static str, name: &str) -> Result<(), Error> {
     } else {
         Ok(())
     }
+}
+
+fn clean_labels(typed: &[String]) -> Result<Vec<String>, Error> {
+    let clean = |label: &String| {
+        let problem = format!("{label:?} is not a label such as gpu or site=berlin");
+        labels::clean(label).ok_or_else(|| Error::setting("labels", problem))
+    };
+    let mut all = typed
+        .iter()
+        .filter(|label| !label.trim().is_empty())
+        .map(clean)
+        .collect::<Result<Vec<_>, _>>()?;
+    if !all.iter().any(|label| labels::meets(label, labels::HOST)) {
+        all.extend(labels::of_this_host());
+    }
+    if all.len() > labels::MAX_LABELS {
+        return Err(Error::setting("labels", format!("more than {}", labels::MAX_LABELS)));
+    }
+    Ok(all)
 }

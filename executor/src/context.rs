@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, SystemTime};
 
 use belfry_common::native::Progress;
+use belfry_common::native::{ITEM_VARIABLE, SKIP_PREFIX};
 use serde::de::DeserializeOwned;
 use tracing::Level;
 
@@ -59,6 +60,11 @@ impl Context {
         self.0.shard
     }
 
+    /// The item that this attempt is to work on, if its job has `for_each`.
+    pub fn item(&self) -> Option<&str> {
+        self.env(ITEM_VARIABLE)
+    }
+
     /// The name of the handler; empty for a script.
     pub fn handler(&self) -> &str {
         &self.0.handler
@@ -103,6 +109,12 @@ impl Context {
     /// Sets the message of the result, should the handler succeed.
     pub fn set_message(&self, message: impl Into<String>) {
         self.0.live.lock().message = message.into();
+    }
+
+    /// Says that there was nothing to do. If the handler then succeeds, the run ends `skipped` with
+    /// this reason, starts no child and raises no alarm.
+    pub fn skip(&self, reason: impl fmt::Display) {
+        self.set_message(format!("{SKIP_PREFIX} {reason}"));
     }
 
     /// Whether the attempt was killed, covered, timed out, or outlasted a shutdown.

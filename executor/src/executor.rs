@@ -180,6 +180,7 @@ impl Parts {
             env: true,
             logs: true,
             bridge: bridge.is_some(),
+            labels: settings.labels,
         };
         let (engine, results) = Engine::new(
             storage,

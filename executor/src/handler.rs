@@ -50,6 +50,11 @@ pub trait Handler: Send + Sync + 'static {
 pub trait DynHandler: Send + Sync {
     fn run(&self, context: Context) -> BoxFuture<'_, HandlerResult>;
 
+    /// It cannot run two attempts of a job together, even if they are items.
+    fn takes_one_at_a_time(&self) -> bool {
+        false
+    }
+
     fn init(&mut self) -> BoxFuture<'_, HandlerResult> {
         async { Ok(()) }.boxed()
     }

@@ -70,6 +70,9 @@ struct Serve {
     /// URL at which the admins reach this executor [default: worked out]
     #[arg(long, value_name = "URL")]
     advertise: Option<String>,
+    /// Labels that jobs can require, such as gpu,site=berlin. It also has host=NAME
+    #[arg(long, value_name = "LABEL", value_delimiter = ',')]
+    labels: Vec<String>,
     /// Open no port, and fetch work from the admins, through HTTPS_PROXY or HTTP_PROXY if that is set
     #[arg(long)]
     outbound: bool,
@@ -151,6 +154,7 @@ impl Serve {
         if let Some((certificate, key)) = self.tls_cert.zip(self.tls_key) {
             builder = builder.tls(certificate, key);
         }
+        builder = self.labels.into_iter().fold(builder, |builder, label| builder.label(label));
         if let Some(address) = self.bridge {
             builder = builder.bridge(address);
         }

@@ -18,7 +18,8 @@ macro_rules! steps {
             "0006_zone_rules",
             "0007_secrets",
             "0008_sign_on",
-            "0009_outbound_and_logs"
+            "0009_outbound_and_logs",
+            "0010_pools_items_and_triggers"
         )
     };
     ($folder:literal: $($name:literal),+) => {

@@ -95,6 +95,7 @@ impl Frame {
             ("/errors", t.nav_errors()),
             ("/logs", t.nav_logs()),
             ("/calendars", t.calendars()),
+            ("/pools", t.pools()),
             ("/groups", t.groups()),
         ];
         if self.is_administrator() {

@@ -43,6 +43,22 @@ fn expected_of(
     if is_firing { transaction.graph.usual_descendants(run.job_id) } else { BTreeSet::new() }
 }
 
+/// A run with nothing to do lifts the deadlines of its firing: its own, and those of what follows it.
+pub async fn lift_needless(transaction: &mut RunTransaction<'_>) -> Result<()> {
+    let idle =
+        transaction.changes().filter(|entry| entry.has_changed() && entry.run.had_nothing_to_do());
+    let mut needless = BTreeSet::new();
+    for Entry { run, .. } in idle {
+        needless.extend(
+            transaction.graph.descendants([run.job_id]).into_iter().map(|job| (job, run.root_id)),
+        );
+    }
+    let jobs = Vec::from_iter(needless.iter().map(|firing| firing.0));
+    let mut lifted = transaction.tx.deadlines_of(&jobs).await?;
+    lifted.retain(|deadline| needless.contains(&(deadline.job_id, deadline.run_id)));
+    transaction.tx.delete_deadlines(&lifted).await
+}
+
 /// A success answers for its own due time and those before it.
 pub async fn meet(transaction: &mut RunTransaction<'_>) -> Result<()> {
     let ended = || transaction.changes().filter(|entry| entry.became(|s| s == State::Succeeded));

@@ -95,6 +95,6 @@ fn is_missed(entry: &Entry) -> bool {
         || entry.job.spec.blocking == Blocking::DiscardLater
             && run.details.missed.is_none()
             && !run.attempts.iter().any(|attempt| attempt.found_no_executor);
-    let is_closed = run.details.closure.is_some();
+    let is_closed = run.details.closure.is_some() || run.had_nothing_to_do();
     run.state == State::Skipped && run.cause.is_scheduled() && !was_chosen && !is_closed
 }

@@ -17,6 +17,7 @@ pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(load))
         .routes(routes!(rotation))
+        .routes(routes!(label))
         .routes(routes!(change_token))
         .routes(routes!(end_overlap))
 }
@@ -40,6 +41,13 @@ struct Load {
 struct Rotation {
     address: String,
     in_rotation: bool,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Labelling {
+    address: String,
+    labels: Vec<String>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -79,6 +87,19 @@ async fn rotation(
 ) -> Answer<Versioned<GroupBody>> {
     let Rotation { address, in_rotation } = body.parse(&[])?;
     executors::set_resting(&node, &actor, &app, &address, !in_rotation).await?;
+    Ok(groups::get(&node, &actor, &app).await?.into())
+}
+
+/// Replace the labels that an administrator has given to an executor
+#[utoipa::path(post, path = "/groups/{app}/labels", request_body = Labelling, responses((status = 200, body = GroupBody)))]
+async fn label(
+    State(node): App,
+    Caller(actor): Caller,
+    Key(app): Key<String>,
+    body: Body,
+) -> Answer<Versioned<GroupBody>> {
+    let Labelling { address, labels } = body.parse(&[])?;
+    executors::set_labels(&node, &actor, &app, &address, &labels).await?;
     Ok(groups::get(&node, &actor, &app).await?.into())
 }
 

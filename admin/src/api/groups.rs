@@ -52,6 +52,8 @@ struct ExecutorBody {
     handlers: Option<Vec<String>>,
     last_seen_at: Option<Timestamp>,
     in_rotation: bool,
+    /// Its own, and those that an administrator has given it.
+    labels: Vec<String>,
     /// It fetches its work, and its address is only a name.
     outbound: bool,
     /// It stands for an application on an XXL-JOB library, whose handlers are not listed.
@@ -91,6 +93,7 @@ impl From<GroupView> for Versioned<GroupBody> {
 impl ExecutorBody {
     fn new(group: &Group, executor: Executor) -> Self {
         let in_rotation = !group.is_resting(&executor);
+        let labels = group.labels_of(&executor);
         let kind = if executor.native.is_some() { "native" } else { "stock" };
         let (outbound, unreachable) =
             (is_outbound(&executor.address), executor.why_unreachable().map(Text::english));
@@ -105,6 +108,7 @@ impl ExecutorBody {
             handlers,
             last_seen_at,
             in_rotation,
+            labels,
             outbound,
             bridge,
             unreachable,

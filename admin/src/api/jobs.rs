@@ -8,16 +8,15 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::extract::{Body, Caller, IdempotencyKey, Key};
+use super::extract::{Body, Caller, Key};
 use super::query::{Paging, Params, parameters};
-use super::runs::{RunBody, Started};
 use super::{Answer, App, List, Routes, Versioned, optional_time};
 use crate::base::time::timestamp;
 use crate::base::version::Version;
 use crate::base::{JobId, RunId};
 use crate::jobs::job::{JobSpec, Standing};
 use crate::jobs::{self, JobQuery, JobView};
-use crate::runs::{self, Overrides};
+use crate::runs;
 use crate::texts::Text;
 
 pub const READ_ONLY: &[&str] =
@@ -29,7 +28,6 @@ pub fn routes() -> Routes {
         .routes(routes!(get, update, delete))
         .routes(routes!(pause))
         .routes(routes!(resume))
-        .routes(routes!(trigger))
         .routes(routes!(clone))
         .routes(routes!(kill))
 }
@@ -177,19 +175,6 @@ async fn resume(
     Key(id): Key<JobId>,
 ) -> Answer<Versioned<JobBody>> {
     Ok(jobs::set_enabled(&node, &actor, id, true).await?.into())
-}
-
-/// Run a job now, also while it is paused
-#[utoipa::path(post, path = "/jobs/{id}/trigger", request_body = Option<Overrides>,
-    responses((status = 201, body = RunBody)))]
-async fn trigger(
-    State(node): App,
-    Caller(actor): Caller,
-    Key(id): Key<JobId>,
-    IdempotencyKey(key): IdempotencyKey,
-    body: Body,
-) -> Answer<Started> {
-    Ok(Started(runs::trigger_once(&node, &actor, id, body.parse(&[])?, key.as_deref()).await?))
 }
 
 /// Make a paused copy of a job

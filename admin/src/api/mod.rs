@@ -15,6 +15,7 @@ mod incidents;
 mod jobs;
 mod logs;
 mod openapi;
+mod pools;
 mod problem;
 mod query;
 mod revisions;
@@ -23,7 +24,9 @@ mod runs;
 mod secrets;
 mod times;
 mod tokens;
+mod triggers;
 mod users;
+mod webhooks;
 
 use std::sync::{Arc, LazyLock};
 
@@ -51,7 +54,7 @@ type Answer<T> = Result<T, Problem>;
 type App = axum::extract::State<Arc<Node>>;
 type Routes = utoipa_axum::router::OpenApiRouter<Arc<Node>>;
 
-fn areas() -> [(&'static str, Routes); 19] {
+fn areas() -> [(&'static str, Routes); 22] {
     [
         ("audit", audit::routes()),
         ("backfills", backfills::routes()),
@@ -66,12 +69,15 @@ fn areas() -> [(&'static str, Routes); 19] {
         ("incidents", incidents::routes()),
         ("jobs", jobs::routes().merge(times::routes())),
         ("logs", logs::routes()),
+        ("pools", pools::routes()),
         ("revisions", revisions::routes()),
         ("role-mappings", role_mappings::routes()),
         ("runs", runs::routes()),
         ("secrets", secrets::routes()),
         ("tokens", tokens::routes()),
+        ("triggers", triggers::routes()),
         ("users", users::routes()),
+        ("webhooks", webhooks::routes()),
     ]
 }
 
@@ -83,7 +89,8 @@ pub fn router() -> Router<Arc<Node>> {
             Problem::new(StatusCode::METHOD_NOT_ALLOWED, texts::wrong_method())
         })
         .fallback(async || Problem::new(StatusCode::NOT_FOUND, texts::no_such_route()));
-    Router::new().nest(BASE, routes)
+    let hook = format!("{}/{{token}}", crate::webhooks::PATH);
+    Router::new().nest(BASE, routes).route(&hook, axum::routing::post(webhooks::deliver))
 }
 
 async fn describe() -> impl IntoResponse {

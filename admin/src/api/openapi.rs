@@ -9,8 +9,14 @@ use super::problem::FieldProblem;
 use super::{BASE, Problem};
 
 /// Their replies carry an `ETag`, and a change to one takes `If-Match`.
-const VERSIONED: [&str; 5] =
-    ["/jobs/{id}", "/groups/{app}", "/calendars/{name}", "/channels/{id}", "/users/{id}"];
+const VERSIONED: [&str; 6] = [
+    "/pools/{name}",
+    "/jobs/{id}",
+    "/groups/{app}",
+    "/calendars/{name}",
+    "/channels/{id}",
+    "/users/{id}",
+];
 const IDEMPOTENT: [&str; 2] = ["/jobs/{id}/trigger", "/runs/{id}/again"];
 const REFUSALS: [(&str, &str); 3] = [
     ("401", "The token is missing, wrong, expired or revoked"),

@@ -15,6 +15,7 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::extract::{self, Caller, IdempotencyKey, Key};
+use super::pools::ClaimantBody;
 use super::query::{Paging, Params, parameters};
 use super::{Answer, App, List, Routes, optional_time};
 use crate::base::moment::Moment;
@@ -24,7 +25,7 @@ use crate::history::run_query::States;
 use crate::history::{self, RunQuery};
 use crate::logs;
 use crate::runs::attempt::Attempt;
-use crate::runs::run::{self, Cause};
+use crate::runs::run::{self, Cause, ItemCounts};
 use crate::runs::{self, RunView, repairs};
 use crate::texts::{self, Text};
 
@@ -36,6 +37,7 @@ pub fn routes() -> Routes {
         .routes(routes!(log))
         .routes(routes!(log_lines))
         .routes(routes!(again))
+        .routes(routes!(release))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -61,6 +63,14 @@ pub struct RunBody {
     repaired_by: Option<RunId>,
     params: String,
     shards: u32,
+    /// How its items stand, if its job has `for_each`.
+    items: Option<ItemCounts>,
+    /// The body of the webhook's delivery, if the job reads that.
+    event: Option<String>,
+    /// While it waits for pools, those who hold them. Only a run that is read alone has this.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(required = false)]
+    waits_behind: Vec<ClaimantBody>,
     missed: Option<MissedBody>,
     /// The schedule's own time, which no spread or calendar moves.
     scheduled_for: Timestamp,
@@ -69,6 +79,7 @@ pub struct RunBody {
     started_at: Option<Timestamp>,
     finished_at: Option<Timestamp>,
     lateness_ms: Option<Millis>,
+    /// Only a run that is read alone has those of all its items.
     attempts: Vec<AttemptBody>,
 }
 
@@ -87,6 +98,7 @@ struct AttemptBody {
     id: AttemptId,
     number: u32,
     shard: u32,
+    item: Option<String>,
     executor: Option<String>,
     state: run::State,
     message: String,
@@ -143,6 +155,8 @@ impl From<RunView> for RunBody {
             cause: run.cause,
             root_id: run.root_id,
             shards: run.shards(),
+            items: run.item_counts(),
+            waits_behind: Vec::new(),
             scheduled_for: timestamp(run.scheduled_for),
             due_at,
             created_at: timestamp(run.created_at),
@@ -152,6 +166,7 @@ impl From<RunView> for RunBody {
             reason: run.reason.as_ref().map(Text::english),
             reason_code: run.reason.as_ref().and_then(Text::main_code),
             started_by: run.details.started_by,
+            event: run.details.event,
             parent_id: run.details.parent_id,
             backfill_id: run.details.backfill_id,
             repairs: run.details.repairs,
@@ -176,6 +191,7 @@ impl From<Attempt> for AttemptBody {
             id: attempt.id,
             number: attempt.number,
             shard: attempt.shard,
+            item: attempt.item,
             executor,
             state: attempt.state,
             message: attempt.message.english(),
@@ -255,7 +271,22 @@ async fn get(
     Caller(actor): Caller,
     Key(id): Key<RunId>,
 ) -> Answer<Json<RunBody>> {
-    Ok(Json(runs::get(&node, &actor, id).await?.into()))
+    let view = runs::get_whole(&node, &actor, id).await?;
+    let mut waits_behind = Vec::new();
+    for (pool, holders) in crate::pools::holders_before(&node, &actor, &view).await? {
+        waits_behind.extend(ClaimantBody::all(&pool.name, holders));
+    }
+    Ok(Json(RunBody { waits_behind, ..view.into() }))
+}
+
+/// Start a run that waits for other jobs, whether they have succeeded or not
+#[utoipa::path(post, path = "/runs/{id}/release", responses((status = 200, body = RunBody)))]
+async fn release(
+    State(node): App,
+    Caller(actor): Caller,
+    Key(id): Key<RunId>,
+) -> Answer<Json<RunBody>> {
+    Ok(Json(runs::release(&node, &actor, id).await?.into()))
 }
 
 /// Kill a run, which reads `killed` once it has stopped

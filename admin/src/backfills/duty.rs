@@ -78,8 +78,21 @@ async fn advance(node: &Node, seen: &Backfill) -> Result<bool> {
         let restart = Restart { by: &backfill.started_by, cause: Cause::Resume };
         steps::restart(&mut transaction, flow, flow.resumption(), restart).await?;
     }
+    // Items that an earlier run has done are not done twice.
+    let has_items = job.as_ref().is_some_and(|job| job.spec.for_each.is_some());
+    let tried = remedies.iter().filter(|(_, remedy)| has_items && *remedy == Remedy::Run);
+    let tried = Vec::from_iter(tried.filter_map(|(slot, _)| slot.run_id));
+    let mut earlier = transaction.tx.runs(&tried).await?;
+    for run in &mut earlier {
+        node.make_whole(&mut transaction.tx, run).await?;
+    }
     let run = |timing: Timing| {
-        let mut run = Run::new(job.as_ref()?, Cause::Backfill, timing, now);
+        let job = job.as_ref()?;
+        let mut run = Run::new(job, Cause::Backfill, timing, now);
+        if let Some(earlier) = earlier.iter().find(|run| run.scheduled_for == timing.scheduled_for)
+        {
+            run = run.with_items_left_by(job, earlier);
+        }
         run.details.started_by = Some(backfill.started_by.clone());
         run.details.backfill_id = Some(id);
         run.details.is_alone = !backfill.with_followers;

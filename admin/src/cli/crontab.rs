@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use belfry_common::labels::HOST;
 use reqwest::Method;
 use reqwest::header::IF_MATCH;
 use serde_json::json;
@@ -44,6 +45,12 @@ pub struct Args {
     /// Begin each job's name with this, such as the host's name and a dash
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     name_prefix: String,
+    /// The host whose executor is to run them [default: this host's name]
+    #[arg(long, value_name = "NAME")]
+    host: Option<String>,
+    /// Let any executor of the group run them
+    #[arg(long, conflicts_with = "host")]
+    any_host: bool,
     /// Apply the jobs and store their secrets, instead of printing the jobs. It replaces nothing
     #[arg(long)]
     apply: bool,
@@ -61,7 +68,20 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         name_prefix: input::trim(&args.name_prefix),
     };
     let (name, text) = job_file::read_text(&args.file, MAX_BYTES)?;
-    let Converted { jobs, secrets, left_out, notes } = crontab::convert(&text, &settings);
+    let Converted { mut jobs, secrets, left_out, notes } = crontab::convert(&text, &settings);
+    // A crontab's commands need the files and programs of their own host.
+    let host = match &args.host {
+        Some(name) => {
+            crate::executors::labels::cleaned("--host", &[format!("{HOST}={name}")])?.pop()
+        }
+        None => belfry_common::labels::of_this_host().filter(|_| !args.any_host),
+    };
+    if let Some(label) = host {
+        output::note(format_args!(
+            "The jobs require an executor with {label}. Change that with --host or --any-host."
+        ));
+        jobs.iter_mut().for_each(|job| job.requires = vec![label.clone()]);
+    }
 
     let lines: Vec<_> = text.lines().collect();
     let mut remarks = Vec::new();

@@ -11,18 +11,19 @@ use crate::access::Actor;
 use crate::access::accounts::new_secret;
 use crate::base::Secret;
 use crate::base::time::{date_of, zone_name};
-use crate::calendars;
 use crate::calendars::calendar::{CalendarSpec, CalendarUse, DaysOff};
 use crate::db::Counter;
 use crate::error::Result;
-use crate::jobs;
+use crate::jobs::for_each::ForEach;
 use crate::jobs::job::{After, Blocking, JobSpec, Language, Retry, Task, When};
 use crate::node::Node;
+use crate::pools::pool::PoolSpec;
 use crate::runs::{self, Overrides};
 use crate::schedules::schedule::Schedule;
-use crate::secrets;
+use crate::{calendars, jobs, secrets};
 
 const CALENDAR: &str = "office";
+const POOL: &str = "warehouse";
 
 /// Always present, so that the demo jobs still run after a start without `--demo`.
 pub fn with_handlers(builder: Builder) -> Builder {
@@ -61,8 +62,10 @@ pub async fn seed(node: &Node, actor: &Actor) -> Result<()> {
     }
     calendars::create(node, actor, office_calendar(node)).await?;
     secrets::set(node, actor, GROUP, "demo-db", &Secret(new_secret())).await?;
+    let pool = PoolSpec { name: POOL.into(), slots: 2, groups: None };
+    crate::pools::create(node, actor, pool).await?;
     let mut scheduled = Vec::new();
-    for mut spec in specs().into_iter().chain(diamond()) {
+    for mut spec in specs().into_iter().chain(diamond()).chain(pooled()) {
         if let Some(Schedule::Cron { zone, .. }) = spec.schedule.as_mut()
             && zone.is_empty()
         {
@@ -111,6 +114,37 @@ fn shell(source: &str) -> Task {
 
 fn cron(expression: &str) -> Option<Schedule> {
     Some(Schedule::Cron { expression: expression.into(), zone: String::new() })
+}
+
+/// Two jobs that share a pool. One of them works through a list.
+fn pooled() -> [JobSpec; 2] {
+    let tenants = Vec::from_iter((1..=12).map(|number| format!("tenant-{number}")));
+    let billing = "sleep 3\n\
+        if [ \"$BELFRY_ITEM\" = tenant-7 ] && [ \"$BELFRY_ATTEMPT\" = 1 ]; then echo 'card declined' >&2; exit 1; fi\n\
+        echo \"belfry-result: billed $BELFRY_ITEM\"\n";
+    [
+        JobSpec {
+            schedule: cron("0 0/2 * * * ?"),
+            for_each: Some(ForEach { items: tenants.into(), from: None, concurrency: Some(4) }),
+            pools: vec![POOL.into()],
+            retry: Retry { count: 1, delay_seconds: 5, max_delay_seconds: None },
+            ..job(
+                "bill-tenants",
+                "Bills twelve tenants, each by itself. One needs a retry.",
+                shell(billing),
+            )
+        },
+        JobSpec {
+            schedule: cron("5 0/2 * * * ?"),
+            pools: vec![POOL.into()],
+            priority: 10,
+            ..job(
+                "refresh-dashboards",
+                "Needs the warehouse too, and goes before the tenants.",
+                shell("sleep 4\n"),
+            )
+        },
+    ]
 }
 
 /// One job leads to two, and a fourth waits for both.

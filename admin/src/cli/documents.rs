@@ -133,6 +133,7 @@ pub fn report(changes: &Changes, is_dry_run: bool, json: bool) -> anyhow::Result
         Report { out: BufWriter::new(io::stdout().lock()), is_dry_run, counts: [0; 3] };
     report.list("group", &changes.groups, job_file::group_text)?;
     report.list("calendar", &changes.calendars, job_file::calendar_text)?;
+    report.list("pool", &changes.pools, job_file::pool_text)?;
     report.list("job", &changes.jobs, job_file::job_text)?;
     let ([created, changed, deleted], unchanged) = (report.counts, changes.unchanged);
     let [create, change, delete] = report.verbs();

@@ -31,7 +31,7 @@ struct Place {
     has_complained: bool,
 }
 
-/// Fails unless the run succeeds. With `json`, the log goes to stderr and the run to stdout.
+/// Fails unless the run succeeds, or has nothing to do. With `json`, the log goes to stderr and the run to stdout.
 pub async fn to_its_outcome(client: &Client, id: RunId, json: bool) -> anyhow::Result<()> {
     let mut places = HashMap::<AttemptId, Place>::new();
     let (mut pause, mut told) = (FIRST_PAUSE, None);
@@ -54,7 +54,8 @@ pub async fn to_its_outcome(client: &Client, id: RunId, json: bool) -> anyhow::R
         pause = (pause * 2).min(LONGEST_PAUSE);
     };
     let printed = if json { output::json(&reply) } else { Ok(()) };
-    ensure!(run.state == State::Succeeded, "{}", run.outcome());
+    let had_nothing_to_do = run.reason_code.as_deref() == Some("nothing_to_do");
+    ensure!(run.state == State::Succeeded || had_nothing_to_do, "{}", run.outcome());
     output::note(run.outcome());
     Ok(printed?)
 }
@@ -73,7 +74,11 @@ fn begin(run: &Run, attempt: &Attempt) -> Place {
 
 /// Shards write at the same time, so each line says whose it is.
 fn prefix(run: &Run, attempt: &Attempt) -> String {
-    if run.shards > 1 { format!("[shard {}] ", attempt.shard) } else { String::new() }
+    match &attempt.item {
+        Some(item) => format!("[{}] ", output::brief(item)),
+        None if run.shards > 1 => format!("[shard {}] ", attempt.shard),
+        None => String::new(),
+    }
 }
 
 async fn catch_up(

@@ -8,11 +8,10 @@ use serde_json::Value;
 use super::client::{Call, Client, part};
 use super::options::given;
 use super::runs::Run;
-use super::{follow, job_file, output, print};
+use super::{follow, job_file, output, print, triggers};
 use crate::access::accounts::new_secret;
 use crate::base::input::{self, quote};
 use crate::base::{Invalid, JobId, RunId};
-use crate::runs::Overrides;
 use crate::schedules::schedule::Schedule;
 
 const MAX_NAMESAKES: usize = 10;
@@ -30,7 +29,7 @@ pub enum Command {
         /// GROUP/NAME, or an id
         job: String,
     },
-    /// Run a job now, also if it is paused
+    /// Run a job now or later, also if it is paused
     Run(Start),
     /// Stop the schedules and the pending retries of jobs
     Pause(Jobs),
@@ -68,8 +67,13 @@ pub struct Start {
     /// The address of the executor that is to run it
     #[arg(long, value_name = "URL")]
     executor: Option<String>,
+    /// For a job with for_each: an item for this run, instead of its own. It can be repeated
+    #[arg(long = "item", value_name = "ITEM", allow_hyphen_values = true)]
+    items: Option<Vec<String>>,
+    #[command(flatten)]
+    when: triggers::When,
     /// Follow the log, and exit with 0 only if the run succeeds. Interrupting leaves the run going
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["at", "delay"])]
     wait: bool,
     /// For 24 hours, the same key gives the same run instead of another
     #[arg(long, value_name = "KEY")]
@@ -194,11 +198,15 @@ async fn trigger(client: &Client, start: Start, json: bool) -> anyhow::Result<()
     // With a key, a call that got no reply can be repeated.
     let key = given(&start.idempotency_key).map_or_else(new_secret, str::to_owned);
     input::line("--idempotency-key", &key, usize::MAX)?;
-    let overrides = Overrides { params: start.params, executor: start.executor };
+    let at = start.when.time()?;
+    let overrides = serde_json::json!({"params": start.params, "executor": start.executor, "items": start.items, "at": at});
     let path = format!("/jobs/{}/trigger", job.id);
     let request =
         || client.request(Method::POST, &path, &[]).header("idempotency-key", key.as_bytes());
     let reply: Value = client.patiently(|| request().json(&overrides)).await?;
+    if at.is_some() {
+        return triggers::report(&reply, json);
+    }
     let run: Run = part(&reply)?;
     let started = output::printable(&format!("Started run {} of {}.", run.id, run.job));
     if start.wait {

@@ -17,12 +17,15 @@ mod log_store;
 mod logs;
 mod options;
 mod output;
+mod pools;
 mod runs;
 mod secrets;
 mod serve;
 mod sign_on;
 mod standalone;
 mod startup;
+mod triggers;
+mod webhooks;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -31,12 +34,15 @@ use std::process::ExitCode;
 
 use belfry_common::cli::{self, Logging};
 use belfry_common::health::Probe;
+use belfry_common::wire::Trigger;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
 use self::client::{Call, Failure};
 use crate::base::{Invalid, zones};
 use crate::db::OpenError;
+use crate::pools::pool::Pool;
+use crate::webhooks::Webhook;
 
 const AFTER_HELP: &str = "Every flag has a variable: --api-token is BELFRY_API_TOKEN. A secret can also \
     come from a file: BELFRY_API_TOKEN_FILE.\n\
@@ -73,7 +79,16 @@ enum Command {
     /// List, set and delete the secrets that jobs use
     #[command(after_help = secrets::EXAMPLES)]
     Secret(Call<secrets::Command>),
-    /// Print groups, calendars and jobs as a YAML file, without secrets
+    /// List, show, set and delete pools
+    #[command(after_help = pools::EXAMPLES)]
+    Pool(Call<pools::Command>),
+    /// List, move and cancel delayed triggers
+    #[command(after_help = triggers::EXAMPLES)]
+    Trigger(Call<triggers::Command>),
+    /// Let another system start a job through a URL
+    #[command(after_help = webhooks::EXAMPLES)]
+    Webhook(Call<webhooks::Command>),
+    /// Print groups, calendars, pools and jobs as a YAML file, without secrets
     Export(documents::Export),
     /// Show what applying job files would change
     Diff(documents::Diff),
@@ -135,6 +150,9 @@ async fn run(command: Command, zone_rules: Option<PathBuf>) -> anyhow::Result<()
         Command::Run(args) => runs::run(args).await,
         Command::Log(args) => logs::run(args).await,
         Command::Secret(args) => secrets::run(args).await,
+        Command::Pool(args) => pools::run(args).await,
+        Command::Trigger(args) => triggers::run(args).await,
+        Command::Webhook(args) => webhooks::run(args).await,
         Command::Export(args) => args.run().await,
         Command::Diff(args) => args.run().await,
         Command::Apply(args) => args.run().await,

@@ -11,7 +11,7 @@ use super::client::{Call, Client, part};
 use super::output::{self, optional};
 use super::{follow, jobs, print};
 use crate::base::{AttemptId, Millis, RunId};
-use crate::runs::run::State;
+use crate::runs::run::{ItemCounts, State};
 
 pub const EXAMPLES: &str = "Examples:
   belfry run list --state failure --from 2027-01-31
@@ -37,6 +37,11 @@ pub enum Command {
         #[arg(long, short)]
         follow: bool,
     },
+    /// Start a run that waits for other jobs, whether they have succeeded or not
+    Release {
+        /// The run's id
+        run: RunId,
+    },
     /// Kill a run, and cancel its retries
     Kill {
         /// The run's id
@@ -55,7 +60,7 @@ pub struct Filter {
     /// waiting, queued, running, succeeded, failed, timed_out, killed, lost or skipped; or live, or failure
     #[arg(long)]
     state: Option<String>,
-    /// schedule, misfire, calendar, manual, api, parent, backfill, resume or repair
+    /// schedule, misfire, calendar, manual, api, parent, backfill, resume, repair, delayed or webhook
     #[arg(long)]
     cause: Option<String>,
     /// Fired at or after this time or date; without an offset it is in the admin's zone
@@ -76,7 +81,11 @@ pub struct Run {
     pub job: String,
     pub state: State,
     pub reason: Option<String>,
+    pub reason_code: Option<String>,
     pub shards: u32,
+    items: Option<ItemCounts>,
+    #[serde(default)]
+    waits_behind: Vec<super::pools::Claimant>,
     pub due_at: Timestamp,
     pub attempts: Vec<Attempt>,
     revision: i64,
@@ -93,6 +102,7 @@ pub struct Attempt {
     pub id: AttemptId,
     pub number: u32,
     pub shard: u32,
+    pub item: Option<String>,
     pub executor: Option<String>,
     pub state: State,
     message: String,
@@ -137,6 +147,14 @@ pub async fn run(Call { command, json, connection }: Call<Command>) -> anyhow::R
             follow::to_its_outcome(client, run, json).await
         }
         Command::Logs { run, attempt_id, .. } => logs(client, run, attempt_id, json).await,
+        Command::Release { run } => {
+            let reply: Value = client.post(&format!("/runs/{run}/release")).await?;
+            Ok(if json {
+                output::json(&reply)
+            } else {
+                print(format_args!("Run {run} no longer waits for other jobs."))
+            }?)
+        }
         Command::Kill { run } => {
             let reply: Value = client.post(&format!("/runs/{run}/kill")).await?;
             let has_ended = part::<Run>(&reply)?.state.has_ended();
@@ -174,11 +192,18 @@ async fn list(client: &Client, filter: Filter, json: bool) -> anyhow::Result<()>
 
 fn show(run: Run) -> io::Result<()> {
     let took = run.took();
+    let holders =
+        Vec::from_iter(run.waits_behind.iter().map(|one| format!("{}: {}", one.pool, one.name())));
+    let items = run.items.map(|ItemCounts { total, succeeded, failed, under_way, not_begun, .. }| {
+        format!("{total}: {succeeded} succeeded, {failed} failed, {under_way} under way, {not_begun} not begun")
+    });
     output::facts([
         ("Run", Some(run.id.to_string())),
         ("Job", Some(format!("{}, revision {}", run.job, run.revision))),
         ("State", Some(run.state.to_string())),
         ("Reason", run.reason),
+        ("Pools held by", Some(holders.join("\n"))),
+        ("Items", items),
         ("Cause", Some(run.cause)),
         ("Started by", run.started_by),
         ("Params", Some(run.params)),
@@ -195,7 +220,7 @@ fn show(run: Run) -> io::Result<()> {
         [
             attempt.id.to_string(),
             attempt.number.to_string(),
-            attempt.shard.to_string(),
+            attempt.item.unwrap_or_else(|| attempt.shard.to_string()),
             optional(attempt.executor),
             attempt.state.to_string(),
             optional(attempt.run_ms.map(output::duration)),
@@ -203,7 +228,8 @@ fn show(run: Run) -> io::Result<()> {
         ]
     };
     print("")?;
-    let heading = ["ATTEMPT ID", "NUMBER", "SHARD", "EXECUTOR", "STATE", "TOOK", "MESSAGE"];
+    let share = if run.items.is_some() { "ITEM" } else { "SHARD" };
+    let heading = ["ATTEMPT ID", "NUMBER", share, "EXECUTOR", "STATE", "TOOK", "MESSAGE"];
     output::table(heading, run.attempts.into_iter().map(row))
 }
 

@@ -7,6 +7,7 @@ use axum::http::StatusCode;
 use axum::response::Response;
 use axum::routing::{get, post};
 use belfry_web::views::Question;
+use belfry_web::views::groups::LabelEditor;
 use belfry_web::views::groups::{
     Executor, Group, GroupEditor, GroupList, GroupPage, Native, Overlap,
 };
@@ -42,6 +43,7 @@ pub fn routes() -> Vec<Route> {
         ("/groups/{app}/edit", get(open).post(update)),
         ("/groups/{app}/delete", post(delete)),
         ("/groups/{app}/rotation", post(set_rotation)),
+        ("/groups/{app}/labels", get(open_labels).post(set_labels)),
         ("/groups/{app}/token", post(rotate_token)),
         ("/groups/{app}/token/end-overlap", post(end_overlap)),
     ]
@@ -151,6 +153,29 @@ pub async fn set_rotation(user: User, Path(app): Path<String>, Typed(form): Type
     Ok(user.return_to(&user.f.here, "/groups"))
 }
 
+async fn open_labels(user: User, Path(app): Path<String>, Typed(mut form): Typed) -> Reply {
+    user.actor.require_administrator()?;
+    let group = groups::get(user.node(), &user.actor, &app).await?.group;
+    form.set(
+        "labels",
+        group.labels.get(form.value("address")).map(|labels| labels.join(", ")).unwrap_or_default(),
+    );
+    show(LabelEditor { f: &user.f, app: group.app, form })
+}
+
+async fn set_labels(user: User, Path(app): Path<String>, Typed(mut form): Typed) -> Reply {
+    let labels = forms::items(&form, "labels");
+    match executors::set_labels(user.node(), &user.actor, &app, form.value("address"), &labels)
+        .await
+    {
+        Ok(()) => Ok(to_group(&user, &app)),
+        Err(error) => show_as(
+            forms::refuse(&mut form, user.f.t, error)?,
+            LabelEditor { f: &user.f, app, form },
+        ),
+    }
+}
+
 pub async fn rotate_token(user: User, Path(app): Path<String>, Typed(mut form): Typed) -> Reply {
     let rotated = async {
         let hours = forms::number(&form, "overlap_hours", user.f.t)?.unwrap_or(USUAL_OVERLAP_HOURS);
@@ -254,6 +279,7 @@ fn shown(user: &User, view: &GroupView, loads: &Loads, max_handlers: usize) -> G
             address: executor.address.clone(),
             last_seen: executor.last_seen_at.map(|at| user.time(at)),
             is_resting: group.is_resting(executor),
+            labels: group.labels_of(executor),
             is_unresponsive: user.node().dispatcher.is_unresponsive(&executor.address),
             unreachable: executor.why_unreachable().map(|advice| user.say(advice)),
             has_old_token: group.has_old_token(executor),

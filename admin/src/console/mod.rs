@@ -11,6 +11,7 @@ mod guard;
 mod history;
 mod jobs;
 mod planning;
+mod pools;
 mod present;
 mod problem;
 mod run;
@@ -80,6 +81,7 @@ fn private_routes() -> Vec<Route> {
         history::routes,
         jobs::routes,
         planning::routes,
+        pools::routes,
         run::routes,
         secrets::routes,
     ];

@@ -29,6 +29,7 @@ use crate::jobs::job::{Blocking, CopyLogs, Job, Language, Misfire, When};
 use crate::runs::RunView;
 use crate::runs::run::{Cause, State};
 use crate::texts::ToText;
+use crate::webhooks::signature::Signature;
 
 impl Visit {
     /// In the reader's language.
@@ -169,6 +170,9 @@ labels! {
         IncidentAcknowledge => did_incident_acknowledge, IncidentSilence => did_incident_silence,
         IncidentClose => did_incident_close, ChannelCreate => did_channel_create,
         ChannelUpdate => did_channel_update, ChannelDelete => did_channel_delete,
+        Release => did_release, TriggerMove => did_trigger_move, TriggerCancel => did_trigger_cancel,
+        WebhookSave => did_webhook_save, WebhookRotate => did_webhook_rotate, WebhookDelete => did_webhook_delete,
+        PoolSave => did_pool_save, PoolDelete => did_pool_delete, ExecutorLabels => did_executor_labels,
         FlowResume => did_flow_resume, BackfillStart => did_backfill_start,
         BackfillCancel => did_backfill_cancel, CalendarCreate => did_calendar_create,
         CalendarUpdate => did_calendar_update, CalendarDelete => did_calendar_delete,
@@ -188,8 +192,10 @@ labels! {
     Cause {
         Schedule => cause_schedule, Misfire => cause_misfire, Manual => manual, Api => cause_api,
         Parent => cause_parent, Calendar => cause_calendar, Backfill => backfill, Resume => cause_resume,
-        Repair => cause_repair
+        Repair => cause_repair,
+        Delayed => cause_delayed, Webhook => webhook
     }
+    Signature { None => webhook_unsigned, Github => webhook_github, Standard => webhook_standard }
     Routing {
         First => routing_first, Last => routing_last, Round => routing_round,
         Random => routing_random, ConsistentHash => routing_consistent_hash, Lfu => routing_lfu,

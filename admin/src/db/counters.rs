@@ -19,6 +19,8 @@ pub enum Counter {
     Links,
     /// Grows with every change to flows, which are made one after another.
     FlowEdits,
+    /// Grows whenever pools' slots are given out, which is done by one admin at a time.
+    PoolGrants,
     /// The latest migration's number. It can only be read, with [`Conn::counters`].
     Schema,
     /// No counter, but the id of the key to encrypt with.
@@ -41,6 +43,7 @@ impl Counter {
             Self::Calendars => "calendars",
             Self::Links => "links",
             Self::FlowEdits => "flow_edits",
+            Self::PoolGrants => "pool_grants",
             Self::Schema => "schema",
             Self::SecretKey => "secret_key",
             Self::SecretId => "secret_id",

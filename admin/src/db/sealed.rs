@@ -11,10 +11,12 @@ pub enum SealedTable {
     Channels,
     Secrets,
     Users,
+    Webhooks,
 }
 
 impl SealedTable {
-    pub const ALL: [Self; 4] = [Self::Groups, Self::Channels, Self::Secrets, Self::Users];
+    pub const ALL: [Self; 5] =
+        [Self::Groups, Self::Channels, Self::Secrets, Self::Users, Self::Webhooks];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -22,6 +24,7 @@ impl SealedTable {
             Self::Channels => "channels",
             Self::Secrets => "secrets",
             Self::Users => "users",
+            Self::Webhooks => "webhooks",
         }
     }
 

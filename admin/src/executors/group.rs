@@ -1,10 +1,9 @@
 //! Groups and their executors.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use belfry_common::native::Announcement;
-use belfry_common::outbound;
-use belfry_common::{address, token};
+use belfry_common::{address, outbound, token};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -126,6 +125,7 @@ pub fn clean_announcement(announced: Announcement) -> Result<Announcement, Inval
         incarnation: input::required_line("belfry.incarnation", &announced.incarnation, ID_CHARS)?,
         journal: input::required_line("belfry.journal", &announced.journal, ID_CHARS)?,
         handlers: announced.handlers.iter().map(handler).collect::<Result<_, _>>()?,
+        labels: super::labels::cleaned("belfry.labels", &announced.labels)?,
         ..announced
     })
 }
@@ -145,6 +145,8 @@ pub struct Group {
     pub former_token: Option<FormerToken>,
     /// The addresses that are out of rotation. They stay so when their executors restart.
     pub resting: Vec<String>,
+    /// Those that an administrator has given, by address. They too outlast a restart.
+    pub labels: BTreeMap<String, Vec<String>>,
     pub channel_ids: Vec<ChannelId>,
     /// Its token may change its jobs through XXL-JOB 3.5's job API.
     pub job_api: bool,
@@ -258,16 +260,19 @@ impl Group {
     }
 
     /// Why none of its executors could run the job. Stock ones and bridges do not say what they can run.
-    pub fn obstacle_to(&self, JobSpec { task, env, .. }: &JobSpec) -> Option<Text> {
+    pub fn obstacle_to(&self, JobSpec { task, env, requires, .. }: &JobSpec) -> Option<Text> {
         let app = &self.app;
+        if let Some(cause) = self.why_none_matches(requires) {
+            return Some(cause);
+        }
         if !env.is_empty()
             && self.in_rotation().next().is_some()
-            && !self.in_rotation().any(|executor| executor.gives_variables_to(task))
+            && !self.matching(requires).any(|executor| executor.gives_variables_to(task))
         {
             return Some(texts::env_needs_native(app));
         }
         let announced = self
-            .in_rotation()
+            .matching(requires)
             .map(|executor| executor.native.as_ref().filter(|native| !native.bridge));
         let announced: Vec<_> = announced.collect::<Option<_>>()?;
         match task {
@@ -332,6 +337,11 @@ impl Executor {
         self.native
             .as_ref()
             .is_some_and(|native| native.env && (!native.bridge || runs_itself(native, task)))
+    }
+
+    /// The others queue a job's attempts or refuse them, so each is sent one item at a time.
+    pub fn runs_items_together(&self, task: &Task) -> bool {
+        self.gives_variables_to(task)
     }
 
     /// False only if it has announced that it cannot.

@@ -2,6 +2,7 @@
 
 pub mod directory;
 pub mod group;
+pub mod labels;
 pub mod routing;
 mod service;
 mod store;

@@ -28,10 +28,12 @@ word_enum!(
     /// Why an executor was not among those that the routing chose from.
     PassedOver {
         Resting = "resting",
+        LacksLabels = "lacks_labels",
         Declined = "declined",
         LacksTask = "lacks_task",
         Unresponsive = "unresponsive",
         JustFailed = "just_failed",
+        BusyWithItem = "busy_with_item",
     }
 );
 

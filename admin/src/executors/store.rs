@@ -6,11 +6,12 @@ use super::group::Reach;
 use super::group::{Executor, Group};
 use crate::base::input::name_key;
 use crate::base::{GroupId, Millis, RunId};
-use crate::db::sql::{Arg, among, args};
+use crate::db::sql::{Arg, among, args, placeholders};
 use crate::db::{Conn, Result, SealedTable, Tx};
 
 /// An admin that is further behind reloads all groups.
 const CHANGES_KEPT: i64 = 1_000;
+const TOUCHED_AT_ONCE: usize = 64;
 
 fn reach_column(reach: &Reach) -> Arg<'_> {
     match reach {
@@ -86,7 +87,7 @@ impl Conn {
         }
         let sql = format!(
             "SELECT id, app, title, sort_order, token, hand_entered, token_number, \
-             former_token, resting, channel_ids, job_api, sealed FROM executor_groups WHERE 1 = 1{}",
+             former_token, resting, channel_ids, job_api, sealed, labels FROM executor_groups WHERE 1 = 1{}",
             among("id", ids)
         );
         let rows = self
@@ -104,6 +105,7 @@ impl Conn {
                     resting: serde_json::from_str(row.optional_text(8)?.unwrap_or("[]"))?,
                     channel_ids: serde_json::from_str(row.optional_text(9)?.unwrap_or("[]"))?,
                     job_api: row.flag(10)?,
+                    labels: row.json_or_default(12)?,
                     executors: Vec::new(),
                 };
                 Ok((group, row.optional_text(11)?.map(str::to_owned)))
@@ -165,7 +167,7 @@ impl Tx {
         };
         let plain = Some(group).filter(|_| sealed.is_none());
         let table = "executor_groups (id, app, app_key, title, sort_order, token, hand_entered, \
-                     token_number, former_token, resting, channel_ids, job_api, sealed)";
+                     token_number, former_token, resting, channel_ids, job_api, sealed, labels)";
         let row = args![
             group.id,
             &group.app,
@@ -179,7 +181,8 @@ impl Tx {
             Arg::json(&group.resting),
             Arg::json(&group.channel_ids),
             group.job_api,
-            sealed.as_deref()
+            sealed.as_deref(),
+            Arg::json(&group.labels)
         ];
         let changing = [
             "title",
@@ -192,6 +195,7 @@ impl Tx {
             "channel_ids",
             "job_api",
             "sealed",
+            "labels",
         ];
         self.upsert(table, "id", &changing, vec![row]).await
     }
@@ -245,6 +249,27 @@ impl Tx {
     ) -> Result<bool> {
         let sql = "UPDATE executors SET last_seen_at = ? WHERE group_id = ? AND address = ?";
         Ok(self.execute(sql, &args![now, group_id, address]).await? > 0)
+    }
+
+    /// The same for many.
+    pub(super) async fn touch_executors(
+        &mut self,
+        group_id: GroupId,
+        addresses: &[&str],
+        at: Millis,
+    ) -> Result<()> {
+        let sql = format!(
+            "UPDATE executors SET last_seen_at = ? WHERE last_seen_at < ? AND group_id = ? AND address IN ({})",
+            placeholders(TOUCHED_AT_ONCE)
+        );
+        for chunk in addresses.chunks(TOUCHED_AT_ONCE) {
+            let mut values = Vec::from(args![at, at, group_id]);
+            values.extend(
+                chunk.iter().cycle().take(TOUCHED_AT_ONCE).map(|&address| Arg::from(address)),
+            );
+            self.execute(&sql, &values).await?;
+        }
+        Ok(())
     }
 
     /// Removes a registered executor, unless it was heard from after `last_seen_by`.

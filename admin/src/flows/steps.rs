@@ -7,9 +7,10 @@ use super::Step;
 use super::flow::{Fate, Flow, Member, Move, Obstacle};
 use crate::base::{JobId, RunId};
 use crate::db::Result;
+use crate::jobs::for_each::ItemList;
 use crate::jobs::job::Job;
-use crate::jobs::placeholders::{self, Messages};
-use crate::runs::run::{Cause, Run, State};
+use crate::jobs::placeholders::{self, Inputs};
+use crate::runs::run::{Cause, Run, State, Worklist};
 use crate::runs::transaction::{Entry, RunTransaction};
 use crate::texts::{self, Text};
 
@@ -33,6 +34,14 @@ pub async fn note_ended_runs(transaction: &mut RunTransaction<'_>) -> Result<boo
     let step = |entry: &Entry| Step { id: 0, root_id: entry.run.root_id, run_id: entry.run.id };
     let steps: Vec<_> = transaction.changes().filter(is_step).map(step).collect();
     transaction.tx.add_flow_steps(&steps).await?;
+    // A root is in a flow only if it was lost before.
+    let is_idle = |entry: &&Entry| {
+        let was_lost = entry.stored.as_ref().is_some_and(|stored| stored.state == State::Lost);
+        entry.has_changed() && entry.run.had_nothing_to_do() && (was_lost || !entry.run.is_root())
+    };
+    for step in Vec::from_iter(transaction.changes().filter(is_idle).map(step)) {
+        transaction.tx.mark_nothing_to_do(step.root_id, step.run_id).await?;
+    }
     Ok(!steps.is_empty())
 }
 
@@ -59,14 +68,15 @@ pub async fn make_moves(
     let named: Vec<_> =
         moves.iter().flat_map(|(flow, one)| one.jobs().chain([flow.root_job_id])).collect();
     let jobs = transaction.scheduler.jobs.current(&mut transaction.tx, &named).await?;
-    let readers = moves
-        .iter()
-        .filter(|(_, one)| placeholders::read_parents(&transaction[one.job_id].job.spec.params));
+    let readers = moves.iter().filter(|(_, one)| reads_parents(&transaction[one.job_id].job));
     let mut wanted: Vec<_> =
         readers.flat_map(|(_, one)| &one.parents).map(|parent| parent.run_id).collect();
     wanted.extend(moves.iter().filter_map(|(_, one)| one.repeats));
-    let earlier: HashMap<_, _> =
-        transaction.tx.runs(&wanted).await?.into_iter().map(|run| (run.id, run)).collect();
+    let mut earlier = HashMap::new();
+    for mut run in transaction.tx.runs(&wanted).await? {
+        transaction.scheduler.make_whole(&mut transaction.tx, &mut run).await?;
+        earlier.insert(run.id, run);
+    }
 
     let runs = moves
         .iter()
@@ -105,8 +115,12 @@ fn run_for(
     if let Some(repeated) = one.repeats.and_then(|id| earlier.get(&id)) {
         run = run.repeating(job, repeated);
     }
+    let lacks_items =
+        job.spec.for_each.is_some() && run.details.items.is_none() && !run.attempts.is_empty();
     let cleared = one.parents.iter().find(|parent| !earlier.contains_key(&parent.run_id));
-    if let Some(parent) = cleared.filter(|_| placeholders::read_parents(&job.spec.params)) {
+    if let Some(parent) =
+        cleared.filter(|_| placeholders::read_parents(&job.spec.params) || lacks_items)
+    {
         let parent = name_for(job, parent.job_id, jobs);
         let reason = texts::parent_result_gone(&parent);
         return run.never_tried(State::Failed, reason);
@@ -114,8 +128,29 @@ fn run_for(
     let message =
         |parent: &Member| Some((path(parent.job_id, jobs), earlier.get(&parent.run_id)?.message()));
     let zone = job.zone().or_else(|| jobs.get(&flow.root_job_id)?.zone());
-    let messages: Messages = one.parents.iter().filter_map(message).collect();
-    run.with_placeholders(job, zone.unwrap_or(&transaction.scheduler.default_zone), &messages)
+    let parents = || one.parents.iter().filter_map(|parent| earlier.get(&parent.run_id));
+    if lacks_items && !one.parents.is_empty() {
+        run = match ItemList::of_messages(
+            parents().flat_map(|parent| parent.results_by_shard().into_values()),
+        ) {
+            Ok(texts) => run.with_items(job, Worklist { texts, ..Worklist::default() }),
+            Err(cause) => run.never_tried(State::Failed, texts::no_list_from_parent(cause)),
+        };
+    }
+    let inputs = Inputs {
+        messages: one.parents.iter().filter_map(message).collect(),
+        items: parents()
+            .flat_map(Run::item_results)
+            .map(|result| serde_json::json!(result))
+            .collect(),
+        event: String::new(),
+    };
+    run.with_placeholders(job, zone.unwrap_or(&transaction.scheduler.default_zone), inputs)
+}
+
+fn reads_parents(job: &Job) -> bool {
+    placeholders::read_parents(&job.spec.params)
+        || job.spec.for_each.as_ref().is_some_and(|for_each| for_each.from.is_some())
 }
 
 fn why_held(obstacle: Obstacle, held: &Job, jobs: &Jobs) -> Text {
@@ -126,6 +161,7 @@ fn why_held(obstacle: Obstacle, held: &Job, jobs: &Jobs) -> Text {
             let what = match (state, fate) {
                 (None, _) => texts::parent_cleared(),
                 (_, Fate::HeldByFailure) => texts::parent_held(),
+                (_, Fate::NothingToDo) => texts::parent_had_nothing_to_do(),
                 (Some(State::Failed), _) => texts::parent_failed(),
                 (Some(State::TimedOut), _) => texts::parent_timed_out(),
                 (Some(State::Lost), _) => texts::parent_lost(),

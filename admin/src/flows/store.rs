@@ -163,6 +163,11 @@ impl Tx {
         self.insert(table, members.iter().map(row).collect()).await
     }
 
+    pub(super) async fn mark_nothing_to_do(&mut self, root_id: RunId, run_id: RunId) -> Result<()> {
+        let sql = "UPDATE flow_runs SET fate = 'nothing_to_do' WHERE root_id = ? AND run_id = ?";
+        self.execute(sql, &args![root_id, run_id]).await.map(drop)
+    }
+
     pub(super) async fn mark_stale(&mut self, root_id: RunId, members: &[Member]) -> Result<()> {
         let runs: Vec<_> = members.iter().map(|member| member.run_id).collect();
         let sql = "UPDATE flow_runs SET stale = 1 WHERE root_id = ? AND run_id IN ({ids})";

@@ -10,6 +10,8 @@ use crate::runs::set_aside::{self, Work};
 
 pub const AUDIT_RETENTION: Millis = 400 * DAY;
 const TRIGGER_KEYS_KEPT: Millis = DAY;
+/// After they have fired or were cancelled.
+const DELAYED_TRIGGERS_KEPT: Millis = 7 * DAY;
 /// A form lasts no longer than the session that it was opened in.
 const SENT_FORMS_KEPT: Millis = crate::access::accounts::SESSION_LIFETIME;
 const BATCH: usize = 512;
@@ -43,6 +45,7 @@ impl Pruner {
         let old_triggers = tx.forget_trigger_keys(now - TRIGGER_KEYS_KEPT, BATCH).await?;
         let old_incidents = tx.prune_incidents(cutoff, BATCH).await?;
         let old_deliveries = tx.prune_deliveries(cutoff, BATCH).await?;
+        let old_delayed = tx.prune_triggers(now - DELAYED_TRIGGERS_KEPT, BATCH).await?;
         let old_flows = tx.prune_flows(cutoff, BATCH).await? > 0;
         let old_backfill = tx.prune_backfill(cutoff).await?;
         if expired.next.is_none() {
@@ -54,7 +57,7 @@ impl Pruner {
         }
         tx.commit().await?;
         self.after = expired.next.unwrap_or(0);
-        let has_more = [old_entries, old_incidents, old_deliveries].contains(&BATCH);
+        let has_more = [old_entries, old_incidents, old_deliveries, old_delayed].contains(&BATCH);
         let others = [old_triggers, old_flows, old_backfill];
         Ok(if expired.next.is_some() || has_more || others.contains(&true) {
             PAUSE

@@ -1,4 +1,4 @@
-//! Groups, calendars and jobs by name, as a file holds them.
+//! Groups, calendars, pools and jobs by name, as a file holds them.
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 use crate::base::or_default;
 use crate::calendars::calendar::CalendarSpec;
 use crate::jobs::job::JobSpec;
+use crate::pools::pool::PoolSpec;
 
 /// For one export or apply.
 pub const MAX_JOBS: usize = 20_000;
@@ -20,6 +21,8 @@ pub struct Document {
     pub groups: Vec<GroupEntry>,
     #[serde(deserialize_with = "or_default")]
     pub calendars: Vec<CalendarSpec>,
+    #[serde(deserialize_with = "or_default", skip_serializing_if = "Vec::is_empty")]
+    pub pools: Vec<PoolSpec>,
     /// Without it, the document says nothing about jobs, and none is pruned.
     pub jobs: Option<Vec<JobSpec>>,
 }
@@ -50,6 +53,9 @@ pub struct Changes {
     #[schema(inline)]
     pub calendars: Vec<Change<CalendarSpec>>,
     #[schema(inline)]
+    #[serde(default)]
+    pub pools: Vec<Change<PoolSpec>>,
+    #[schema(inline)]
     pub jobs: Vec<Change<JobSpec>>,
     pub unchanged: usize,
     /// What would keep a changed job from running as things stand.
@@ -68,6 +74,9 @@ pub struct Change<T> {
 
 impl Changes {
     pub fn is_empty(&self) -> bool {
-        self.groups.is_empty() && self.calendars.is_empty() && self.jobs.is_empty()
+        self.groups.is_empty()
+            && self.calendars.is_empty()
+            && self.pools.is_empty()
+            && self.jobs.is_empty()
     }
 }

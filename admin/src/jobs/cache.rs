@@ -82,7 +82,10 @@ impl JobCache {
         if latest.bytes > MAX_BYTES {
             *latest = Latest::default();
         }
-        latest.bytes += 2 * size_of::<Job>() + source + job.spec.params.len();
+        latest.bytes += 2 * size_of::<Job>()
+            + source
+            + job.spec.params.len()
+            + job.spec.for_each.as_ref().map_or(0, |for_each| for_each.items.bytes());
         latest.jobs.insert(job.id, job.clone());
     }
 }

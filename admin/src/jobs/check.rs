@@ -1,12 +1,17 @@
 //! Turns a job as it was typed into its clean form, or says what is wrong with it.
 
+use std::collections::HashSet;
+
 use jiff::tz::TimeZone;
 
-use super::job::{After, JobSpec, Task};
+use super::for_each::ForEach;
+use super::job::{After, JobSpec, Task, WaitFor};
 use super::{env, placeholders};
+use crate::base::input::{self, name_key, quote};
 use crate::base::moment::Edge;
-use crate::base::{Invalid, JobId, input};
+use crate::base::{Invalid, JobId};
 use crate::calendars::calendar::{CalendarUse, DaysOff};
+use crate::executors::routing::Routing;
 use crate::schedules::schedule::{Schedule, Timetable, clean_time, cleaned_time};
 use crate::texts;
 
@@ -24,6 +29,10 @@ pub mod limits {
     pub const CHILDREN: usize = 500;
     /// A job and all that can follow from it.
     pub const FLOW_JOBS: usize = 1_000;
+    pub const AWAITED: usize = 50;
+    pub const POOLS: usize = 8;
+    pub const POOL_NAME_CHARS: usize = 64;
+    pub const PRIORITY: i32 = 1_000_000;
     pub const SPREAD_SECONDS: u32 = 86_400;
     pub const EMAILS: usize = 50;
     pub const RETRIES: u32 = 100;
@@ -54,6 +63,17 @@ impl JobSpec {
         let after = self.after.map(|after| {
             relatives("after.parents", &after.parents).map(|parents| After { parents, ..after })
         });
+        if self.wait_for.as_ref().map_or(0, |wait_for| wait_for.jobs.len()) > limits::AWAITED {
+            return Err(Invalid::new("wait_for.jobs", texts::too_many_entries(limits::AWAITED)));
+        }
+        let wait_for = self.wait_for.map(|wait_for| {
+            relatives("wait_for.jobs", &wait_for.jobs).map(|jobs| WaitFor { jobs, ..wait_for })
+        });
+        let mut pools = input::list("pools", &self.pools, limits::POOLS, |name| {
+            clean_pool_name("pools", name)
+        })?;
+        let mut seen = HashSet::new();
+        pools.retain(|name| seen.insert(name_key(name)));
         let calendar = self.calendar.map(|used| {
             let name = input::required_line("calendar.name", &used.name, limits::NAME_CHARS);
             name.map(|name| CalendarUse { name, ..used })
@@ -81,12 +101,17 @@ impl JobSpec {
             timeout_seconds: self.timeout_seconds.filter(|&seconds| seconds > 0),
             children: relatives("children", &self.children)?,
             after: after.transpose()?.filter(|after| !after.parents.is_empty()),
+            requires: crate::executors::labels::cleaned("requires", &self.requires)?,
+            pools,
+            for_each: self.for_each.map(ForEach::cleaned).transpose()?,
+            wait_for: wait_for.transpose()?.filter(|wait_for| !wait_for.jobs.is_empty()),
             alarm: self.alarm.cleaned()?,
             group,
             ..self
         };
         cleaned.check_numbers()?;
         cleaned.check_timing()?;
+        cleaned.check_items()?;
         placeholders::check(&cleaned.params, &cleaned.task)
             .map_err(|cause| Invalid::new("params", cause))?;
         let needs_zone = |text: &String| {
@@ -122,12 +147,38 @@ impl JobSpec {
         Ok(())
     }
 
+    fn check_items(&self) -> Result<(), Invalid> {
+        let Some(for_each) = &self.for_each else {
+            let readers = [
+                ("params", placeholders::read_item(&self.params)),
+                ("env", self.env.values().any(|value| placeholders::read_item(value))),
+            ];
+            let reader = readers.into_iter().find(|reader| reader.1);
+            return reader
+                .map_or(Ok(()), |(field, _)| Err(Invalid::new(field, texts::item_without_list())));
+        };
+        if matches!(self.routing, Routing::Broadcast | Routing::Busyover) {
+            return Err(Invalid::new("routing", texts::items_and_routing(self.routing.as_str())));
+        } else if for_each.from.is_some() && self.schedule.is_some() {
+            return Err(Invalid::new("for_each.from", texts::items_need_no_schedule()));
+        }
+        Ok(())
+    }
+
     fn check_numbers(&self) -> Result<(), Invalid> {
-        let retry = self.retry;
+        if !(-limits::PRIORITY..=limits::PRIORITY).contains(&self.priority) {
+            return Err(Invalid::new(
+                "priority",
+                texts::out_of_range(-limits::PRIORITY, limits::PRIORITY),
+            ));
+        }
+        let (retry, wait) =
+            (self.retry, self.wait_for.as_ref().and_then(|wait_for| wait_for.timeout_seconds));
         for (field, value, range) in [
             ("max_concurrent", self.max_concurrent, 1..=limits::CONCURRENT_RUNS),
             ("timeout_seconds", self.timeout_seconds, 0..=limits::SECONDS),
             ("spread_seconds", self.spread_seconds, 0..=limits::SPREAD_SECONDS),
+            ("wait_for.timeout_seconds", wait, 1..=limits::SECONDS),
             ("retry.count", Some(retry.count), 0..=limits::RETRIES),
             ("retry.delay_seconds", Some(retry.delay_seconds), 0..=limits::SECONDS),
             (
@@ -140,6 +191,17 @@ impl JobSpec {
         }
         Ok(())
     }
+}
+
+/// It is a path segment, and is listed between commas.
+pub fn clean_pool_name(field: &str, typed: &str) -> Result<String, Invalid> {
+    let name = input::required_line(field, typed, limits::POOL_NAME_CHARS)?;
+    if name.starts_with(char::is_alphanumeric)
+        && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
+    {
+        return Ok(name);
+    }
+    Err(Invalid::new(field, texts::bad_pool_name(quote(&name))))
 }
 
 fn clean_task(task: &Task) -> Result<Task, Invalid> {

@@ -35,8 +35,22 @@ impl Link {
     }
 }
 
+/// A job's `wait_for` names another. No flow goes along that, but it must be part of no cycle.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Wait {
+    pub awaited: JobId,
+    pub job: JobId,
+}
+
+impl Job {
+    pub fn waits(&self) -> impl Iterator<Item = Wait> {
+        self.awaited_ids.iter().map(|&awaited| Wait { awaited, job: self.id })
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Graph {
+    waits: BTreeSet<Wait>,
     by_parent: HashMap<JobId, Vec<Link>>,
     by_child: HashMap<JobId, Vec<Link>>,
     /// They have their links, so that no edit can break those, but no flow goes along them.
@@ -57,6 +71,20 @@ impl FromIterator<Link> for Graph {
 impl Graph {
     pub fn with_drafts(self, drafts: impl IntoIterator<Item = JobId>) -> Self {
         Self { drafts: drafts.into_iter().collect(), ..self }
+    }
+
+    pub fn with_waits(self, waits: impl IntoIterator<Item = Wait>) -> Self {
+        Self { waits: waits.into_iter().collect(), ..self }
+    }
+
+    pub fn waits(&self) -> &BTreeSet<Wait> {
+        &self.waits
+    }
+
+    /// The jobs whose `wait_for` names this one.
+    pub fn waiting_for(&self, awaited: JobId) -> impl Iterator<Item = JobId> {
+        let range = Wait { awaited, job: JobId::MIN }..=Wait { awaited, job: JobId::MAX };
+        self.waits.range(range).map(|wait| wait.job)
     }
 
     /// The links along which a flow goes on from the job.
@@ -124,10 +152,13 @@ impl Graph {
     pub fn cycle_through(&self, job: JobId) -> Option<Vec<JobId>> {
         let (mut reached_from, mut queue) = (HashMap::new(), VecDeque::from([job]));
         while !reached_from.contains_key(&job) {
-            for link in self.below(queue.pop_front()?) {
-                reached_from.entry(link.child).or_insert_with(|| {
-                    queue.push_back(link.child);
-                    link.parent
+            let before = queue.pop_front()?;
+            for next in
+                self.below(before).iter().map(|link| link.child).chain(self.waiting_for(before))
+            {
+                reached_from.entry(next).or_insert_with(|| {
+                    queue.push_back(next);
+                    before
                 });
             }
         }

@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use super::alarm::Alarm;
-pub use super::check::limits;
+pub use super::check::{clean_pool_name, limits};
 use super::env::{self, Env};
+use super::for_each::ForEach;
 use super::placeholders;
-use crate::base::time::SECOND;
+use crate::base::time::{HOUR, SECOND};
 use crate::base::version::Version;
 use crate::base::words::word_enum;
 use crate::base::{GroupId, Invalid, JobId, Millis, is_default, or_default};
@@ -54,6 +55,19 @@ pub struct JobSpec {
     pub env: Env,
     #[serde(default, deserialize_with = "or_default")]
     pub routing: Routing,
+    /// The labels that its executor must have.
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Vec::is_empty")]
+    pub requires: Vec<String>,
+    /// An attempt takes a slot in each while it is under way.
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Vec::is_empty")]
+    pub pools: Vec<String>,
+    /// Among the runs that wait for a pool, a higher one goes first.
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "is_default")]
+    pub priority: i32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub for_each: Option<ForEach>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wait_for: Option<WaitFor>,
     #[serde(default, deserialize_with = "or_default")]
     pub blocking: Blocking,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -104,6 +118,11 @@ impl JobSpec {
             params: String::new(),
             env: Env::new(),
             routing: Routing::default(),
+            requires: Vec::new(),
+            pools: Vec::new(),
+            priority: 0,
+            for_each: None,
+            wait_for: None,
             blocking: Blocking::default(),
             max_concurrent: None,
             misfire: Misfire::default(),
@@ -137,9 +156,41 @@ impl JobSpec {
             && self.env.values().any(|value| placeholders::secret_names(value).next().is_some())
     }
 
-    /// The jobs that it waits for, as `group/name`.
+    pub fn reads_event(&self) -> bool {
+        self.env.values().chain([&self.params]).any(|text| placeholders::read_event(text))
+    }
+
+    /// How many of its runs may be under way. An executor cannot apply `blocking` to items, nor to
+    /// runs that wait for a pool, so there the admin lets one run through at a time.
+    pub fn run_limit(&self) -> Option<u32> {
+        let waits_unseen = !self.pools.is_empty() && self.blocking != Blocking::Serial;
+        self.max_concurrent.or((self.for_each.is_some() || waits_unseen).then_some(1))
+    }
+
+    /// Those in `wait_for`, as `group/name`.
+    pub fn awaited(&self) -> &[String] {
+        self.wait_for.as_ref().map_or(&[], |wait_for| &wait_for.jobs)
+    }
+
+    /// The jobs that it follows in a flow, as `group/name`.
     pub fn parents(&self) -> &[String] {
         self.after.as_ref().map_or(&[], |after| &after.parents)
+    }
+}
+
+/// Each run waits until these jobs have succeeded for their latest due times up to its own.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields, expecting = "an object with jobs")]
+pub struct WaitFor {
+    pub jobs: Vec<String>,
+    /// Then the run fails. Without it, an hour.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timeout_seconds: Option<u32>,
+}
+
+impl WaitFor {
+    pub fn timeout(&self) -> Millis {
+        self.timeout_seconds.map_or(HOUR, |seconds| Millis::from(seconds) * SECOND)
     }
 }
 
@@ -325,6 +376,8 @@ pub struct Job {
     pub child_ids: Vec<JobId>,
     /// The same for the parents of `spec.after`.
     pub parent_ids: Vec<JobId>,
+    /// And for `spec.wait_for`.
+    pub awaited_ids: Vec<JobId>,
     /// Stock executors restart a job's worker when this changes.
     pub task_changed_at: Millis,
     pub author: String,

@@ -4,6 +4,7 @@ pub mod alarm;
 pub mod cache;
 mod check;
 pub mod env;
+pub mod for_each;
 pub mod graph;
 pub mod job;
 pub mod placeholders;

@@ -20,9 +20,27 @@ const RFC_3339: &str = "%Y-%m-%dT%H:%M:%S%:z";
 const SECRET: &str = "secret.";
 const RUN_ID: &str = "run_id";
 const ATTEMPT: &str = "attempt";
+const ITEM: &str = "item";
+const EVENT: &str = "event";
 
-/// The result message of each parent, by `group/name`.
-pub type Messages = BTreeMap<String, String>;
+/// What a run is told by whatever started it.
+#[derive(Debug, Clone, Default)]
+pub struct Inputs {
+    /// The result message of each parent, by `group/name`.
+    pub messages: BTreeMap<String, String>,
+    /// The result of each of the parents' items.
+    pub items: Vec<serde_json::Value>,
+    /// The body of a webhook's delivery.
+    pub event: String,
+}
+
+/// What differs between the attempts of a run.
+#[derive(Clone, Copy)]
+pub struct AttemptFacts<'a> {
+    pub run_id: RunId,
+    pub number: u32,
+    pub item: &'a str,
+}
 
 pub fn occur_in(params: &str) -> bool {
     params.contains(OPENING)
@@ -30,6 +48,14 @@ pub fn occur_in(params: &str) -> bool {
 
 pub fn read_parents(params: &str) -> bool {
     params.split(OPENING).skip(1).any(|body| body.starts_with("parent"))
+}
+
+pub fn read_item(text: &str) -> bool {
+    bodies(text).any(|body| split(body).0 == ITEM)
+}
+
+pub fn read_event(text: &str) -> bool {
+    bodies(text).any(|body| split(body).0 == EVENT)
 }
 
 /// Such a time, unlike one in RFC 3339, does not say which zone it is in.
@@ -60,11 +86,14 @@ pub fn check(params: &str, task: &Task) -> Result<(), Text> {
             return Err(texts::placeholder_needs_shell());
         }
         let quoting = if is_list { "json" } else { "shell" };
+        if [ITEM, EVENT].contains(&name) && ![Some(quoting), Some("url")].contains(&format) {
+            return Err(texts::input_needs_quoting(name, quoting));
+        }
         if name.starts_with(SECRET) && ![Some(quoting), Some("url")].contains(&format) {
             return Err(texts::secret_needs_quoting());
         }
     }
-    fill(params, 0, &TimeZone::UTC, &Messages::new()).map(drop)
+    fill(params, 0, &TimeZone::UTC, &Inputs::default()).map(drop)
 }
 
 /// The same for a variable's value.
@@ -72,7 +101,7 @@ pub fn check_variable(value: &str) -> Result<(), Text> {
     if read_parents(value) {
         return Err(texts::parents_only_in_params());
     }
-    fill(value, 0, &TimeZone::UTC, &Messages::new()).map(drop)
+    fill(value, 0, &TimeZone::UTC, &Inputs::default()).map(drop)
 }
 
 #[derive(Debug)]
@@ -84,12 +113,7 @@ pub struct Filled {
 }
 
 /// What is put in is not searched for placeholders itself.
-pub fn fill(
-    text: &str,
-    due_at: Millis,
-    zone: &TimeZone,
-    parents: &Messages,
-) -> Result<Filled, Text> {
+pub fn fill(text: &str, due_at: Millis, zone: &TimeZone, inputs: &Inputs) -> Result<Filled, Text> {
     let due = timestamp(due_at).to_zoned_datetime(zone.clone());
     let (mut pieces, mut late_places) = (text.split(OPENING), Vec::new());
     let mut filled = pieces.next().unwrap_or_default().to_owned();
@@ -99,12 +123,16 @@ pub fn fill(
         let whole = format!("{OPENING}{body}}}");
         let refuse = |cause| texts::about(quote(&whole), &cause);
         let secret = body.strip_prefix(SECRET);
-        if secret.is_some() || [RUN_ID, ATTEMPT].contains(&body) {
+        let (name, format) = split(body);
+        if secret.is_some() || name == ITEM || [RUN_ID, ATTEMPT].contains(&body) {
+            if name == ITEM {
+                formatted(String::new(), format).map_err(refuse)?;
+            }
             secret.map_or(Ok(()), check_secret).map_err(refuse)?;
             late_places.push(filled.len());
             filled += &whole;
         } else {
-            filled += &value(body, &due, parents).map_err(refuse)?;
+            filled += &value(body, &due, inputs).map_err(refuse)?;
         }
         filled += rest;
         if filled.len() > limits::PARAMS_BYTES {
@@ -134,7 +162,7 @@ impl Filled {
 pub fn fill_late<E>(
     text: &str,
     places: &[usize],
-    (run_id, attempt): (RunId, u32),
+    attempt: AttemptFacts,
     look_up: &mut impl FnMut(&str) -> Result<String, E>,
 ) -> Result<String, E> {
     let (mut filled, mut from) = (String::new(), 0);
@@ -142,15 +170,17 @@ pub fn fill_late<E>(
         let body = text.get(place..).and_then(|rest| bodies(rest).next());
         let (Some(body), Some(before)) = (body, text.get(from..place)) else { continue };
         filled += before;
-        filled += &match body.strip_prefix(SECRET).map(split) {
-            None if body == RUN_ID => run_id.to_string(),
-            None => attempt.to_string(),
-            Some((name, Some("json"))) => serde_json::json!(look_up(name)?).to_string(),
-            Some((name, Some("shell"))) => format!("'{}'", look_up(name)?.replace('\'', "'\\''")),
-            Some((name, Some(_))) => {
-                utf8_percent_encode(&look_up(name)?, NON_ALPHANUMERIC).to_string()
-            }
-            Some((name, None)) => look_up(name)?,
+        let (name, format) = split(body);
+        let value = match name.strip_prefix(SECRET) {
+            Some(secret) => look_up(secret)?,
+            None if name == RUN_ID => attempt.run_id.to_string(),
+            None if name == ITEM => attempt.item.to_owned(),
+            None => attempt.number.to_string(),
+        };
+        filled += &match format {
+            // Always in quotes, so that a secret's mask need not know of another form.
+            Some("shell") => format!("'{}'", value.replace('\'', "'\\''")),
+            _ => formatted(value, format).unwrap_or_default(),
         };
         from = place + OPENING.len() + body.len() + 1;
         if filled.len() > super::env::MAX_BYTES {
@@ -160,7 +190,7 @@ pub fn fill_late<E>(
     Ok(filled + text.get(from..).unwrap_or_default())
 }
 
-fn value(body: &str, due: &ZonedDateTime, parents: &Messages) -> Result<String, Text> {
+fn value(body: &str, due: &ZonedDateTime, inputs: &Inputs) -> Result<String, Text> {
     let (name, format) = split(body);
     if let Some(shift) = name.strip_prefix("due_at") {
         let span = match shift.replace(' ', "").as_str() {
@@ -172,12 +202,21 @@ fn value(body: &str, due: &ZonedDateTime, parents: &Messages) -> Result<String, 
             .map_err(|_| texts::bad_time_format());
     }
     let text = match name {
-        "parent_message" => parents.values().map(String::as_str).collect::<Vec<_>>().join("\n"),
-        "parent_messages" => serde_json::json!(parents).to_string(),
+        EVENT => inputs.event.clone(),
+        "parent_items" => serde_json::json!(inputs.items).to_string(),
+        "parent_message" => {
+            inputs.messages.values().map(String::as_str).collect::<Vec<_>>().join("\n")
+        }
+        "parent_messages" => serde_json::json!(inputs.messages).to_string(),
         _ => return Err(texts::unknown_placeholder()),
     };
+    formatted(text, format)
+}
+
+fn formatted(text: String, format: Option<&str>) -> Result<String, Text> {
     match format {
         None => Ok(text),
+        Some("url") => Ok(utf8_percent_encode(&text, NON_ALPHANUMERIC).to_string()),
         Some("json") => Ok(serde_json::json!(text).to_string()),
         Some("shell") => shlex::try_quote(&text).map(Into::into).map_err(|_| texts::contains_nul()),
         Some(_) => Err(texts::unknown_message_format()),
@@ -190,7 +229,8 @@ mod tests {
 
     fn filled(params: &str, message: &str) -> Result<String, Text> {
         let due = "2027-02-28T16:30:00Z".parse::<jiff::Timestamp>().unwrap().as_millisecond();
-        let parents = Messages::from([("g/a".into(), message.into())]);
+        let parents =
+            Inputs { messages: [("g/a".into(), message.into())].into(), ..Inputs::default() };
         fill(params, due, &TimeZone::get("Asia/Shanghai").unwrap(), &parents)
             .map(|filled| filled.text)
     }
@@ -236,12 +276,21 @@ mod tests {
 
     #[test]
     fn only_the_text_itself_can_ask_for_a_secret() {
-        let parents = Messages::from([("g/a".into(), "${belfry.secret.other} $".into())]);
+        let parents = Inputs {
+            messages: [("g/a".into(), "${belfry.secret.other} $".into())].into(),
+            ..Inputs::default()
+        };
         let params = "${belfry.parent_message}{belfry.secret.db} ${belfry.secret.db:url} ${belfry.secret.db:shell} ${belfry.secret.db:json}";
         let Filled { text, late_places } = fill(params, 0, &TimeZone::UTC, &parents).unwrap();
         let mut look_up = |name: &str| if name == "db" { Ok("a'\"/".to_owned()) } else { Err(()) };
         assert_eq!(
-            fill_late(&text, &late_places, (7, 1), &mut look_up).unwrap(),
+            fill_late(
+                &text,
+                &late_places,
+                AttemptFacts { run_id: 7, number: 1, item: "" },
+                &mut look_up
+            )
+            .unwrap(),
             r#"${belfry.secret.other} ${belfry.secret.db} a%27%22%2F 'a'\''"/' "a'\"/""#
         );
     }

@@ -109,7 +109,8 @@ impl Copier {
 
 /// It reads through the connections for people's queries, as it is no more urgent than those.
 async fn fetch(node: &Node, turns: &Turns, order: CopyOrder) -> Option<Fetched> {
-    let run = node.store.read().await.ok()?.run(order.run_id).await.ok()??;
+    let run =
+        node.store.read().await.ok()?.run_with(order.run_id, order.attempt_id).await.ok()??;
     let attempt = run.attempts.iter().find(|attempt| attempt.id == order.attempt_id)?;
     if was_refused(attempt) {
         return Some(Fetched { is_final: true, ..Fetched::default() });
@@ -180,7 +181,7 @@ pub async fn order_copies(transaction: &mut RunTransaction<'_>) -> Result<bool> 
 fn logs_to_copy(entry: &Entry) -> impl Iterator<Item = (AttemptId, Millis)> {
     let is_wanted = |run: &Run, attempt: &Attempt| {
         let has_log = attempt.state.has_ended()
-            && attempt.state != State::Skipped
+            && (attempt.state != State::Skipped || attempt.had_nothing_to_do())
             && attempt.delivery.is_some();
         has_log
             && match entry.job.spec.copy_logs {

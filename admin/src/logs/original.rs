@@ -20,7 +20,7 @@ type Masking = Option<std::result::Result<Mask, Text>>;
 
 /// The executor answered the trigger with a no, so it has no log.
 pub fn was_refused(attempt: &Attempt) -> bool {
-    attempt.state == State::Skipped || attempt.refused
+    attempt.state == State::Skipped && !attempt.had_nothing_to_do() || attempt.refused
 }
 
 /// Some lines of an attempt's log, from the executor that ran it, and without its job's secrets.
@@ -88,7 +88,9 @@ impl<'a> Claims<'a> {
     pub async fn load(node: &'a Node, attempt_ids: &[AttemptId]) -> Result<Self> {
         let mut conn = node.store.read().await?;
         let located = conn.locate_attempts(attempt_ids).await?;
-        let runs = conn.runs(&Vec::from_iter(located.values().map(|&(run_id, _)| run_id))).await?;
+        let mut runs =
+            conn.runs(&Vec::from_iter(located.values().map(|&(run_id, _)| run_id))).await?;
+        conn.add_settled(&mut runs, attempt_ids).await?;
         let revisions: Vec<_> = runs.iter().map(|run| (run.job_id, run.revision)).collect();
         let jobs = node.jobs.get_all(&mut conn, &revisions).await?;
         let mut places = QuickMap::default();

@@ -45,7 +45,7 @@ pub async fn page(
     if from_line < 1 {
         return Err(Invalid::new("from_line", texts::not_positive()).into());
     }
-    let run = runs::get(node, actor, run_id).await?.run;
+    let run = runs::get_with(node, actor, run_id, attempt_id).await?.run;
     let attempt = find_attempt(&run, attempt_id)?;
     let LogText { text, next_line, lines, .. } = read(node, &run, attempt, from_line).await?;
     Ok(LogPage { is_last: text.is_empty() && attempt.state.has_ended(), text, next_line, lines })
@@ -59,7 +59,11 @@ pub async fn whole(
     run_id: RunId,
     attempt_id: Option<AttemptId>,
 ) -> Result<BoxStream<'static, String>> {
-    let run = match runs::get(node, actor, run_id).await {
+    let found = match attempt_id {
+        Some(attempt) => runs::get_with(node, actor, run_id, attempt).await,
+        None => runs::get_whole(node, actor, run_id).await,
+    };
+    let run = match found {
         Err(Error::NotFound(_)) => {
             return without_run(node, actor, run_id, attempt_id.unwrap_or(run_id)).await;
         }
@@ -146,8 +150,11 @@ fn with_rest<F: Future<Output = Result<LogText>>>(
 }
 
 fn heading(run: &Run, attempt: &Attempt) -> String {
-    let shard =
-        if run.shards() > 1 { format!(" of shard {}", attempt.shard) } else { String::new() };
+    let shard = match &attempt.item {
+        Some(item) => format!(" of item {item}"),
+        None if run.shards() > 1 => format!(" of shard {}", attempt.shard),
+        None => String::new(),
+    };
     let executor = attempt.executor().unwrap_or_default();
     format!("=== attempt {}{shard} on {executor}: {} ===\n", attempt.number, attempt.state)
 }

@@ -17,5 +17,5 @@ mod store;
 pub mod transaction;
 
 pub use self::service::*;
-pub use self::store::{Cursor, FoundRuns, RunFilter, RunMark, RunSearch};
+pub use self::store::{Cursor, FoundRuns, ListCache, RunFilter, RunMark, RunSearch};
 pub(crate) use self::store::{NEAR_DUE_TIME, read_timing};

@@ -37,6 +37,7 @@ pub struct Scheduler {
     pub calendars: Versioned<Calendars>,
     pub graph: Versioned<Graph>,
     pub jobs: JobCache,
+    pub lists: super::ListCache,
     pub set_aside: SetAside,
     pub clock: Arc<dyn Clock>,
     pub clock_check: ClockCheck,
@@ -69,6 +70,15 @@ pub trait Observer: Send + Sync {
 impl Scheduler {
     pub fn now(&self) -> Millis {
         self.clock.now()
+    }
+
+    /// Gives a run with items its list and all its attempts.
+    pub async fn make_whole(&self, conn: &mut Conn, run: &mut super::run::Run) -> Result<()> {
+        if run.details.items.is_some() {
+            let job = self.jobs.get(conn, run.job_id, run.revision).await?;
+            self.lists.fill(conn, run, &job).await?;
+        }
+        conn.add_all_settled(run).await
     }
 
     /// The time as the other admins have it, even while this one's clock is off.

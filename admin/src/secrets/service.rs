@@ -166,7 +166,7 @@ fn using(uses: &[(String, Arc<Job>)], entry: &SecretEntry) -> Vec<Arc<Job>> {
     uses.iter().filter(|(name, _)| *name == key).map(|(_, job)| job.clone()).collect()
 }
 
-fn why_no_key(node: &Node) -> Text {
+pub(crate) fn why_no_key(node: &Node) -> Text {
     match node.store.keys().first() {
         KeyId::NONE => texts::secrets_need_key(),
         _ => texts::key_not_agreed(),

@@ -23,6 +23,7 @@ use crate::runs::duties::{clock, rescue, schedule};
 use crate::runs::scheduler::POLL;
 use crate::texts::{self, Text};
 use crate::{backfills, encryption, flows, logs, zones};
+use crate::{pools, triggers};
 
 const PAUSE_AFTER_ERROR: Millis = SECOND;
 const CLOCK: Duty = Duty::patient(texts::duty_clock);
@@ -44,6 +45,7 @@ pub fn spawn(node: &Arc<Node>, tasks: &TaskTracker, stop: &CancellationToken) {
     let mut sweeper = sweeper::RegistrySweeper::default();
     let mut copier = logs::copy::Copier::default();
     let mut fetcher = logs::fetch::Fetcher::default();
+    let mut granter = pools::duty::Granter::default();
     let mut pruner = prune::Pruner::default();
     let mut deadlines = deadlines::Checker::default();
     let mut outage_monitor = outages::OutageMonitor::default();
@@ -54,6 +56,12 @@ pub fn spawn(node: &Arc<Node>, tasks: &TaskTracker, stop: &CancellationToken) {
     duty!(CLOCK, |node| &Notify::new(), clock_monitor.pass(&node));
     duty!(Duty::urgent(texts::duty_scheduling), |node| &node.wake_schedule, schedule::pass(&node));
     duty!(Duty::urgent(texts::duty_rescuing), |node| &node.wake_rescue, rescue::pass(&node));
+    duty!(Duty::urgent(texts::duty_pools), |node| &node.hints.pools, granter.pass(&node));
+    duty!(
+        Duty::urgent(texts::duty_triggers),
+        |node| &node.hints.triggers,
+        triggers::duty::pass(&node)
+    );
     duty!(Duty::urgent(texts::duty_flows), |node| &node.hints.flows, flows::duty::pass(&node));
     duty!(
         Duty::patient(texts::duty_backfilling),

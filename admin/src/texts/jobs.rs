@@ -35,11 +35,11 @@ catalog! {
         "shift the time by something like -1d, +2h or -1mo",
         "时间偏移应形如 -1d、+2h 或 -1mo";
     unknown_placeholder():
-        "the placeholders are due_at, run_id, attempt, parent_message, parent_messages and secret.NAME",
-        "可用的占位符是 due_at、run_id、attempt、parent_message、parent_messages 和 secret.名称";
+        "the placeholders are due_at, run_id, attempt, item, event, parent_message, parent_messages, parent_items and secret.NAME",
+        "可用的占位符是 due_at、run_id、attempt、item、event、parent_message、parent_messages、parent_items 和 secret.名称";
     unknown_message_format():
-        "a message's formats are json and shell",
-        "消息的格式只有 json 和 shell";
+        "its formats are json, shell and url",
+        "可用的格式只有 json、shell 和 url";
     year_out_of_range():
         "must be in the years 1970 to 2999",
         "年份必须在 1970 到 2999 之间";

@@ -54,6 +54,7 @@ mod history;
 mod incidents;
 mod jobs;
 mod logs;
+mod placing;
 mod planning;
 mod runs;
 mod secrets;
@@ -61,7 +62,8 @@ mod sign_on;
 
 pub use self::{
     access::*, api::*, calendars::*, channels::*, common::*, cron::*, executors::*, health::*,
-    history::*, incidents::*, jobs::*, logs::*, planning::*, runs::*, secrets::*, sign_on::*,
+    history::*, incidents::*, jobs::*, logs::*, placing::*, planning::*, runs::*, secrets::*,
+    sign_on::*,
 };
 
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
@@ -78,6 +80,7 @@ pub fn entries() -> impl Iterator<Item = &'static Entry> {
         incidents::ENTRIES,
         jobs::ENTRIES,
         logs::ENTRIES,
+        placing::ENTRIES,
         planning::ENTRIES,
         runs::ENTRIES,
         secrets::ENTRIES,

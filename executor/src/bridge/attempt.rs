@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use belfry_common::client::CallError;
-use belfry_common::native::{AttemptKey, Outcome};
+use belfry_common::native::{AttemptKey, ITEM_VARIABLE, Outcome};
 use belfry_common::stock::{self, Library};
 use belfry_common::wire::{self, BlockStrategy, Trigger};
 use futures_util::FutureExt;
@@ -169,7 +169,7 @@ impl Bridged {
             Some(handover) => {
                 (bridge.presence.application_within(WAIT_FOR_APPLICATION).await, handover.clone())
             }
-            None if !attempt.env.is_empty() => {
+            None if attempt.env.keys().any(|name| name != ITEM_VARIABLE) => {
                 return Err(Unreported::Refused(
                     "an XXL-JOB library cannot be given variables".into(),
                 ));
@@ -441,6 +441,10 @@ impl DynHandler for Bridged {
             Err(message.into())
         }
         .boxed()
+    }
+
+    fn takes_one_at_a_time(&self) -> bool {
+        true
     }
 
     fn stops_when_dropped(&self) -> bool {

@@ -14,6 +14,9 @@ use crate::handler::DynHandler;
 use crate::logs::AttemptLog;
 use crate::{Outcome, Shard};
 
+/// A job, and for an item its attempt.
+pub type Lane = (i32, Option<i64>);
+
 /// Why an attempt was told to stop.
 #[derive(Debug, Clone)]
 pub struct Stop {
@@ -89,6 +92,13 @@ impl Attempt {
             watched: AtomicBool::new(false),
             stop: OnceLock::new(),
         }
+    }
+
+    /// Attempts of one lane run one after another. A job has one, and each item has its own.
+    pub fn lane(&self) -> Lane {
+        let is_apart =
+            self.env.contains_key(native::ITEM_VARIABLE) && !self.work.takes_one_at_a_time();
+        (self.key.job_id, is_apart.then_some(self.key.log_id))
     }
 
     pub fn resumed(mut self, started_at: i64) -> Self {

@@ -170,7 +170,7 @@ impl Engine {
         message: &str,
     ) -> Result<(), Closed> {
         // It must follow that report.
-        lifecycle::wait_until(|| self.lock().in_slot(key).is_none()).await;
+        lifecycle::wait_until(|| self.lock().queues.in_slot(key).is_none()).await;
         let ending = Ending {
             outcome,
             started_at: Some(started_at),
@@ -202,12 +202,8 @@ impl Engine {
 }
 
 impl Locked<'_> {
-    fn in_slot(&self, key: AttemptKey) -> Option<&Arc<Attempt>> {
-        self.queues.running().get(&key.job_id).filter(|attempt| attempt.key == key)
-    }
-
     fn status(&self, key: AttemptKey) -> Status {
-        if let Some(attempt) = self.in_slot(key) {
+        if let Some(attempt) = self.queues.in_slot(key) {
             return attempt.status();
         }
         let ledger = self.journal.ledger();
@@ -224,7 +220,7 @@ impl Locked<'_> {
     }
 
     fn kill(&mut self, key: AttemptKey, reason: Arc<str>) -> Ticket {
-        if let Some(attempt) = self.in_slot(key) {
+        if let Some(attempt) = self.queues.in_slot(key) {
             attempt.stop(Stop { outcome: crate::Outcome::Killed, reason });
         } else if let Some(attempt) = self.queues.remove_waiting(key) {
             self.end_unstarted(key, &attempt.log, Outcome::Killed, reason);
@@ -248,8 +244,8 @@ impl Locked<'_> {
         for attempt in self.queues.clear_job(job_id) {
             self.end_unstarted(attempt.key, &attempt.log, Outcome::Killed, reason.clone());
         }
-        if let Some(attempt) = self.queues.running().get(&job_id) {
-            attempt.stop(Stop { outcome: crate::Outcome::Killed, reason });
+        for attempt in self.queues.running_of(job_id) {
+            attempt.stop(Stop { outcome: crate::Outcome::Killed, reason: reason.clone() });
         }
         self.journal.latest()
     }

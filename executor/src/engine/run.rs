@@ -56,7 +56,7 @@ pub async fn run(engine: Arc<Engine>, attempt: Arc<Attempt>, start_recorded: Tic
 
     let mut locked = engine.lock();
     locked.end(attempt.key, attempt.log.clone(), ending, clip(message.trim_end()).into());
-    if let Some(next) = locked.queues.release(attempt.key.job_id) {
+    if let Some(next) = locked.queues.release(attempt.lane()) {
         locked.start(next);
     }
 }
@@ -178,7 +178,9 @@ fn describe_start(attempt: &Attempt) -> String {
     if attempt.run.attempt > 1 {
         text += &format!(", try {}", attempt.run.attempt);
     }
-    if attempt.shard.total > 1 {
+    if let Some(item) = attempt.env.get(native::ITEM_VARIABLE) {
+        text += &format!(", item {item}");
+    } else if attempt.shard.total > 1 {
         text += &format!(", shard {} of {}", attempt.shard.index, attempt.shard.total);
     }
     text

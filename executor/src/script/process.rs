@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use belfry_common::native::AttemptKey;
+use belfry_common::native::SKIP_PREFIX;
 use encoding_rs::Encoding;
 use futures_util::FutureExt;
 use futures_util::future::FusedFuture;
@@ -203,10 +204,12 @@ fn release(pipes: Vec<io::Result<OwnedFd>>, context: &Context) {
     }
 }
 
-/// A program has no other way to give its success a message.
+/// A program has no other way to give its success a message, or to say that it had nothing to do.
 fn note_result(output: &str, context: &Context) {
-    if let Some(message) = output.lines().rev().find_map(|line| line.strip_prefix("belfry-result:"))
-    {
+    let said = output.lines().rev().find_map(|line| {
+        line.strip_prefix("belfry-result:").or(line.starts_with(SKIP_PREFIX).then_some(line))
+    });
+    if let Some(message) = said {
         context.set_message(message.trim());
     }
 }

@@ -44,6 +44,7 @@ mod history;
 mod incidents;
 mod jobs;
 mod logs;
+mod placing;
 mod planning;
 mod runs;
 mod schedule;

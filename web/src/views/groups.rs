@@ -30,6 +30,7 @@ pub struct Executor {
     pub native: Option<Native>,
     pub last_seen: Option<Time>,
     pub is_resting: bool,
+    pub labels: Vec<String>,
     pub is_unresponsive: bool,
     /// Why no admin can connect to it, and what to do.
     pub unreachable: Option<String>,
@@ -77,6 +78,14 @@ pub struct GroupEditor<'a> {
     pub form: Form,
     /// The name of each one's box, and its label.
     pub channels: Vec<Choice>,
+}
+
+#[derive(Template)]
+#[template(path = "groups/labels.html")]
+pub struct LabelEditor<'a> {
+    pub f: &'a Frame,
+    pub app: String,
+    pub form: Form,
 }
 
 pub struct SecretRow {

@@ -101,6 +101,9 @@ pub struct JobPage<'a> {
     pub calendar: Option<String>,
     pub has_fixed_times: bool,
     pub live_runs: usize,
+    pub pools: Vec<String>,
+    pub has_webhook: bool,
+    pub pending_triggers: i64,
     /// That of its latest run.
     pub flow_id: Option<i64>,
     pub parents: Vec<JobLink>,
@@ -124,6 +127,7 @@ pub struct JobEditor<'a> {
     pub days_off: Vec<Choice>,
     pub whens: Vec<Choice>,
     pub task_types: Vec<Choice>,
+    pub item_sources: Vec<Choice>,
     pub may_script: bool,
     /// The stored job is a script.
     pub has_script: bool,
@@ -133,6 +137,34 @@ pub struct JobEditor<'a> {
     pub misfires: Vec<Choice>,
     pub log_copies: Vec<Choice>,
     pub zones: Vec<String>,
+}
+
+impl JobEditor<'_> {
+    /// Someone who uses none of these fields need not read past them.
+    fn shows_placing(&self) -> bool {
+        let fields = [
+            "requires",
+            "pools",
+            "priority",
+            "for_each.from",
+            "wait_for.jobs",
+            "wait_for.timeout_seconds",
+        ];
+        fields
+            .iter()
+            .any(|field| !self.form.value(field).is_empty() || self.form.their(field).is_some())
+    }
+}
+
+/// A line under a field, which follows what is typed there.
+#[derive(Template)]
+#[template(
+    ext = "html",
+    source = r#"<p{% if is_warning %} class="warning"{% endif %}>{{ text }}</p>"#
+)]
+pub struct Hint {
+    pub text: String,
+    pub is_warning: bool,
 }
 
 pub struct Fire {
@@ -174,6 +206,7 @@ pub struct TriggerPage<'a> {
     pub f: &'a Frame,
     /// The run that is to be run again, if it is not a new one.
     pub again: Option<i64>,
+    pub has_items: bool,
     pub job: JobLink,
     pub form: Form,
     pub executors: Vec<Choice>,

@@ -8,8 +8,10 @@ pub mod groups;
 pub mod history;
 pub mod jobs;
 pub mod planning;
+pub mod pools;
 pub mod revisions;
 pub mod runs;
+pub mod starts;
 
 use askama::Template;
 

@@ -45,6 +45,15 @@ pub struct Attempt {
     pub progress: Option<Progress>,
 }
 
+pub struct ItemProgress {
+    pub ended: u32,
+    pub total: u32,
+    pub counts: Vec<(Badge, u32)>,
+    /// What the listed items contain.
+    pub sought: String,
+    pub pager: crate::widgets::Pager,
+}
+
 /// One aspect of a failed run, and of the job's last success.
 pub struct Difference {
     pub label: &'static str,
@@ -116,6 +125,10 @@ pub struct RunPage<'a> {
     pub missed: Option<(u64, Time)>,
     pub incident: Option<super::alarms::IncidentRow>,
     pub attempts: Vec<Attempt>,
+    pub items: Option<ItemProgress>,
+    pub awaits_jobs: bool,
+    /// Each pool that it waits for, with its slots and those who hold them.
+    pub pools: Vec<(String, u32, Vec<super::pools::ClaimantRow>)>,
     /// The attempt whose log was asked for.
     pub pinned: Option<i64>,
     pub comparison: Option<Comparison>,

@@ -71,7 +71,10 @@ async fn check(node: &Node, seen: &[Deadline]) -> Result<()> {
 /// `None` if what was running then has ended. A retry has a deadline of its own.
 fn overrun(deadline: &Deadline, run: &mut Run, now: Millis) -> Option<Trouble> {
     let running = run.attempts.iter().filter(|attempt| attempt.state == State::Running);
-    running.flat_map(|attempt| &attempt.delivery).find(|sent| sent.sent_at <= deadline.since)?;
+    let is_same_try =
+        running.flat_map(|attempt| &attempt.delivery).any(|sent| sent.sent_at <= deadline.since);
+    // The time is for all of a run's items.
+    (is_same_try || run.details.items.is_some() && run.state == State::Running).then_some(())?;
     run.details.overran = true;
     let seconds = (deadline.check_at - deadline.since) / SECOND;
     let reason = texts::running_too_long(seconds);

@@ -28,7 +28,7 @@ async fn read(node: &Node, run: RunId, attempt: AttemptId, lines: u32) -> Option
     if let Some(copy) = conn.log_copy(attempt).await.ok()? {
         return Some(end_of(copy.text));
     }
-    let run = conn.run(run).await.ok()??;
+    let run = conn.run_with(run, attempt).await.ok()??;
     drop(conn);
     let attempt = run.attempts.iter().find(|other| other.id == attempt)?;
     let (mut text, mut from_line) = (String::new(), 1);

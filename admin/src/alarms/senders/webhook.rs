@@ -25,7 +25,7 @@ pub fn check_secret(secret: &str) -> Result<(), Text> {
     key(secret).map(drop)
 }
 
-fn key(secret: &str) -> Result<Vec<u8>, Text> {
+pub fn key(secret: &str) -> Result<Vec<u8>, Text> {
     let secret = input::trim(secret);
     match secret.strip_prefix(KEY_PREFIX) {
         Some(encoded) => STANDARD_NO_PAD

@@ -12,7 +12,9 @@ use std::path::{Path, PathBuf};
 
 use self::outline::Outline;
 
-pub use self::write::{calendar_text, comments, group_text, job_text, jobs_text, print, text};
+pub use self::write::{
+    calendar_text, comments, group_text, job_text, jobs_text, pool_text, print, text,
+};
 use crate::api::FieldProblem;
 use crate::job_files::document::{Document, MAX_BYTES};
 
@@ -33,10 +35,10 @@ pub struct Files {
     pub document: Document,
     names: Vec<String>,
     /// For each of [`LISTS`], each entry's file and outline.
-    origins: [Vec<(usize, Outline)>; 3],
+    origins: [Vec<(usize, Outline)>; 4],
 }
 
-const LISTS: [&str; 3] = ["groups", "calendars", "jobs"];
+const LISTS: [&str; 4] = ["groups", "calendars", "pools", "jobs"];
 
 impl Files {
     pub fn read(paths: &[PathBuf]) -> Result<Self, Faults> {
@@ -49,9 +51,10 @@ impl Files {
     }
 
     fn add(&mut self, name: String, text: &str) -> Result<(), Faults> {
-        let (Document { groups, calendars, jobs }, entries) = parse::parse(&name, text)?;
+        let (Document { groups, calendars, pools, jobs }, entries) = parse::parse(&name, text)?;
         self.document.groups.extend(groups);
         self.document.calendars.extend(calendars);
+        self.document.pools.extend(pools);
         if let Some(jobs) = jobs {
             self.document.jobs.get_or_insert_default().extend(jobs);
         }
@@ -64,7 +67,7 @@ impl Files {
 
     /// All there is is one job.
     pub fn is_one_job(&self) -> bool {
-        self.origins.iter().map(Vec::len).eq([0, 0, 1])
+        self.origins.iter().map(Vec::len).eq([0, 0, 0, 1])
     }
 
     /// Turns the admin's `jobs[12].schedule.zone` into a file and a line.

@@ -11,6 +11,7 @@ use crate::base::Invalid;
 use crate::calendars::calendar::CalendarSpec;
 use crate::job_files::document::{Document, GroupEntry, MAX_BYTES};
 use crate::jobs::job::JobSpec;
+use crate::pools::pool::PoolSpec;
 
 const MAX_DEPTH: usize = 32;
 const MAX_ALIASES: usize = 100_000;
@@ -25,28 +26,33 @@ struct DocumentFile {
     _templates: Option<IgnoredAny>,
     groups: Option<Vec<GroupEntry>>,
     calendars: Option<Vec<CalendarSpec>>,
+    pools: Option<Vec<PoolSpec>>,
     jobs: Option<Vec<JobSpec>>,
 }
 
 /// The document, and the outline of each entry of each of its [`LISTS`].
-pub fn parse(name: &str, text: &str) -> Result<(Document, [Vec<Outline>; 3]), Faults> {
+pub fn parse(name: &str, text: &str) -> Result<(Document, [Vec<Outline>; 4]), Faults> {
     let mut outline: Outline =
         serde_saphyr::from_str_with_options(text, options()).map_err(|error| {
             Faults::one(name, error.location().map_or(1, |at| at.line()), explain(&error))
         })?;
     let of_jobs = |jobs| Document { jobs: Some(jobs), ..Document::default() };
     match outline.shape {
-        Shape::List(_) => {
-            Ok((of_jobs(typed(name, text, &outline)?), [vec![], vec![], outline.into_items()]))
-        }
+        Shape::List(_) => Ok((
+            of_jobs(typed(name, text, &outline)?),
+            [vec![], vec![], vec![], outline.into_items()],
+        )),
         Shape::Map(_) if ["group", "name", "task"].iter().any(|key| outline.get(key).is_some()) => {
-            Ok((of_jobs(vec![typed(name, text, &outline)?]), [vec![], vec![], vec![outline]]))
+            Ok((
+                of_jobs(vec![typed(name, text, &outline)?]),
+                [vec![], vec![], vec![], vec![outline]],
+            ))
         }
         Shape::Map(_) => {
-            let DocumentFile { groups, calendars, jobs, .. } = typed(name, text, &outline)?;
+            let DocumentFile { groups, calendars, pools, jobs, .. } = typed(name, text, &outline)?;
             let (groups, calendars) = (groups.unwrap_or_default(), calendars.unwrap_or_default());
             Ok((
-                Document { groups, calendars, jobs },
+                Document { groups, calendars, pools: pools.unwrap_or_default(), jobs },
                 LISTS.map(|list| outline.take(list).into_items()),
             ))
         }

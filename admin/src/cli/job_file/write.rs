@@ -9,20 +9,22 @@ use crate::calendars::calendar::CalendarSpec;
 use crate::cli::output::printable;
 use crate::job_files::document::{Document, GroupEntry};
 use crate::jobs::job::{JobSpec, Task};
+use crate::pools::pool::PoolSpec;
 
 /// The order of fields, wherever they occur. Others follow by name.
-const ORDER: &str = "groups calendars jobs type app title group name description owner tags enabled draft \
+const ORDER: &str = "type app title group name slots groups calendars jobs description owner tags enabled draft \
     schedule expression zone starts_at ends_at spread_seconds calendar task language source params \
-    env routing blocking max_concurrent misfire timeout_seconds retry children after parents alarm emails \
+    env for_each items from concurrency wait_for requires pools priority routing blocking max_concurrent misfire timeout_seconds retry children after parents alarm emails \
     working_week holidays working_days blackouts";
 
-pub fn text(Document { groups, calendars, jobs }: &Document) -> anyhow::Result<String> {
+pub fn text(Document { groups, calendars, pools, jobs }: &Document) -> anyhow::Result<String> {
     let document = json!({
         "groups": groups,
+        "pools": pools,
         "calendars": calendars.iter().map(calendar).collect::<Value>(),
         "jobs": jobs.as_ref().map(|jobs| jobs.iter().map(job).collect::<Value>()),
     });
-    yaml(&without(document, &json!({"groups": [], "calendars": [], "jobs": null})))
+    yaml(&without(document, &json!({"groups": [], "calendars": [], "pools": [], "jobs": null})))
 }
 
 pub fn jobs_text(jobs: &[JobSpec]) -> anyhow::Result<String> {
@@ -35,6 +37,10 @@ pub fn job_text(spec: &JobSpec) -> anyhow::Result<String> {
 
 pub fn calendar_text(spec: &CalendarSpec) -> anyhow::Result<String> {
     yaml(&calendar(spec))
+}
+
+pub fn pool_text(spec: &PoolSpec) -> anyhow::Result<String> {
+    yaml(&json!(spec))
 }
 
 pub fn group_text(entry: &GroupEntry) -> anyhow::Result<String> {
@@ -92,6 +98,10 @@ impl Serialize for Ordered<'_> {
             Value::Object(fields) => {
                 let mut fields: Vec<_> =
                     fields.iter().map(|(name, value)| (name, Ordered(value, order))).collect();
+                // A document's pools come before its jobs, and a job's after its task.
+                let is_document =
+                    fields.iter().all(|(name, _)| super::LISTS.contains(&name.as_str()));
+                let order = if is_document { &super::LISTS[..] } else { order };
                 fields.sort_by_cached_key(|(name, _)| {
                     order.iter().position(|known| known == name).unwrap_or(order.len())
                 });

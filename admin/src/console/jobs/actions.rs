@@ -43,9 +43,21 @@ pub async fn trigger_page(user: User, Path(id): Path<JobId>) -> Reply {
 /// Without a `params` field, as from a list's button, the job's own are used.
 pub async fn trigger(user: User, Path(id): Path<JobId>, Typed(mut form): Typed) -> Reply {
     let params = form.values.get("params").cloned();
-    let overrides = Overrides { params, executor: forms::text(&form, "executor") };
-    match runs::trigger(user.node(), &user.actor, id, overrides).await {
-        Ok(view) => Ok(user.redirect(&format!("/runs/{}", view.run.id))),
+    let items = forms::text(&form, "items").map(|_| forms::lines(&form, "items").into());
+    let overrides = Overrides { params, executor: forms::text(&form, "executor"), items };
+    let (node, actor) = (user.node(), &user.actor);
+    let started = async {
+        match forms::moment(&form, "at", &user.zone)? {
+            None => runs::trigger(node, actor, id, overrides)
+                .await
+                .map(|view| format!("/runs/{}", view.run.id)),
+            Some(at) => crate::triggers::create(node, actor, id, (at, overrides), None)
+                .await
+                .map(|_| super::triggers::path_of(id)),
+        }
+    };
+    match started.await {
+        Ok(path) => Ok(user.redirect(&path)),
         Err(error) => {
             let status = forms::refuse(&mut form, user.f.t, error)?;
             trigger_form(&user, id, None, form, status).await
@@ -68,6 +80,7 @@ pub async fn trigger_form(
         f: &user.f,
         job: present::job_link(&job),
         again,
+        has_items: job.spec.for_each.is_some(),
         form,
         executors: executor_choices(user, &job.spec.group).await?,
     };

@@ -196,7 +196,8 @@ async fn apply(action: Action, user: &User, id: JobId, form: &Form) -> error::Re
     Ok(match action {
         Action::Run => {
             let params = forms::text(form, "params").map(|_| form.value("params").to_owned());
-            let overrides = Overrides { params, executor: forms::text(form, "executor") };
+            let overrides =
+                Overrides { params, executor: forms::text(form, "executor"), items: None };
             let run = runs::trigger(node, actor, id, overrides).await?.run.id;
             (t.run_number(run), Some(format!("/runs/{run}")))
         }

@@ -14,9 +14,11 @@ const VALUES: &str = "group name owner tags enabled draft schedule.type schedule
     after.when misfire task.type task.name task.language routing blocking timeout_seconds \
     max_concurrent retry.count retry.delay_seconds retry.max_delay_seconds alarm.emails \
     alarm.after_failures alarm.every_failure alarm.remind_seconds alarm.deadline_seconds \
-    alarm.expected_seconds alarm.ignore_missed alarm.log_lines copy_logs";
+    alarm.expected_seconds alarm.ignore_missed alarm.log_lines copy_logs requires pools priority \
+    for_each.from for_each.concurrency wait_for.timeout_seconds";
 /// Compared line by line.
-const TEXTS: &str = "task.source params env description children after.parents";
+const TEXTS: &str =
+    "task.source params env description children after.parents for_each.items wait_for.jobs";
 const CONTEXT_LINES: usize = 3;
 const MAX_LINES: usize = 5_000;
 /// After this the diff is still right, but may not be the shortest.

@@ -85,6 +85,7 @@ async fn refuse_all(
         ("schedule.seconds", "1"),
         ("schedule.at", "2999-01-01 00:00"),
         ("task.name", "any"),
+        ("for_each.items", "any"),
         ("task.source", "any"),
         ("retry.delay_seconds", "0"),
     ]);
@@ -172,6 +173,11 @@ async fn editor(
         days_off: present::choices(DaysOff::ALL, t),
         whens: present::choices(When::ALL, t),
         task_types,
+        item_sources: vec![
+            Choice::new("", t.for_each_off()),
+            Choice::new("list", t.for_each_listed()),
+            Choice::new("parent", t.for_each_parent()),
+        ],
         may_script,
         has_script: stored.is_some_and(|view| matches!(view.spec.task, Task::Script { .. })),
         languages: present::choices(Language::ALL, t),
@@ -182,6 +188,26 @@ async fn editor(
         zones: crate::base::zones::names(),
     };
     show_as(status, page)
+}
+
+/// How many of the group's executors have the labels that are typed.
+pub async fn matches(user: User, Typed(form): Typed) -> Reply {
+    let group = groups::get(user.node(), &user.actor, form.value("group")).await?.group;
+    let (text, is_warning) =
+        match crate::executors::labels::cleaned("requires", &forms::items(&form, "requires")) {
+            Err(invalid) => (user.say(invalid.cause), true),
+            Ok(required) if required.is_empty() => (String::new(), false),
+            Ok(required) => match group.matching(&required).count() {
+                0 => (
+                    user.say(
+                        group.why_none_matches(&required).unwrap_or_else(|| group.why_empty()),
+                    ),
+                    true,
+                ),
+                count => (user.f.t.labels_match(count, group.in_rotation().count()), false),
+            },
+        };
+    show(belfry_web::views::jobs::Hint { text, is_warning })
 }
 
 pub async fn handlers(user: User, Typed(form): Typed) -> Reply {

@@ -12,8 +12,10 @@ use crate::console::forms::{self, items, lines, number, word};
 use crate::console::present::Label;
 use crate::executors::routing::Routing;
 use crate::jobs::env;
+use crate::jobs::for_each::ForEach;
+use crate::jobs::for_each::ItemSource;
 use crate::jobs::job::{
-    After, Alarm, Blocking, CopyLogs, JobSpec, Language, Misfire, Retry, Task, When,
+    After, Alarm, Blocking, CopyLogs, JobSpec, Language, Misfire, Retry, Task, WaitFor, When,
 };
 use crate::schedules::schedule::Schedule;
 use crate::texts;
@@ -75,6 +77,26 @@ pub fn write(spec: &JobSpec) -> Form {
     form.set("params", &spec.params);
     form.set("env", env::to_lines(&spec.env));
     form.set("routing", spec.routing);
+    form.set("requires", spec.requires.join(", "));
+    form.set("pools", spec.pools.join(", "));
+    form.set(
+        "priority",
+        Some(spec.priority)
+            .filter(|&priority| priority != 0)
+            .map_or(String::new(), |priority| priority.to_string()),
+    );
+    let for_each = spec.for_each.clone().unwrap_or_default();
+    form.set(
+        "for_each.from",
+        spec.for_each.as_ref().map_or("", |own| if own.from.is_some() { "parent" } else { "list" }),
+    );
+    form.set("for_each.items", for_each.items.join("\n"));
+    form.set("for_each.concurrency", optional(for_each.concurrency));
+    form.set("wait_for.jobs", spec.awaited().join("\n"));
+    form.set(
+        "wait_for.timeout_seconds",
+        optional(spec.wait_for.as_ref().and_then(|wait_for| wait_for.timeout_seconds)),
+    );
     form.set("blocking", spec.blocking);
     form.set("max_concurrent", optional(spec.max_concurrent));
     form.set("misfire", spec.misfire);
@@ -116,6 +138,14 @@ pub fn read(form: &Form, stored: Option<&JobSpec>, t: &Messages) -> Result<JobSp
         params: text("params"),
         env: env::from_lines(form.value("env"))?,
         routing: word(form, "routing")?.unwrap_or_default(),
+        requires: items(form, "requires"),
+        pools: items(form, "pools"),
+        priority: number(form, "priority", t)?.unwrap_or_default(),
+        for_each: for_each(form, t)?,
+        wait_for: Some(WaitFor {
+            jobs: lines(form, "wait_for.jobs"),
+            timeout_seconds: number(form, "wait_for.timeout_seconds", t)?,
+        }),
         blocking: word(form, "blocking")?.unwrap_or_default(),
         max_concurrent: number(form, "max_concurrent", t)?,
         misfire: word(form, "misfire")?.unwrap_or_default(),
@@ -160,6 +190,19 @@ pub fn timing(form: &Form, t: &Messages) -> Result<JobSpec, Invalid> {
         spread_seconds: number(form, "spread_seconds", t)?,
         calendar: forms::text(form, "calendar.name").map(|name| CalendarUse { name, days_off }),
         ..plain
+    })
+}
+
+fn for_each(form: &Form, t: &Messages) -> Result<Option<ForEach>, Invalid> {
+    let (items, concurrency) =
+        (lines(form, "for_each.items").into(), number(form, "for_each.concurrency", t)?);
+    Ok(match form.value("for_each.from") {
+        "parent" => {
+            Some(ForEach { from: Some(ItemSource::Parent), concurrency, ..ForEach::default() })
+        }
+        "list" => Some(ForEach { items, from: None, concurrency }),
+        "" => None,
+        other => return Err(unknown("for_each.from", other)),
     })
 }
 
@@ -211,6 +254,8 @@ pub fn value_label<'a>(field: &str, value: &'a str, t: &Messages) -> &'a str {
         ("copy_logs", _) => label::<CopyLogs>(value, t),
         ("after.when", _) => label::<When>(value, t),
         ("calendar.days_off", _) => label::<DaysOff>(value, t),
+        ("for_each.from", "list") => Some(t.for_each_listed()),
+        ("for_each.from", "parent") => Some(t.for_each_parent()),
         ("task.type", "handler") => Some(t.handler()),
         ("task.type", "script") => Some(t.script()),
         ("schedule.type", "fixed_rate") => Some(t.fixed_rate()),
@@ -222,9 +267,12 @@ pub fn value_label<'a>(field: &str, value: &'a str, t: &Messages) -> &'a str {
     label.unwrap_or(value)
 }
 
-/// The fields of a schedule, or of a task, make sense only together.
+/// The fields of a schedule, of a task or of a list make sense only together.
 fn unit(field: &str) -> &str {
-    ["schedule.", "task."].into_iter().find(|unit| field.starts_with(unit)).unwrap_or(field)
+    ["schedule.", "task.", "for_each."]
+        .into_iter()
+        .find(|unit| field.starts_with(unit))
+        .unwrap_or(field)
 }
 
 fn unknown(field: &str, value: &str) -> Invalid {

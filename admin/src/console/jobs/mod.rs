@@ -11,6 +11,8 @@ mod page;
 mod preview;
 mod revisions;
 mod script;
+mod triggers;
+mod webhook;
 mod words;
 
 pub use self::actions::trigger_form;
@@ -43,6 +45,13 @@ pub fn routes() -> Vec<Route> {
         ("/jobs/{id}/revisions/{revision}/revert", post(revisions::revert)),
         ("/jobs/{id}/revisions/{revision}/roll-back-script", post(revisions::roll_back_script)),
         ("/jobs/{id}/trigger", get(actions::trigger_page).post(actions::trigger)),
+        ("/jobs/matches", get(editor::matches)),
+        ("/jobs/{id}/triggers", get(triggers::list)),
+        ("/triggers/{id}/move", post(triggers::reschedule)),
+        ("/triggers/{id}/cancel", post(triggers::cancel)),
+        ("/jobs/{id}/webhook", get(webhook::page).post(webhook::set)),
+        ("/jobs/{id}/webhook/rotate", post(webhook::rotate)),
+        ("/jobs/{id}/webhook/delete", post(webhook::delete)),
         ("/jobs/{id}/pause", post(actions::set_enabled::<false>)),
         ("/jobs/{id}/resume", post(actions::set_enabled::<true>)),
         ("/jobs/{id}/kill", post(actions::kill)),

@@ -10,21 +10,22 @@ use super::list::shown;
 use super::revisions::versions;
 use crate::alarms::{channels, incidents};
 use crate::base::JobId;
-use crate::base::time::{DAY, MINUTE, timestamp};
+use crate::base::input::shorten;
+use crate::base::time::{DAY, MINUTE, SECOND, timestamp};
 use crate::console::alarms;
 use crate::console::present::{self, Label};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show};
-use crate::flows;
 use crate::history::track_record::{TrackRecord, duration};
 use crate::jobs::job::{JobSpec, Task};
 use crate::jobs::{self, RevisionKind};
-use crate::runs as run_service;
 use crate::runs::run::{Run, State};
+use crate::{flows, runs as run_service};
 
 /// The figures and the chart are of this many of the latest runs.
 const WINDOW: usize = 100;
 const LISTED_RUNS: usize = 10;
+const SHOWN_ITEMS_CHARS: usize = 5_000;
 const LISTED_REVISIONS: usize = 5;
 
 pub async fn show_job(user: User, Path(id): Path<JobId>) -> Reply {
@@ -53,10 +54,20 @@ pub async fn show_job(user: User, Path(id): Path<JobId>) -> Reply {
             (t.params(), Some(view.spec.params.clone())),
             (t.env(), Some(crate::jobs::env::to_lines(&view.spec.env))),
             (t.script(), source),
+            (
+                t.items(),
+                view.spec
+                    .for_each
+                    .as_ref()
+                    .map(|for_each| shorten(&for_each.items.join("\n"), SHOWN_ITEMS_CHARS)),
+            ),
         ]),
         versions: versions(&user, &view, RevisionKind::Any, None, LISTED_REVISIONS).await?,
         calendar: view.spec.calendar.as_ref().map(|used| used.name.clone()),
         has_fixed_times: view.spec.schedule.is_some() && !view.job.has_fixed_delay(),
+        pools: view.spec.pools.clone(),
+        has_webhook: crate::webhooks::find(node, actor, id).await?.is_some(),
+        pending_triggers: crate::triggers::count(node, actor, id).await?,
         live_runs: run_service::count_live(node, actor, id).await?,
         flow_id: match runs.first() {
             Some(latest) => flows::of_run(node, latest).await?,
@@ -138,6 +149,24 @@ fn definition(spec: &JobSpec, channels: &[String], t: &Messages) -> Vec<Fact> {
         (t.after_when(), spec.after.as_ref().and_then(|after| label(&after.when))),
         (t.owner(), Some(spec.owner.clone())),
         (t.routing(), label(&spec.routing)),
+        (t.requires(), Some(spec.requires.join(", "))),
+        (t.priority(), (spec.priority != 0).then(|| spec.priority.to_string())),
+        (
+            t.for_each(),
+            spec.for_each.as_ref().map(|for_each| match for_each.from {
+                Some(_) => t.for_each_parent().to_owned(),
+                None => t.items_listed(for_each.items.len()),
+            }),
+        ),
+        (
+            t.items_concurrency(),
+            spec.for_each.as_ref().map(|for_each| for_each.concurrency.unwrap_or(1).to_string()),
+        ),
+        (t.wait_for(), Some(spec.awaited().join("\n"))),
+        (
+            t.wait_for_timeout(),
+            spec.wait_for.as_ref().map(|wait_for| (wait_for.timeout() / SECOND).to_string()),
+        ),
         (t.blocking(), label(&spec.blocking)),
         (t.misfire(), spec.schedule.as_ref().and(label(&spec.misfire))),
         (t.max_concurrent(), number(spec.max_concurrent)),

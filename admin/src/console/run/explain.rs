@@ -25,6 +25,8 @@ pub fn placement(RunView { run, job, .. }: &RunView, delivery: &Delivery, t: &Me
     };
     let passed_over = placement.passed_over.iter().map(|&(cause, count)| match cause {
         PassedOver::Resting => t.passed_resting(count),
+        PassedOver::LacksLabels => t.passed_lacks_labels(count),
+        PassedOver::BusyWithItem => t.passed_busy_with_item(count),
         PassedOver::Declined => t.passed_declined(count),
         PassedOver::LacksTask => t.passed_lacks_task(count),
         PassedOver::Unresponsive => t.passed_unresponsive(count),
@@ -65,14 +67,8 @@ pub async fn comparison(user: &User, view: &RunView) -> error::Result<Option<Com
 
 /// Where each shard had its last word.
 fn executors(RunView { run, .. }: &RunView) -> String {
-    let last_of = |shard| {
-        run.attempts
-            .iter()
-            .rev()
-            .filter(|attempt| attempt.shard == shard)
-            .find_map(Attempt::executor)
-    };
-    let mut addresses: Vec<_> = (0..run.shards()).filter_map(last_of).collect();
+    let mut addresses: Vec<_> =
+        run.last_sent().into_values().filter_map(Attempt::executor).collect();
     addresses.sort_unstable();
     addresses.dedup();
     addresses.join("\n")

@@ -83,10 +83,10 @@ pub fn shown(user: &User, run: &Run, query: &Form) -> Result<Option<Log>, Invali
 
 /// The latest attempt that was sent, of a shard that went wrong if there is one.
 fn most_telling(run: &Run) -> Option<&Attempt> {
-    let sent = || run.attempts.iter().filter(|attempt| attempt.delivery.is_some());
-    let latest = |shard| sent().rfind(|attempt| attempt.shard == shard);
-    let mut of_each_shard = (0..run.shards()).filter_map(latest);
-    let wrong = of_each_shard.clone().find(|attempt| attempt.state.ended_without_success());
+    let last_sent = run.last_sent();
+    let mut of_each_shard = last_sent.values().copied();
+    let wrong =
+        of_each_shard.clone().find(|attempt| attempt.state.has_ended() && !attempt.is_done());
     let unsent = run.attempts.first().filter(|_| !run.state.has_ended());
     wrong.or(of_each_shard.next()).or(unsent)
 }
@@ -95,7 +95,7 @@ pub async fn more(user: User, Path(id): Path<RunId>, Query(from): Query<Place>) 
     let mut reading = Reading { place: from, text: String::new(), is_cut: false };
     let mut status = reading.read_on(&user, id).await?;
     // Read after the log, so that an attempt which has ended already has its retry.
-    let run = runs::get(user.node(), &user.actor, id).await?.run;
+    let run = runs::get_with(user.node(), &user.actor, id, from.attempt).await?.run;
     let attempt = run.attempts.iter().find(|attempt| attempt.id == from.attempt);
     if matches!(status, LogStatus::Ended)
         && let Some(retry) =

@@ -2,6 +2,7 @@
 
 pub(super) mod ansi;
 mod explain;
+mod items;
 mod log;
 mod search;
 
@@ -28,11 +29,13 @@ use crate::runs::{self, RunView, attempt, repairs};
 
 /// For this long after a run has gone wrong, its page waits for its incident to appear.
 const INCIDENT_DELAY: Millis = 10 * SECOND;
+const SHOWN_ITEM_CHARS: usize = 60;
 
 pub fn routes() -> Vec<Route> {
     vec![
         ("/runs/{id}", get(page)),
         ("/runs/{id}/kill", post(kill)),
+        ("/runs/{id}/release", post(release)),
         ("/runs/{id}/again", post(again)),
         ("/runs/{id}/log", get(log::download)),
         ("/runs/{id}/log/more", get(log::more)),
@@ -43,18 +46,29 @@ pub fn routes() -> Vec<Route> {
 }
 
 pub async fn page(user: User, Path(id): Path<RunId>, Typed(query): Typed) -> Reply {
-    let view = runs::get(user.node(), &user.actor, id).await?;
+    let view = runs::get_whole(user.node(), &user.actor, id).await?;
     let (run, pinned) = (&view.run, forms::number(&query, "attempt", user.f.t)?);
     let in_flight = run.attempts.iter().filter(|attempt| attempt.is_in_flight());
     // A late result may still correct `lost`.
     let may_change = !run.state.has_ended() || run.state == State::Lost;
-    let went_wrong = run.state.is_failure() || run.state == State::Skipped || run.details.overran;
+    let went_wrong = run.state.is_failure()
+        || run.state == State::Skipped && !run.had_nothing_to_do()
+        || run.details.overran;
     let incident =
         if went_wrong { incidents::of_run(user.node(), &user.actor, run).await? } else { None };
     let is_fresh = run.finished_at() > Some(user.node().common_now() - INCIDENT_DELAY);
     let job_is_there =
         !job_service::get_many(user.node(), &user.actor, &[run.job_id]).await?.is_empty();
+    let (attempts, items) = items::listed(&user, run, &query)?;
+    let pools = crate::pools::holders_before(user.node(), &user.actor, &view).await?.into_iter();
     show(RunPage {
+        items,
+        awaits_jobs: run.is_awaiting_jobs(),
+        pools: pools
+            .map(|(pool, holders)| {
+                (pool.name, pool.slots, super::pools::claimant_rows(&user, holders))
+            })
+            .collect(),
         f: &user.f,
         run: user.run_row(&view),
         may: user.may(run.group_id),
@@ -79,7 +93,10 @@ pub async fn page(user: User, Path(id): Path<RunId>, Typed(query): Typed) -> Rep
         backfill_id: run.details.backfill_id,
         missed: run.details.missed.map(|missed| (missed.count, user.time(missed.last_due_at))),
         incident: incident.map(|incident| alarms::incidents::row(&user, &incident)),
-        attempts: run.attempts.iter().map(|attempt| shown_attempt(&user, &view, attempt)).collect(),
+        attempts: attempts
+            .into_iter()
+            .map(|attempt| shown_attempt(&user, &view, attempt))
+            .collect(),
         pinned,
         comparison: explain::comparison(&user, &view).await?,
         log: log::shown(&user, run, &query)?,
@@ -99,6 +116,11 @@ pub async fn live(user: User, Path(id): Path<RunId>) -> Reply {
 
 pub async fn kill(user: User, Path(id): Path<RunId>) -> Reply {
     runs::kill(user.node(), &user.actor, id).await?;
+    Ok(user.redirect(&format!("/runs/{id}")))
+}
+
+pub async fn release(user: User, Path(id): Path<RunId>) -> Reply {
+    runs::release(user.node(), &user.actor, id).await?;
     Ok(user.redirect(&format!("/runs/{id}")))
 }
 
@@ -156,11 +178,31 @@ fn facts(user: &User, view: &RunView) -> Vec<Fact> {
         (t.started_by(), details.started_by.as_ref().map(|name| t.actor(name))),
         (t.duration_label(), user.duration(run.started_at(), run.finished_at())),
         (t.revision(), Some(run.revision.to_string())),
-        (t.shards(), details.shards.map(|shards| shards.to_string())),
+        (
+            t.shards(),
+            details.shards.filter(|_| details.items.is_none()).map(|shards| shards.to_string()),
+        ),
+        (
+            t.items_done_before(),
+            details
+                .items
+                .as_ref()
+                .filter(|items| items.done_before > 0)
+                .map(|items| items.done_before.to_string()),
+        ),
+        (t.released_by(), details.released_by.as_ref().map(|name| t.actor(name))),
         (t.shards_done_before(), done_shards.map(|count| count.to_string())),
         (t.chosen_executor(), details.executor.clone()),
         (t.retries_stopped(), details.retries_stopped.as_ref().map(|why| user.say(why))),
         (t.params(), Some(shorten(view.params(), SHOWN_PARAMS_CHARS))),
+        (
+            t.webhook_event(),
+            details
+                .event
+                .as_ref()
+                .filter(|_| !crate::jobs::placeholders::read_event(&view.job.spec.params))
+                .map(|event| shorten(event, SHOWN_PARAMS_CHARS)),
+        ),
     ])
 }
 
@@ -185,8 +227,9 @@ fn shown_attempt(user: &User, view: &RunView, attempt: &attempt::Attempt) -> Att
 }
 
 pub fn attempt_name(run: &Run, attempt: &attempt::Attempt, t: &Messages) -> String {
-    match run.shards() {
-        1 => t.attempt_number(attempt.number),
+    match (&attempt.item, run.shards()) {
+        (Some(item), _) => t.item_attempt(shorten(item, SHOWN_ITEM_CHARS), attempt.number),
+        (None, 1) => t.attempt_number(attempt.number),
         _ => t.shard_attempt(attempt.shard, attempt.number),
     }
 }

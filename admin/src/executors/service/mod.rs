@@ -95,6 +95,30 @@ pub async fn set_resting(
     save(node, actor, tx, &group, audit_event).await
 }
 
+/// Replaces the labels that an administrator has given to the executor at that address.
+pub async fn set_labels(
+    node: &Node,
+    actor: &Actor,
+    app: &str,
+    address: &str,
+    labels: &[String],
+) -> Result<()> {
+    actor.require_administrator()?;
+    let (labels, address) = (super::labels::cleaned("labels", labels)?, input::trim(address));
+    let (tx, mut group) = lock_group(node, actor, app).await?;
+    let before = group.labels.remove(address);
+    if before.is_none() && group.executor(address).is_none() {
+        return Err(Invalid::new("address", texts::not_in_group(quote(address), &group.app)).into());
+    } else if group.labels.len() >= MAX_EXECUTORS {
+        return Err(Invalid::new("address", texts::too_many_entries(MAX_EXECUTORS)).into());
+    }
+    let audit_event = AuditEvent::on_group(Action::ExecutorLabels, &group)
+        .noting(address)
+        .changing("labels", format!("{:?}", before.unwrap_or_default()), format!("{labels:?}"));
+    group.labels.extend((!labels.is_empty()).then(|| (address.to_owned(), labels)));
+    save(node, actor, tx, &group, audit_event).await
+}
+
 /// The present token goes on working for `overlap_hours`. Without `token` one is generated.
 pub async fn rotate_token(
     node: &Node,

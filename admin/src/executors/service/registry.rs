@@ -146,6 +146,10 @@ async fn is_heartbeat(node: &Node, group: &Group, executor: &Executor) -> Result
     if !group.executor(&executor.address).is_some_and(unchanged) {
         return Ok(false);
     }
+    if belfry_common::outbound::is_outbound(&executor.address) {
+        node.heartbeats.note(group.id, &executor.address, node.common_now());
+        return Ok(true);
+    }
     let mut tx = node.live_store.begin().await?;
     let touched = tx.touch_executor(group.id, &executor.address, node.common_now()).await?;
     tx.commit().await?;

@@ -27,6 +27,7 @@ pub struct RegistrySweeper {
 impl RegistrySweeper {
     /// Returns how long to sleep.
     pub async fn pass(&mut self, node: &Node) -> Result<Millis> {
+        node.heartbeats.store(&node.live_store).await?;
         let mut conn = node.live_store.read().await?;
         node.directory.current(&mut conn).await?;
         let now = node.read_clock(&mut conn).await?.trusted()?;

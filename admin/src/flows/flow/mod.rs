@@ -23,6 +23,8 @@ word_enum!(
     /// Whether a flow started the job or only recorded it as skipped.
     Fate {
         Started = "started",
+        /// Its task has said so. It starts no child, and is no failure.
+        NothingToDo = "nothing_to_do",
         Held = "held",
         /// Held because of a failure further up, so it counts as one for `any_failed`.
         HeldByFailure = "held_by_failure",

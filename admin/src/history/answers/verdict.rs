@@ -31,7 +31,7 @@ impl Verdict {
     pub fn of_record(run: &Run) -> (Self, Text) {
         let (id, state) = (run.id, run.state);
         let reason = run.reason.clone().unwrap_or_default();
-        if state == State::Skipped {
+        if state == State::Skipped && (!run.had_nothing_to_do() || run.attempts.is_empty()) {
             let verdict = match run.cause {
                 Cause::Calendar => Self::SkippedForCalendar,
                 _ if run.details.is_missed_by_edit && run.attempts.is_empty() => {
@@ -66,6 +66,7 @@ impl Verdict {
                 (Self::Late, texts::answer_late(late / SECOND, &why, &outcome))
             }
             (_, Cause::Schedule | Cause::Misfire) => (Self::Ran, texts::answer_on_time(&outcome)),
+            (_, Cause::Webhook) => (Self::Ran, texts::answer_by_webhook(&outcome)),
             (_, Cause::Parent) => (Self::Ran, texts::answer_after_parent(&outcome)),
             _ => (
                 Self::Ran,

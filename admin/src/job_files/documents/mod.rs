@@ -17,6 +17,7 @@ use crate::executors::group::Group;
 use crate::jobs::job::Job;
 use crate::jobs::{JobFilter, dependencies, lock_definitions};
 use crate::node::Node;
+use crate::pools::pool::Pool;
 use crate::texts;
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -61,8 +62,13 @@ pub async fn export(node: &Node, actor: &Actor, app: Option<&str>) -> Result<Doc
         |name: &str| jobs.iter().flat_map(|job| &job.calendar).any(|used| used.name == name);
     let calendars = node.calendars.current(&mut conn).await?;
     let calendars = calendars.all().filter(|one| app.is_none() || is_used(&one.spec.name));
+    let is_named = |pool: &Pool| jobs.iter().any(|job| job.pools.contains(&pool.name));
+    let pools = crate::pools::visible(&mut conn, actor).await?.into_iter();
+    let pools = pools.filter(|pool| app.is_none() || is_named(pool));
+    let pools = pools.map(|pool| pool.spec(&directory, |group| actor.sees(group))).collect();
     Ok(Document {
         groups,
+        pools,
         calendars: calendars.map(|one| one.spec.clone()).collect(),
         jobs: Some(jobs),
     })

@@ -16,8 +16,10 @@ use crate::executors::directory::Directory;
 use crate::executors::group::{Group, GroupSpec};
 use crate::executors::groups::{self, MAX_GROUPS};
 use crate::job_files::document::{Change, Changes, Document, GroupEntry};
+use crate::jobs::JobEntry;
 use crate::jobs::job::Job;
 use crate::node::Node;
+use crate::pools::pool::{MAX_POOLS, Pool, PoolSpec};
 use crate::texts;
 
 const MAX_PROBLEMS: usize = 100;
@@ -29,6 +31,9 @@ pub struct ApplyPlan {
     /// Each as it is to be, with the spec that makes it so.
     pub groups: Vec<(Group, GroupSpec)>,
     pub calendars: Vec<(Option<Arc<Calendar>>, Calendar)>,
+    /// All that there will be, and those of them that change, each with what it was.
+    pub pools: Vec<Pool>,
+    pub changed_pools: Vec<(Option<Pool>, Pool)>,
     pub jobs: Vec<(Option<Arc<Job>>, Job)>,
     pub deleted: Vec<JobId>,
     pub channels: Vec<Channel>,
@@ -54,6 +59,8 @@ impl ApplyPlan {
             changes: Changes::default(),
             groups: Vec::new(),
             calendars: Vec::new(),
+            pools: conn.pools().await?,
+            changed_pools: Vec::new(),
             jobs: Vec::new(),
             deleted: Vec::new(),
             channels: conn.channels().await?,
@@ -80,9 +87,21 @@ impl ApplyPlan {
                 .and_then(|()| plan.add_calendar(node, &mut calendars, actor, spec));
             plan.note("calendars", index, outcome)?;
         }
-        // A wrong group or calendar would be blamed again on each of its jobs.
+        seen.clear();
+        for (index, spec) in document.pools.iter().enumerate() {
+            let outcome = first_mention(&mut seen, "name", &spec.name)
+                .and_then(|()| plan.add_pool(&directory, actor, spec));
+            plan.note("pools", index, outcome)?;
+        }
+        // A wrong group, calendar or pool would be blamed again on each of its jobs.
         plan.stop_at_problems()?;
         plan.add_jobs(node, conn, actor, (&directory, &calendars), document, options).await?;
+        for (_, pool) in &plan.changed_pools {
+            let is_kept =
+                |id| !plan.deleted.contains(&id) && plan.jobs.iter().all(|job| job.1.id != id);
+            let shut_out = |job: &JobEntry| !pool.is_open_to(job.group_id) && is_kept(job.id);
+            crate::pools::refuse_users(node, actor, conn, pool, "pools", shut_out).await?;
+        }
         Ok(plan)
     }
 
@@ -179,6 +198,33 @@ impl ApplyPlan {
         }
         self.changes.groups.push(change);
         self.groups.push((group, spec));
+        Ok(())
+    }
+
+    fn add_pool(&mut self, directory: &Directory, actor: &Actor, spec: &PoolSpec) -> Result<()> {
+        let old = self.pools.iter().find(|pool| pool.key() == name_key(&spec.name)).cloned();
+        let name = old.as_ref().map_or(&spec.name, |old| &old.name).clone();
+        let pool = Pool::new(&PoolSpec { name, ..spec.clone() }, |app| {
+            Some(actor.group(directory, app).ok()?.id)
+        })?;
+        let shown = |pool: &Pool| pool.spec(directory, |group| actor.sees(group));
+        let change = Change {
+            name: pool.name.clone(),
+            before: old.as_ref().map(shown),
+            after: Some(shown(&pool)),
+        };
+        if change.before == change.after {
+            self.changes.unchanged += 1;
+            return Ok(());
+        }
+        actor.require_administrator()?;
+        self.pools.retain(|other| other.key() != pool.key());
+        if self.pools.len() >= MAX_POOLS {
+            return Err(Invalid::new("name", texts::too_many_pools(MAX_POOLS)).into());
+        }
+        self.changes.pools.push(change);
+        self.pools.push(pool.clone());
+        self.changed_pools.push((old, pool));
         Ok(())
     }
 

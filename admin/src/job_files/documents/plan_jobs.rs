@@ -16,7 +16,7 @@ use crate::job_files::document::{Change, Document};
 use crate::jobs::changes::successor;
 use crate::jobs::graph::{Graph, Link};
 use crate::jobs::job::{Job, JobSpec};
-use crate::jobs::resolver::{CHILDREN, DependencyResolver, KnownJobs, PARENTS};
+use crate::jobs::resolver::{AWAITED, CHILDREN, DependencyResolver, KnownJobs, PARENTS};
 use crate::jobs::{dependencies, rights, warnings};
 use crate::node::Node;
 use crate::secrets::secret::Values;
@@ -66,6 +66,7 @@ impl ApplyPlan {
         for (index, spec) in cleaned.into_iter().enumerate() {
             let draft = spec.and_then(|(group, mut spec)| {
                 first_mention(&mut seen, "name", &spec.path())?;
+                crate::pools::pool::resolve(&mut spec.pools, &self.pools, group)?;
                 let old = known_jobs.id(group, &spec.name).and_then(|id| unlisted.remove(&id));
                 spec.enabled &=
                     !options.keep_paused || old.as_ref().is_none_or(|old| old.spec.enabled);
@@ -102,6 +103,9 @@ impl ApplyPlan {
         let kept = before.links().filter(|link| !replaced.contains(&link.owner()));
         let after: Graph =
             kept.chain(changed.iter().flat_map(|draft| Link::all_of(&draft.job))).collect();
+        let kept = before.waits().iter().copied().filter(|wait| !replaced.contains(&wait.job));
+        let after =
+            after.with_waits(kept.chain(changed.iter().flat_map(|draft| draft.job.waits())));
         for draft in &changed {
             let outcome = resolver.check(&before, &after, &draft.job).await;
             self.note(JOBS, draft.index, outcome)?;
@@ -161,9 +165,13 @@ impl ApplyPlan {
     ) -> Result<()> {
         resolver.actor.require_on(Need::Edit, job)?;
         let name = job.spec.path();
-        for link in graph.above(job.id).iter().chain(graph.below(job.id)) {
-            let field = if link.when.is_some() { PARENTS } else { CHILDREN };
-            let problem = match places.get(&link.owner()) {
+        let links = graph.above(job.id).iter().chain(graph.below(job.id));
+        let links =
+            links.map(|link| (link.owner(), if link.when.is_some() { PARENTS } else { CHILDREN }));
+        for (owner, field) in
+            Vec::from_iter(links.chain(graph.waiting_for(job.id).map(|owner| (owner, AWAITED))))
+        {
+            let problem = match places.get(&owner) {
                 Some(index) => {
                     Invalid::new(format!("{JOBS}[{index}].{field}"), texts::would_be_pruned(&name))
                 }
@@ -172,7 +180,7 @@ impl ApplyPlan {
                         resolver.actor,
                         resolver.conn,
                         resolver.directory,
-                        &[link.owner()],
+                        &[owner],
                     )
                     .await?;
                     Invalid::new("prune", texts::pruned_job_is_named(&name, &owner, field))

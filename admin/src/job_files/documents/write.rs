@@ -30,6 +30,9 @@ pub async fn carry_out(node: &Node, mut tx: Tx, actor: &Actor, plan: ApplyPlan) 
         calendars::save(&mut transaction, actor, old.as_ref().map(|old| &old.spec), calendar)
             .await?;
     }
+    for (old, pool) in &plan.changed_pools {
+        crate::pools::save(node, actor, &mut transaction.tx, old.as_ref(), pool).await?;
+    }
     for &id in &plan.deleted {
         retire(&mut transaction, actor, id).await?;
     }

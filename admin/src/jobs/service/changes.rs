@@ -12,7 +12,7 @@ use crate::base::{GroupId, JobId, Millis};
 use crate::db::Tx;
 use crate::error::{Error, Result};
 use crate::jobs::graph::Link;
-use crate::jobs::job::{Job, JobSpec};
+use crate::jobs::job::{Job, JobSpec, WaitFor};
 use crate::runs::transaction::RunTransaction;
 use crate::schedules::schedule::Schedule;
 use crate::texts::{self, Text};
@@ -35,6 +35,7 @@ pub fn successor(
         group_id,
         child_ids: old.map(|old| old.child_ids.clone()).unwrap_or_default(),
         parent_ids: old.map(|old| old.parent_ids.clone()).unwrap_or_default(),
+        awaited_ids: old.map(|old| old.awaited_ids.clone()).unwrap_or_default(),
         task_changed_at: match old {
             Some(old) if old.spec.task == spec.task => old.task_changed_at,
             // Some stock executors compare it to the second.
@@ -57,7 +58,7 @@ pub async fn take_effect(
     let (id, now) = (job.id, transaction.now);
     let old = locked_job(transaction, id)?.job.clone();
     let pauses = old.spec.enabled && !job.spec.enabled;
-    if pauses || job.spec.max_concurrent != old.spec.max_concurrent {
+    if pauses || job.spec.run_limit() != old.spec.run_limit() {
         transaction.load_live(&[id]).await?;
     }
     if (job.spec.path(), &job.spec.owner) != (old.spec.path(), &old.spec.owner) {
@@ -103,8 +104,11 @@ pub async fn record_revision(
 ) -> Result<()> {
     let only_toggles = |old: &Job| {
         let (children, after) = (job.spec.children.clone(), job.spec.after.clone());
+        let renamed = |wait_for| WaitFor { jobs: job.spec.awaited().to_vec(), ..wait_for };
+        let wait_for = old.spec.wait_for.clone().map(renamed);
         Link::all_of(old).eq(Link::all_of(job))
-            && job.spec.runs_like(&JobSpec { children, after, ..old.spec.clone() })
+            && old.awaited_ids == job.awaited_ids
+            && job.spec.runs_like(&JobSpec { children, after, wait_for, ..old.spec.clone() })
     };
     let change = match old {
         None => Action::JobCreate,

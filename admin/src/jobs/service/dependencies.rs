@@ -7,7 +7,7 @@ use crate::base::JobId;
 use crate::db::Conn;
 use crate::error::Result;
 use crate::executors::directory::Directory;
-use crate::jobs::job::{After, Job, JobSpec};
+use crate::jobs::job::{After, Job, JobSpec, WaitFor};
 use crate::texts::{self, Text};
 
 const NAMED: usize = 10;
@@ -56,7 +56,7 @@ pub async fn listed(
 
 /// The jobs that its definition names.
 pub fn relatives(job: &Job) -> Vec<JobId> {
-    [job.child_ids.as_slice(), &job.parent_ids].concat()
+    [job.child_ids.as_slice(), &job.parent_ids, &job.awaited_ids].concat()
 }
 
 /// Its spec, in which its [`relatives`] have their present names.
@@ -66,5 +66,10 @@ pub fn present_spec(job: &Job, paths: &Paths) -> JobSpec {
         .after
         .as_ref()
         .map(|after| After { parents: in_order(paths, &job.parent_ids), when: after.when });
-    JobSpec { children: in_order(paths, &job.child_ids), after, ..job.spec.clone() }
+    let wait_for = job
+        .spec
+        .wait_for
+        .clone()
+        .map(|wait_for| WaitFor { jobs: in_order(paths, &job.awaited_ids), ..wait_for });
+    JobSpec { children: in_order(paths, &job.child_ids), after, wait_for, ..job.spec.clone() }
 }

@@ -173,6 +173,13 @@ pub async fn delete(node: &Node, actor: &Actor, id: JobId) -> Result<()> {
         };
         return Err(Error::Conflict(Invalid::new(field, cause)));
     }
+    let waiting = Vec::from_iter(transaction.graph.waiting_for(id));
+    if !waiting.is_empty() {
+        let names =
+            dependencies::listed(actor, &mut transaction.tx, &transaction.directory, &waiting)
+                .await?;
+        return Err(Error::Conflict(Invalid::new(resolver::AWAITED, texts::is_awaited(names))));
+    }
     retire(&mut transaction, actor, id).await?;
     Ok(transaction.commit().await?)
 }
@@ -284,6 +291,9 @@ async fn next_revision(
     spec.name = naming.settle(tx, group, id, old, spec.name).await?;
     if let Some(used) = &mut spec.calendar {
         used.name.clone_from(&node.calendars.current(tx).await?.require(&used.name)?.spec.name);
+    }
+    if !spec.pools.is_empty() {
+        crate::pools::pool::resolve(&mut spec.pools, &tx.pools().await?, group.id)?;
     }
     let mut job = successor(actor, old, (id, group.id), spec, node.now())?;
     if need == Need::Edit {

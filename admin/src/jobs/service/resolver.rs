@@ -16,6 +16,7 @@ use crate::texts;
 
 pub const CHILDREN: &str = "children";
 pub const PARENTS: &str = "after.parents";
+pub const AWAITED: &str = "wait_for.jobs";
 
 /// Jobs that need not be looked up, and may not be stored yet.
 #[derive(Default)]
@@ -46,11 +47,18 @@ impl DependencyResolver<'_> {
     /// Resolves and checks the links of the one job that changes.
     pub async fn link(&mut self, stored: &Graph, job: &mut Job) -> Result<()> {
         self.resolve(job).await?;
-        if added_links(stored, job).is_empty() {
+        if added_links(stored, job).is_empty() && !adds_waits(stored, job) {
             return Ok(());
         }
         let others = stored.links().filter(|link| link.owner() != job.id);
-        self.check(stored, &others.chain(Link::all_of(job)).collect(), job).await
+        let waits =
+            stored.waits().iter().copied().filter(|wait| wait.job != job.id).chain(job.waits());
+        self.check(
+            stored,
+            &Graph::from_iter(others.chain(Link::all_of(job))).with_waits(waits),
+            job,
+        )
+        .await
     }
 
     /// Finds the jobs that the spec names, and respells them as they are stored.
@@ -60,6 +68,8 @@ impl DependencyResolver<'_> {
             self.find(spec, CHILDREN, (&spec.children, &job.child_ids), Need::Operate).await?;
         job.parent_ids =
             self.find(spec, PARENTS, (spec.parents(), &job.parent_ids), Need::View).await?;
+        job.awaited_ids =
+            self.find(spec, AWAITED, (spec.awaited(), &job.awaited_ids), Need::View).await?;
         let (mut paths, others) = self.known_paths(&relatives(job));
         paths.extend(dependencies::paths(self.conn, self.directory, &others).await?);
         job.spec = present_spec(job, &paths);
@@ -77,8 +87,12 @@ impl DependencyResolver<'_> {
     /// Checks the links that the job adds to `stored`. `graph` is the graph as it would be.
     pub async fn check(&mut self, stored: &Graph, graph: &Graph, job: &Job) -> Result<()> {
         let added = added_links(stored, job);
-        let Some(first) = added.first() else { return Ok(()) };
-        let field = if first.when.is_some() { PARENTS } else { CHILDREN };
+        let field = match added.first() {
+            _ if adds_waits(stored, job) => AWAITED,
+            Some(first) if first.when.is_some() => PARENTS,
+            Some(_) => CHILDREN,
+            None => return Ok(()),
+        };
         let is_double = |link: &&Link| {
             graph.above(link.child).iter().filter(|other| other.parent == link.parent).count() > 1
         };
@@ -139,7 +153,9 @@ impl DependencyResolver<'_> {
         for path in paths {
             let refuse = |cause| Invalid::new(field, cause);
             if name_key(path) == name_key(&spec.path()) {
-                return Err(refuse(texts::own_child()).into());
+                let cause =
+                    if field == AWAITED { texts::waits_for_itself() } else { texts::own_child() };
+                return Err(refuse(cause).into());
             }
             // A link that the job has may stay, though the actor knows the other job only by its id.
             if let Some(&id) = linked.iter().find(|&&id| *path == dependencies::hidden_path(id)) {
@@ -169,6 +185,10 @@ impl DependencyResolver<'_> {
         }
         Ok(ids)
     }
+}
+
+fn adds_waits(stored: &Graph, job: &Job) -> bool {
+    job.waits().any(|wait| !stored.waits().contains(&wait))
 }
 
 fn added_links(stored: &Graph, job: &Job) -> Vec<Link> {

@@ -55,7 +55,8 @@ pub async fn find(node: &Node, actor: &Actor, id: JobId, number: i64) -> Result<
 
 /// Its relatives by the names that they had when it was saved.
 fn saved_paths(job: &Job) -> dependencies::Paths {
-    let names = job.spec.children.iter().chain(job.spec.parents()).cloned();
+    let names =
+        job.spec.children.iter().chain(job.spec.parents()).chain(job.spec.awaited()).cloned();
     dependencies::relatives(job).into_iter().zip(names).collect()
 }
 

@@ -5,14 +5,13 @@ mod revisions;
 mod search;
 mod stored_job;
 
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
 pub use self::numbering::{JobParts, JobPast};
 pub use self::revisions::{RevisionKind, RevisionNote};
 pub use self::search::{JobFacets, JobFilter};
-
-use std::collections::{BTreeMap, BTreeSet, HashSet};
-
 use self::stored_job::StoredJob;
-use super::graph::Link;
+use super::graph::{Link, Wait};
 use super::job::{Job, JobSpec, Task, When};
 use crate::base::input::name_key;
 use crate::base::{GroupId, Invalid, JobId, Millis, RunId};
@@ -77,7 +76,7 @@ pub(crate) fn read_entry(row: &Row) -> Result<JobEntry> {
 const REVISIONS: &str = "SELECT r.job_id, r.revision, r.group_id, r.spec, r.child_ids, \
                          r.task_changed_at, r.author, r.saved_at, r.parent_ids, \
                          (SELECT app FROM executor_groups WHERE id = r.group_id), \
-                         (SELECT name FROM jobs WHERE id = r.job_id) FROM job_revisions r";
+                         (SELECT name FROM jobs WHERE id = r.job_id), r.awaited_ids FROM job_revisions r";
 
 /// One that cannot be read gets a stand-in, so that it stops no list and no batch, and can be saved anew.
 fn read_revision(row: &Row) -> Result<Job> {
@@ -98,6 +97,7 @@ fn read_revision(row: &Row) -> Result<Job> {
         spec,
         child_ids: row.json(4)?,
         parent_ids: row.json_or_default(8)?,
+        awaited_ids: row.json_or_default(11)?,
         task_changed_at: row.int(5)?,
         author: row.text(6)?.to_owned(),
         saved_at: row.int(7)?,
@@ -196,6 +196,12 @@ impl Conn {
 
 const LINKS: &str = "SELECT parent_id, child_id, waits FROM job_links";
 
+const WAITS: &str = "SELECT job_id, awaited_id FROM job_waits";
+
+fn read_wait(row: &Row) -> Result<Wait> {
+    Ok(Wait { job: row.int(0)?, awaited: row.int(1)? })
+}
+
 fn read_link(row: &Row) -> Result<Link> {
     let when = row.optional_word(2)?;
     Ok(Link { parent: row.int(0)?, child: row.int(1)?, when })
@@ -210,7 +216,7 @@ impl Tx {
     /// As [`Self::save_job`] for many, each with its remark. Those of one job are in their order.
     pub async fn save_revisions(&mut self, revisions: &[(&Job, &Text)]) -> Result<()> {
         let table = "job_revisions (job_id, revision, group_id, spec, child_ids, task_changed_at, \
-                     author, remark, saved_at, parent_ids)";
+                     author, remark, saved_at, parent_ids, awaited_ids)";
         let rows = revisions.iter().map(|&(job, remark)| {
             args![
                 job.id,
@@ -223,15 +229,34 @@ impl Tx {
                 remark,
                 job.saved_at,
                 Arg::json(&job.parent_ids),
+                Arg::json(&job.awaited_ids),
             ]
         });
         self.insert(table, rows.collect()).await?;
         let latest: BTreeMap<_, _> = revisions.iter().map(|&(job, _)| (job.id, job)).collect();
         let (ids, jobs): (Vec<_>, Vec<_>) = latest.into_iter().unzip();
         self.save_search_keys(&ids, &jobs).await?;
+        self.save_uses(&ids, &jobs).await?;
         let drafts = jobs.iter().filter(|job| job.spec.draft).map(|job| job.id);
         self.save_drafts(&ids, drafts.collect()).await?;
         self.save_links(&ids, jobs.into_iter().flat_map(Link::all_of).collect()).await
+    }
+
+    /// Replaces what the jobs with these ids wait for, and the pools that they name.
+    async fn save_uses(&mut self, ids: &[JobId], jobs: &[&Job]) -> Result<()> {
+        let waits = BTreeSet::from_iter(jobs.iter().flat_map(|job| job.waits()));
+        let sql = format!("{WAITS} WHERE job_id IN ({{ids}})");
+        if BTreeSet::from_iter(self.all_in(&sql, &[], ids, read_wait).await?) != waits {
+            self.advance(Counter::Links).await?;
+            self.execute_in("DELETE FROM job_waits WHERE job_id IN ({ids})", ids).await?;
+            let rows = waits.into_iter().map(|wait| args![wait.job, wait.awaited]);
+            self.insert("job_waits (job_id, awaited_id)", rows.collect()).await?;
+        }
+        self.execute_in("DELETE FROM job_pools WHERE job_id IN ({ids})", ids).await?;
+        let rows = jobs
+            .iter()
+            .flat_map(|job| job.spec.pools.iter().map(|name| args![job.id, name_key(name)]));
+        self.insert("job_pools (job_id, pool_key)", Vec::from_iter(rows)).await
     }
 
     /// `drafts` are those among `jobs`, in the order of their ids.
@@ -296,6 +321,8 @@ impl Tx {
         let sql = "UPDATE jobs SET name_key = NULL, deleted_at = ? WHERE id = ?";
         self.execute(sql, &args![now, id]).await?;
         self.execute("DELETE FROM job_tags WHERE job_id = ?", &args![id]).await?;
+        self.save_uses(&[id], &[]).await?;
+        self.delete_webhook(id).await?;
         self.save_drafts(&[id], Vec::new()).await?;
         self.save_links(&[id], Vec::new()).await
     }
@@ -322,6 +349,7 @@ impl Counted for Graph {
     const COUNTER: Counter = Counter::Links;
 
     async fn load(conn: &mut Conn) -> Result<Self> {
-        Ok(Self::from_iter(conn.job_links().await?).with_drafts(conn.draft_jobs().await?))
+        let graph = Self::from_iter(conn.job_links().await?).with_drafts(conn.draft_jobs().await?);
+        Ok(graph.with_waits(conn.all(WAITS, &[], read_wait).await?))
     }
 }

@@ -11,7 +11,8 @@ use crate::calendars::calendar::CalendarUse;
 use crate::db::{Result, StoreError};
 use crate::executors::routing::Routing;
 use crate::jobs::env::Env;
-use crate::jobs::job::{After, Alarm, Blocking, CopyLogs, JobSpec, Misfire, Retry, Task};
+use crate::jobs::for_each::ForEach;
+use crate::jobs::job::{After, Alarm, Blocking, CopyLogs, JobSpec, Misfire, Retry, Task, WaitFor};
 use crate::schedules::schedule::Schedule;
 
 const VERSION: u32 = 1;
@@ -51,6 +52,17 @@ pub struct StoredJob {
     env: Env,
     #[serde(default)]
     routing: Routing,
+    #[serde(default, skip_serializing_if = "is_default")]
+    requires: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pools: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    priority: i32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    for_each: Option<ForEach>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    wait_for: Option<WaitFor>,
+
     #[serde(default)]
     blocking: Blocking,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -98,6 +110,11 @@ impl From<JobSpec> for StoredJob {
             params,
             env,
             routing,
+            requires,
+            pools,
+            priority,
+            for_each,
+            wait_for,
             blocking,
             max_concurrent,
             misfire,
@@ -126,6 +143,11 @@ impl From<JobSpec> for StoredJob {
             params,
             env,
             routing,
+            requires,
+            pools,
+            priority,
+            for_each,
+            wait_for,
             blocking,
             max_concurrent,
             misfire,
@@ -159,6 +181,11 @@ impl StoredJob {
             params,
             env,
             routing,
+            requires,
+            pools,
+            priority,
+            for_each,
+            wait_for,
             blocking,
             max_concurrent,
             misfire,
@@ -189,6 +216,11 @@ impl StoredJob {
             params,
             env,
             routing,
+            requires,
+            pools,
+            priority,
+            for_each,
+            wait_for,
             blocking,
             max_concurrent,
             misfire,

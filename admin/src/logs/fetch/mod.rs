@@ -100,8 +100,12 @@ impl Fetcher {
         let orders = tx.lease_fetch_orders(now, now + LEASE, room).await?;
         tx.commit().await?;
         let run_ids: Vec<_> = orders.iter().map(|order| order.run_id).collect();
-        let runs: Vec<_> =
-            node.store.read().await?.runs(&run_ids).await?.into_iter().map(Arc::new).collect();
+        let mut conn = node.store.read().await?;
+        let mut runs = conn.runs(&run_ids).await?;
+        conn.add_settled(&mut runs, &Vec::from_iter(orders.iter().map(|order| order.attempt_id)))
+            .await?;
+        drop(conn);
+        let runs: Vec<_> = runs.into_iter().map(Arc::new).collect();
         for order in orders {
             self.under_way += 1;
             let run = runs

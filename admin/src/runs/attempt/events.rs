@@ -96,6 +96,16 @@ pub struct Report {
     pub quirk: Option<StockResultQuirk>,
 }
 
+impl Report {
+    fn why_nothing_to_do(&self) -> Option<Text> {
+        let said = self.message.as_plain().filter(|_| self.state == State::Succeeded)?;
+        Some(match said.strip_prefix(belfry_common::native::SKIP_PREFIX)?.trim() {
+            "" => texts::no_reason_given(),
+            why => Text::plain(why),
+        })
+    }
+}
+
 impl Attempt {
     /// Also after its end, as a result may overtake the reply to its trigger.
     pub fn note_departure(&mut self, notice: &Notice) {
@@ -403,7 +413,10 @@ impl Attempt {
                 let message = texts::lost_while_stopping(&report.message, &stop.reason);
                 self.end(State::Lost, message, at);
             }
-            _ => self.end(report.state, report.message, at),
+            _ => match report.why_nothing_to_do() {
+                Some(why) => self.end(State::Skipped, texts::nothing_to_do(why), at),
+                None => self.end(report.state, report.message, at),
+            },
         }
     }
 }

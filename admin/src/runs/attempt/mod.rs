@@ -12,10 +12,12 @@ use super::run::State;
 use crate::base::time::SECOND;
 use crate::base::{AttemptId, Millis, RunId, is_default};
 use crate::executors::routing::Placement;
-use crate::texts::Text;
+use crate::texts::{self, Text};
 
 /// A sender has this long to report, after which the delivery counts as in doubt.
 pub const SENDING_LEASE: Millis = 8 * SECOND;
+/// The wake time of an attempt that something else will wake, such as a slot that comes free.
+pub const PARKED: Millis = Millis::MAX / 2;
 /// A kill has arrived or been given up by then.
 const KILL_UNDER_WAY: Millis = 17 * SECOND;
 /// Soon after a stock executor accepts, we infer whether it has started.
@@ -43,6 +45,12 @@ pub struct Attempt {
     pub number: u32,
     #[serde(skip_serializing_if = "is_default")]
     pub shard: u32,
+    /// What it works on, if its job has `for_each`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub item: Option<String>,
+    /// Its item's outcome is final and counted, so no transaction loads it again.
+    #[serde(skip)]
+    pub is_settled: bool,
     pub state: State,
     /// The result, or what it is waiting for.
     #[serde(skip_serializing_if = "is_default")]
@@ -68,7 +76,7 @@ pub struct Attempt {
     /// Its executor would not take it, so it never started.
     #[serde(skip_serializing_if = "is_default")]
     pub refused: bool,
-    /// It was skipped because no executor could be given it, and not for the job's other runs.
+    /// It ended because no executor could be given it, and not for the job's other runs.
     #[serde(skip_serializing_if = "is_default")]
     pub found_no_executor: bool,
     /// The executor that this transaction has just learned did not take its trigger.
@@ -179,6 +187,14 @@ pub struct Pending {
     /// It is held by the job's `max_concurrent`.
     #[serde(skip_serializing_if = "is_default")]
     pub gated: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub slots: Slots,
+    /// Its item is among the `concurrency` that are under way.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_turn: bool,
+    /// Its executors are busy with other items of the run, so it is tried whenever one may have ended.
+    #[serde(skip_serializing_if = "is_default")]
+    pub awaits_other_item: bool,
     /// What the last executor that could not take it said.
     #[serde(skip_serializing_if = "is_default")]
     pub last_obstacle: Text,
@@ -212,6 +228,16 @@ pub struct Pending {
     pub overtaken: bool,
 }
 
+/// How an attempt that has not been sent stands with its job's pools.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Slots {
+    #[default]
+    NotWanted,
+    WantedSince(Millis),
+    Held,
+}
+
 impl Attempt {
     pub fn new(number: u32, shard: u32, wake_at: Millis) -> Self {
         Self {
@@ -228,6 +254,23 @@ impl Attempt {
 
     pub fn is_in_flight(&self) -> bool {
         !self.state.has_ended() && self.delivery.is_some()
+    }
+
+    pub fn had_nothing_to_do(&self) -> bool {
+        self.state == State::Skipped && texts::is_nothing_to_do(&self.message)
+    }
+
+    /// Its shard needs no other attempt.
+    pub fn is_done(&self) -> bool {
+        self.state == State::Succeeded || self.had_nothing_to_do()
+    }
+
+    /// Its wait for the pools does not count as one for an executor.
+    pub fn take_slots(&mut self, now: Millis) {
+        if let Slots::WantedSince(since) = std::mem::replace(&mut self.pending.slots, Slots::Held) {
+            self.pending.unrouted_since.iter_mut().for_each(|began| *began += (now - since).max(0));
+        }
+        self.hold(Text::default(), now);
     }
 
     /// An admin must look at it now.

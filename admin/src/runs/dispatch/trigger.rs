@@ -32,7 +32,9 @@ pub fn trigger(job: &Job, run: &Run, attempt: &Attempt) -> Trigger {
         executor_params: run.details.params.as_ref().unwrap_or(&job.spec.params).clone(),
         executor_block_strategy: match job.spec.blocking {
             // Or it would discard or cover a shard of its own run.
-            _ if attempt.delivery.as_ref().is_some_and(|sent| sent.shares_executor) => {
+            _ if attempt.item.is_some()
+                || attempt.delivery.as_ref().is_some_and(|sent| sent.shares_executor) =>
+            {
                 BlockStrategy::SerialExecution
             }
             Blocking::Serial => BlockStrategy::SerialExecution,

@@ -1,5 +1,7 @@
 //! One firing of a job. Its state is derived from its attempts by [`Run::settle`].
 
+mod items;
+mod settle;
 #[cfg(test)]
 mod tests;
 
@@ -8,19 +10,17 @@ use std::collections::BTreeMap;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
+pub use self::items::{ItemCounts, Items, Worklist};
+use self::settle::cancel;
 use super::attempt::{Attempt, Delivery, Stop};
-use crate::base::input::shorten;
-use crate::base::time::timestamp;
 use crate::base::words::word_enum;
 use crate::base::{BackfillId, GroupId, JobId, Millis, RunId, is_default};
 use crate::executors::routing::Routing;
-use crate::jobs::job::{Job, Retry, limits};
-use crate::jobs::placeholders::{self, Messages};
+use crate::jobs::job::{Job, limits};
+use crate::jobs::placeholders::{self, Inputs};
 use crate::schedules::agenda::{Closure, Interval, Timing};
 use crate::texts::{self, Text, ToText};
-
-/// A run's reason is a summary; the attempt keeps the whole message.
-const MAX_REASON_CHARS: usize = 500;
+use crate::webhooks::Webhook;
 
 word_enum!(
     /// The state of a run or of an attempt.
@@ -85,6 +85,9 @@ word_enum!(Cause {
     Resume = "resume",
     /// Someone chose Run again, for the due time of an earlier run.
     Repair = "repair",
+    /// A trigger that was given for this time.
+    Delayed = "delayed",
+    Webhook = "webhook",
 });
 
 impl Cause {
@@ -100,7 +103,7 @@ impl Cause {
 
     /// Someone started it directly, so its due time is simply when they did.
     pub fn is_by_hand(self) -> bool {
-        matches!(self, Self::Manual | Self::Api)
+        matches!(self, Self::Manual | Self::Api | Self::Delayed | Self::Webhook)
     }
 }
 
@@ -124,7 +127,8 @@ pub struct Run {
     /// Why it did not succeed, or what it is waiting for.
     pub reason: Option<Text>,
     pub details: Details,
-    /// In order of creation. Empty for a record of due times that were never tried.
+    /// In order of creation. Empty for a record of due times that were never tried. Those of
+    /// settled items are here only if the run is *whole*.
     pub attempts: Vec<Attempt>,
 }
 
@@ -162,6 +166,18 @@ pub struct Details {
     /// Set when a broadcast fans out.
     #[serde(skip_serializing_if = "is_default")]
     pub shards: Option<u32>,
+    /// Set if its job has `for_each`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub items: Option<Box<Items>>,
+    /// The jobs in `wait_for` have not all succeeded.
+    #[serde(skip_serializing_if = "is_default")]
+    pub awaits_jobs: bool,
+    /// Who let it go without them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub released_by: Option<String>,
+    /// The body of the webhook's delivery, if the job reads that.
+    #[serde(skip_serializing_if = "is_default")]
+    pub event: Option<String>,
     /// Set when this one record answers a stretch of due times, starting at `scheduled_for`.
     #[serde(skip_serializing_if = "is_default")]
     pub missed: Option<Missed>,
@@ -219,6 +235,12 @@ impl Run {
     /// A run that is ready to be sent. It gets its ids when it is added to the job's history.
     pub fn new(job: &Job, cause: Cause, timing: impl Into<Timing>, now: Millis) -> Self {
         let Timing { scheduled_for, due_at, spread } = timing.into();
+        let items =
+            job.spec.for_each.as_ref().filter(|for_each| for_each.from.is_none()).map(|for_each| {
+                let list = Worklist { texts: for_each.items.clone(), ..Worklist::default() };
+                Items::new(list, false, for_each.concurrency.unwrap_or(1))
+            });
+        let awaits_jobs = job.spec.wait_for.is_some();
         Self {
             id: 0,
             job_id: job.id,
@@ -232,13 +254,13 @@ impl Run {
             previous_id: None,
             state: State::Waiting,
             reason: None,
-            details: Details { spread, ..Details::default() },
+            details: Details { spread, items, awaits_jobs, ..Details::default() },
             attempts: vec![Attempt::new(1, 0, now)],
         }
     }
 
     /// Makes a new run of `job` do `earlier` again: what a person chose for that is kept, and so
-    /// are the shards that succeeded, unless all did.
+    /// are the shards that succeeded, unless all did. `earlier` is whole.
     pub fn repeating(mut self, job: &Job, earlier: &Self) -> Self {
         let (own, theirs) = (&mut self.details, &earlier.details);
         own.repairs = Some(earlier.first_try_id());
@@ -247,6 +269,7 @@ impl Run {
         own.params = theirs.params.clone().filter(|_| theirs.has_typed_params);
         own.executor.clone_from(&theirs.executor);
         own.is_alone = theirs.is_alone;
+        own.event.clone_from(&theirs.event);
         // Whoever typed them may not have had the right that they take by now.
         if theirs.has_typed_params
             && earlier.revision != job.revision
@@ -254,8 +277,11 @@ impl Run {
         {
             return self.never_tried(State::Failed, texts::typed_params_outdated());
         }
-        let mut done = earlier.succeeded_shards();
-        let is_partial = !done.is_empty() && earlier.state != State::Succeeded;
+        if theirs.items.is_some() {
+            return self.with_items_left_by(job, earlier);
+        }
+        let mut done = earlier.results_by_shard();
+        let is_partial = !done.is_empty() && !earlier.is_done();
         if is_partial && job.spec.routing == Routing::Broadcast {
             let rest = (0..earlier.shards()).filter(|shard| !done.contains_key(shard));
             self.attempts = rest.map(|shard| Attempt::new(1, shard, self.created_at)).collect();
@@ -268,6 +294,24 @@ impl Run {
             (own.shards, own.done_shards) = (theirs.shards, done);
         }
         self
+    }
+
+    pub fn had_nothing_to_do(&self) -> bool {
+        self.state == State::Skipped && self.reason.as_ref().is_some_and(texts::is_nothing_to_do)
+    }
+
+    /// Its due time needs no other run.
+    pub fn is_done(&self) -> bool {
+        self.state == State::Succeeded || self.had_nothing_to_do()
+    }
+
+    pub fn is_awaiting_jobs(&self) -> bool {
+        self.details.awaits_jobs && !self.state.has_ended()
+    }
+
+    pub fn stop_awaiting(&mut self, now: Millis) {
+        self.details.awaits_jobs = false;
+        self.attempts.iter_mut().for_each(|attempt| attempt.hold(Text::default(), now));
     }
 
     /// It is for no due time of a schedule.
@@ -323,17 +367,23 @@ impl Run {
     }
 
     /// Turns a new run into a record of something that was never tried.
-    pub fn never_tried(self, state: State, reason: Text) -> Self {
+    pub fn never_tried(mut self, state: State, reason: Text) -> Self {
+        (self.details.items, self.details.awaits_jobs) = (None, false);
         Self { state, reason: Some(reason), attempts: Vec::new(), ..self }
     }
 
     /// Gives it `params` with their placeholders filled in, or fails it if that cannot be done.
-    pub fn with_placeholders(mut self, job: &Job, zone: &TimeZone, parents: &Messages) -> Self {
+    pub fn with_placeholders(mut self, job: &Job, zone: &TimeZone, mut inputs: Inputs) -> Self {
+        if job.spec.for_each.is_some() && self.details.items.is_none() && !self.attempts.is_empty()
+        {
+            return self.never_tried(State::Failed, texts::items_need_parent());
+        }
         let params = self.details.params.as_ref().unwrap_or(&job.spec.params);
         if self.attempts.is_empty() || !placeholders::occur_in(params) {
             return self;
         }
-        match placeholders::fill(params, self.nominal_due_at(), zone, parents) {
+        inputs.event = self.details.event.clone().unwrap_or_default();
+        match placeholders::fill(params, self.nominal_due_at(), zone, &inputs) {
             Ok(filled) => {
                 let is_typed = self.details.params.is_some();
                 self.details.late_places =
@@ -347,17 +397,23 @@ impl Run {
 
     /// What it tells those that follow it: a line from each shard, or why it did not succeed.
     pub fn message(&self) -> String {
-        let lines = Vec::from_iter(self.succeeded_shards().into_values());
+        let lines = Vec::from_iter(self.results_by_shard().into_values());
         self.reason.as_ref().map_or_else(|| lines.join("\n"), Text::english)
     }
 
-    /// Each with its message.
-    fn succeeded_shards(&self) -> BTreeMap<u32, String> {
-        let mut shards = self.details.done_shards.clone();
-        for attempt in self.attempts.iter().filter(|attempt| attempt.state == State::Succeeded) {
-            shards.entry(attempt.shard).or_insert_with(|| attempt.message.english());
-        }
-        shards
+    /// The message of each shard that is done. That of one with nothing to do is empty.
+    pub fn results_by_shard(&self) -> BTreeMap<u32, String> {
+        let before =
+            self.details.items.as_ref().map_or(&self.details.done_shards, |items| &items.list.done);
+        let result = |one: &Attempt| {
+            if one.had_nothing_to_do() { String::new() } else { one.message.english() }
+        };
+        let own = self.last_words().filter(|(_, attempt)| attempt.is_done());
+        before
+            .clone()
+            .into_iter()
+            .chain(own.map(|(shard, attempt)| (shard, result(attempt))))
+            .collect()
     }
 
     pub fn is_root(&self) -> bool {
@@ -373,11 +429,14 @@ impl Run {
     }
 
     pub fn started_at(&self) -> Option<Millis> {
-        self.attempts.iter().filter_map(|attempt| attempt.started_at).min()
+        let settled = self.details.items.as_ref().and_then(|items| items.started_at);
+        self.attempts.iter().filter_map(|attempt| attempt.started_at).chain(settled).min()
     }
 
     pub fn finished_at(&self) -> Option<Millis> {
-        let last_end = self.attempts.iter().filter_map(|attempt| attempt.finished_at).max();
+        let settled = self.details.items.as_ref().and_then(|items| items.finished_at);
+        let last_end =
+            self.attempts.iter().filter_map(|attempt| attempt.finished_at).chain(settled).max();
         self.state.has_ended().then(|| last_end.unwrap_or(self.created_at))
     }
 
@@ -405,7 +464,14 @@ impl Run {
         // A repair of some shards has an attempt for each before it is let through.
         let has_fanned_out = self.attempts.len() > 1 && self.details.done_shards.is_empty();
         has_fanned_out
+            || self.open_list().is_some()
             || self.attempts.iter().any(|attempt| attempt.delivery.is_some() || attempt.number > 1)
+    }
+
+    /// The latest attempt of each shard that has been sent.
+    pub fn last_sent(&self) -> BTreeMap<u32, &Attempt> {
+        let sent = self.attempts.iter().filter(|attempt| attempt.delivery.is_some());
+        sent.map(|attempt| (attempt.shard, attempt)).collect()
     }
 
     /// Gives a broadcast one shard for each of `shards` executors.
@@ -502,105 +568,5 @@ impl Run {
                 attempt.end(State::Skipped, reason.clone(), now);
             }
         }
-    }
-
-    /// Creates or cancels retries as the attempts call for, then derives the state and the reason.
-    pub fn settle(&mut self, retry: &Retry, now: Millis) {
-        if self.attempts.is_empty() {
-            return;
-        }
-        let deciding = self.deciding_attempts();
-        for attempt in self.attempts.iter_mut().filter(|attempt| attempt.is_unsent()) {
-            if deciding[attempt.shard as usize].0 == State::Succeeded {
-                cancel(attempt, &texts::earlier_attempt_succeeded(), now);
-            }
-        }
-        let mut unsuccessful = Vec::new();
-        for (state, position) in deciding {
-            let attempt = &self.attempts[position];
-            if state.is_failure() && self.may_retry(attempt, retry) {
-                let at = now + retry.delay(attempt.number, attempt.id);
-                let mut next = Attempt::new(attempt.number + 1, attempt.shard, at);
-                let (tries, when) = (retry.count + 1, timestamp(at));
-                next.message = texts::retry_due(next.number, tries, when, summary(attempt));
-                self.attempts.push(next);
-            } else if state.ended_without_success() {
-                unsuccessful.push(position);
-            }
-        }
-        (self.state, self.reason) = match self.live_attempts().max_by_key(|a| a.state as u8) {
-            Some(attempt) => (attempt.state, self.live_reason(attempt)),
-            None => self.outcome(&unsuccessful, retry),
-        };
-    }
-
-    /// For each shard, the state and position of its success or else of its last real attempt.
-    fn deciding_attempts(&self) -> Vec<(State, usize)> {
-        let mut deciding = vec![(State::Waiting, 0); self.shards() as usize];
-        for &shard in self.details.done_shards.keys() {
-            deciding[shard as usize].0 = State::Succeeded;
-        }
-        for (position, attempt) in self.attempts.iter().enumerate() {
-            let entry = &mut deciding[attempt.shard as usize];
-            if entry.0 != State::Succeeded && !attempt.cancelled {
-                *entry = (attempt.state, position);
-            }
-        }
-        deciding
-    }
-
-    fn may_retry(&self, attempt: &Attempt, retry: &Retry) -> bool {
-        // Another run's kill was to hit it, but it went wrong by itself first.
-        let was_spared = |stop: &Stop| stop.is_for_another && attempt.state != State::Lost;
-        attempt.number <= retry.count
-            && attempt.stop.as_ref().is_none_or(was_spared)
-            && self.details.kill.is_none()
-            && self.details.retries_stopped.is_none()
-            && !self.state.has_ended()
-    }
-
-    fn live_reason(&self, attempt: &Attempt) -> Option<Text> {
-        match (&self.details.kill, attempt.message.is_empty()) {
-            (Some(kill), true) => Some(texts::stopping(kill)),
-            (Some(kill), _) => Some(texts::stopping_with_news(kill, summary(attempt))),
-            (None, true) => None,
-            (None, _) => Some(summary(attempt)),
-        }
-    }
-
-    fn outcome(&self, unsuccessful: &[usize], retry: &Retry) -> (State, Option<Text>) {
-        // A failure outranks a kill or a skip, so that it is alarmed.
-        let worst = unsuccessful
-            .iter()
-            .map(|&position| &self.attempts[position])
-            .min_by_key(|attempt| (!attempt.state.is_failure(), attempt.state as u8));
-        let Some(attempt) = worst else { return (State::Succeeded, None) };
-        let mut reason = summary(attempt);
-        if self.shards() > 1 {
-            let (count, shards, shard) = (unsuccessful.len(), self.shards(), attempt.shard);
-            reason = texts::shards_failed(count, shards, shard, &reason);
-        }
-        if let Some(why) = &self.details.retries_stopped
-            && attempt.state.is_failure()
-            && attempt.number <= retry.count
-        {
-            reason = texts::not_retried(&reason, why);
-        }
-        (attempt.state, Some(reason))
-    }
-}
-
-fn cancel(attempt: &mut Attempt, why: &Text, now: Millis) {
-    attempt.cancelled = true;
-    attempt.end(State::Skipped, texts::retry_cancelled(why), now);
-}
-
-fn summary(attempt: &Attempt) -> Text {
-    let short = |text: &str| shorten(text, MAX_REASON_CHARS);
-    match (attempt.message.as_plain(), attempt.state) {
-        (Some(""), State::TimedOut) => texts::timed_out(),
-        (Some(""), state) => texts::no_message(state),
-        (Some(said), _) => texts::executor_message(short(said)),
-        (None, _) => attempt.message.map_plain(&short),
     }
 }

@@ -3,6 +3,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::base::time::MINUTE;
+use crate::jobs::job::Retry;
 use crate::jobs::job::{JobSpec, Task};
 use crate::runs::attempt::{Delivery, Event, Report};
 
@@ -23,6 +24,7 @@ impl Subject {
             spec: JobSpec::new("g", "n", Task::Handler { name: "h".into() }),
             child_ids: Vec::new(),
             parent_ids: Vec::new(),
+            awaited_ids: Vec::new(),
             task_changed_at: 0,
             author: String::new(),
             saved_at: 0,

@@ -1,12 +1,11 @@
-//! Runs: starting one by hand, reading them, and killing one.
+//! Reading runs, and killing them.
 
 pub mod repairs;
+mod start;
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-
+pub use self::start::*;
 use super::RunFilter;
 use super::run::{Run, State};
 use super::transaction::RunTransaction;
@@ -14,21 +13,13 @@ use crate::access::Actor;
 use crate::access::rights::Need;
 use crate::access::scope::TokenRole;
 use crate::audit::event::{Action, AuditEvent};
-use crate::base::input::{self, quote};
-use crate::base::version::digest;
-use crate::base::{AttemptId, Invalid, JobId, Millis, RunId};
-use crate::db::{Conn, Tx};
+use crate::base::{AttemptId, Invalid, JobId, RunId};
+use crate::db::Conn;
 use crate::error::{Error, Result};
 use crate::history::clearing::order::Candidate;
-use crate::jobs;
-use crate::jobs::job::{Job, limits};
-use crate::jobs::placeholders;
+use crate::jobs::job::Job;
 use crate::node::Node;
-use crate::texts;
-
-const AUDITED_CHARS: usize = 1_000;
-const KEY_FIELD: &str = "Idempotency-Key";
-const KEY_CHARS: usize = 255;
+use crate::{jobs, texts};
 
 #[derive(Debug, Clone)]
 pub struct RunView {
@@ -46,125 +37,6 @@ impl RunView {
     }
 }
 
-/// What may differ from the job for one run.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields, default)]
-pub struct Overrides {
-    pub params: Option<String>,
-    /// The address of one of the group's executors.
-    pub executor: Option<String>,
-}
-
-/// The hashes of a call's `Idempotency-Key` and of what it asks for, if it has a key.
-pub(crate) struct Keyed(Option<[String; 2]>);
-
-impl Keyed {
-    pub fn new(key: Option<&str>, request: &impl Serialize) -> Result<Self> {
-        let key = key.map(|key| input::required_line(KEY_FIELD, key, KEY_CHARS)).transpose()?;
-        Ok(Self(key.map(|key| [digest(&key), digest(request)])))
-    }
-
-    /// The run that the same call has made before.
-    pub async fn earlier_run(&self, tx: &mut Tx, job: JobId) -> Result<Option<RunId>> {
-        let Some([key, request]) = &self.0 else { return Ok(None) };
-        match tx.keyed_trigger(job, key).await? {
-            Some((first_request, run_id)) if first_request != *request => {
-                let cause = texts::key_reused(run_id);
-                Err(Invalid::new(KEY_FIELD, cause).into())
-            }
-            found => Ok(found.map(|(_, run_id)| run_id)),
-        }
-    }
-
-    pub async fn keep(&self, tx: &mut Tx, job: JobId, run: RunId, now: Millis) -> Result<()> {
-        let Some(hashes) = &self.0 else { return Ok(()) };
-        Ok(tx.add_trigger_key(job, hashes, run, now).await?)
-    }
-}
-
-/// Starts the job now, also while it is paused.
-pub async fn trigger(
-    node: &Node,
-    actor: &Actor,
-    job_id: JobId,
-    overrides: Overrides,
-) -> Result<RunView> {
-    Ok(trigger_once(node, actor, job_id, overrides, None).await?.0)
-}
-
-/// As [`trigger`], but a `key` that the job has had lately gives the run that it made then.
-/// Also returns whether that is so.
-pub async fn trigger_once(
-    node: &Node,
-    actor: &Actor,
-    job_id: JobId,
-    overrides: Overrides,
-    key: Option<&str>,
-) -> Result<(RunView, bool)> {
-    let actor = &actor.for_jobs(&node.store, TokenRole::Trigger, &[job_id]).await?;
-    let key = Keyed::new(key, &overrides)?;
-    let params = overrides.params.map(|text| input::block("params", &text, limits::PARAMS_BYTES));
-    let params = params.transpose()?;
-    let mut transaction = RunTransaction::lock(node, &[job_id]).await?;
-    jobs::existing(&mut transaction.tx, actor, job_id).await?;
-    let job = jobs::locked_job(&mut transaction, job_id)?.job.clone();
-    actor.require_on(Need::Operate, &job)?;
-    job.require_turned_on().map_err(Error::Conflict)?;
-    if let Some(run_id) = key.earlier_run(&mut transaction.tx, job_id).await? {
-        drop(transaction);
-        return Ok((get(node, actor, run_id).await?, true));
-    }
-    let now = transaction.trusted_now()?;
-    let mut run = Run::new(&job, actor.cause, now, now);
-    run.details.started_by = Some(actor.name().to_owned());
-    run.details.params = params.filter(|params| *params != job.spec.params);
-    run.details.has_typed_params = run.details.params.is_some();
-    if let Some(typed) = &run.details.params {
-        check_typed_params(actor, &job, typed)?;
-    }
-    run.details.executor =
-        chosen_executor(node, &mut transaction.tx, &job, overrides.executor.as_deref()).await?;
-    let mut audit_event = AuditEvent::on_job(Action::Trigger, &job);
-    for (field, value) in [("params", &run.details.params), ("executor", &run.details.executor)] {
-        if let Some(value) = value {
-            audit_event =
-                audit_event.noting(texts::field_value(field, input::shorten(value, AUDITED_CHARS)));
-        }
-    }
-    let ids = transaction.add(vec![run]).await?;
-    actor
-        .record(&mut transaction.tx, now, AuditEvent { run_id: Some(ids[0]), ..audit_event })
-        .await?;
-    key.keep(&mut transaction.tx, job_id, ids[0], now).await?;
-    transaction.commit().await?;
-    Ok((get(node, actor, ids[0]).await?, false))
-}
-
-fn check_typed_params(actor: &Actor, job: &Job, typed: &str) -> Result<()> {
-    if placeholders::secret_names(typed).next().is_some() {
-        return Err(Invalid::new("params", texts::secret_only_when_saved()).into());
-    }
-    if job.spec.gives_command_secrets() { actor.require_on(Need::Script, job) } else { Ok(()) }
-}
-
-/// The address as the job's group lists it. A blank one leaves the choice to the job's routing.
-pub(crate) async fn chosen_executor(
-    node: &Node,
-    conn: &mut Conn,
-    job: &Job,
-    address: Option<&str>,
-) -> Result<Option<String>> {
-    let Some(address) = address.map(input::trim).filter(|address| !address.is_empty()) else {
-        return Ok(None);
-    };
-    let directory = node.directory.current(conn).await?;
-    let group = directory.require(&job.spec.group)?;
-    let same = |listed: &&String| listed.trim_end_matches('/') == address.trim_end_matches('/');
-    let listed = group.executors.iter().map(|executor| &executor.address).find(same);
-    let cause = || texts::not_in_group(quote(address), &group.app);
-    Ok(Some(listed.ok_or_else(|| Invalid::new("executor", cause()))?.clone()))
-}
-
 /// Those of the runs that exist for the actor, in the order of their ids.
 pub async fn get_many(node: &Node, actor: &Actor, ids: &[RunId]) -> Result<Vec<RunView>> {
     let mut conn = node.store.read().await?;
@@ -179,6 +51,25 @@ pub async fn get(node: &Node, actor: &Actor, id: RunId) -> Result<RunView> {
         .await?
         .pop()
         .ok_or_else(|| not_found(id))
+}
+
+/// With all its attempts, however many items it has.
+pub async fn get_whole(node: &Node, actor: &Actor, id: RunId) -> Result<RunView> {
+    let mut view = get(node, actor, id).await?;
+    node.store.read().await?.add_all_settled(&mut view.run).await?;
+    Ok(view)
+}
+
+/// With that attempt, even if it is settled.
+pub async fn get_with(
+    node: &Node,
+    actor: &Actor,
+    id: RunId,
+    attempt: AttemptId,
+) -> Result<RunView> {
+    let mut view = get(node, actor, id).await?;
+    node.store.read().await?.add_settled(std::slice::from_mut(&mut view.run), &[attempt]).await?;
+    Ok(view)
 }
 
 /// The run that has that attempt.
@@ -279,7 +170,7 @@ pub(crate) async fn views(
     runs.retain(|run| actor.sees(run.group_id));
     let wanted: Vec<_> = runs.iter().map(|run| (run.job_id, run.revision)).collect();
     let jobs = node.jobs.get_all(conn, &wanted).await?;
-    let needs_repair = |run: &Run| run.state.ended_without_success() && !run.is_stretch();
+    let needs_repair = |run: &Run| run.state.has_ended() && !run.is_done() && !run.is_stretch();
     let unsuccessful: Vec<_> = runs.iter().filter(|run| needs_repair(run)).collect();
     let successes = conn.later_successes(&unsuccessful).await?;
     let tried_again = |run: &&Run| successes.iter().any(|later| run.is_tried_again_by(later));

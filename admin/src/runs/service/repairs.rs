@@ -54,7 +54,8 @@ pub async fn again(
     }
     let now = transaction.trusted_now()?;
     let run = transaction.tx.run(id).await?.ok_or_else(|| runs::not_found(id))?;
-    let (flow, latest) = latest_try(node, &mut transaction, run).await?;
+    let (flow, mut latest) = latest_try(node, &mut transaction, run).await?;
+    node.make_whole(&mut transaction.tx, &mut latest).await?;
     if job.spec.blocking != Blocking::Serial
         && let Some(live) = transaction.tx.live_run_ids(&[job_id]).await?.first()
     {
@@ -120,7 +121,7 @@ async fn latest_try(
         return Err(refusal(texts::repair_under_way(live.id)));
     }
     let success = tries.iter().find(|later| later.state == State::Succeeded);
-    if let Some(success) = success.filter(|_| run.state != State::Succeeded) {
+    if let Some(success) = success.filter(|_| !run.is_done()) {
         let later = success.id;
         return Err(refusal(texts::already_repaired(later)));
     }

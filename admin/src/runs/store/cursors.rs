@@ -5,6 +5,7 @@ use crate::base::{JobId, Millis, RunId};
 use crate::db::sql::{Arg, Dialect, Row, args, except};
 use crate::db::{Conn, Result, Tx};
 use crate::executors::routing::Memory;
+use crate::runs::attempt::PARKED;
 use crate::schedules::agenda::Interval;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -128,8 +129,13 @@ impl Conn {
     /// The jobs whose next due time was worked out after `time`, or that have a later wake time.
     pub async fn jobs_planned_beyond(&mut self, time: Millis) -> Result<Vec<JobId>> {
         let sql = "SELECT job_id FROM job_cursors WHERE planned_at > ? \
-                   UNION SELECT job_id FROM runs WHERE wake_at > ?";
-        self.ints(sql, &args![time, time]).await
+                   UNION SELECT job_id FROM runs WHERE wake_at > ? AND wake_at < ?";
+        self.ints(sql, &args![time, time, PARKED]).await
+    }
+
+    /// When the job last succeeded, to the minute.
+    pub(in crate::runs) async fn succeeded_at(&mut self, job: JobId) -> Result<Option<Millis>> {
+        self.int("SELECT succeeded_at FROM job_cursors WHERE job_id = ?", &args![job]).await
     }
 
     /// A page of all jobs' ids, in order.

@@ -45,7 +45,7 @@ impl Conn {
         // A skipped stretch without a key has given up its first time.
         let sql = format!(
             "SELECT scheduled_for FROM runs WHERE scheduled_for BETWEEN ? AND ? AND job_id = ? \
-             AND (cause IN ('manual', 'api', 'backfill', 'resume', 'repair')) = {by_someone} \
+             AND (cause IN ('manual', 'api', 'delayed', 'webhook', 'backfill', 'resume', 'repair')) = {by_someone} \
              AND NOT (cause IN ('misfire', 'calendar') AND state = 'skipped' AND scheduled_job_id IS NULL) \
              ORDER BY scheduled_for LIMIT 1"
         );

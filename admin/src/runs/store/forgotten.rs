@@ -76,6 +76,8 @@ impl Tx {
         for table in [
             "failing_jobs",
             "later_attempts",
+            "settled_attempts",
+            "item_lists",
             "unsuccessful_runs",
             "log_copies",
             "log_tails",

@@ -4,21 +4,22 @@ mod chain;
 mod cursors;
 mod due_times;
 mod forgotten;
+mod items;
 mod marks;
 mod order;
 mod search;
 mod trigger_keys;
 
-pub use self::cursors::Cursor;
-pub(crate) use self::due_times::read_timing;
-pub use self::marks::RunMark;
-pub use self::search::{FoundRuns, RunFilter, RunSearch};
-
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::attempt::Attempt;
+pub use self::cursors::Cursor;
+pub(crate) use self::due_times::read_timing;
+pub use self::items::ListCache;
+pub use self::marks::RunMark;
+pub use self::search::{FoundRuns, RunFilter, RunSearch};
+use super::attempt::{Attempt, PARKED};
 use super::failure;
 use super::run::{Details, Run};
 use crate::base::hashing::QuickMap;
@@ -134,10 +135,13 @@ impl Conn {
         let sql = "SELECT id, id, job_id FROM runs WHERE id IN ({ids})";
         let mut found: QuickMap<_, _> =
             self.all_in(sql, &[], ids, read).await?.into_iter().collect();
-        let later: Vec<_> = ids.iter().copied().filter(|id| !found.contains_key(id)).collect();
-        let sql = "SELECT a.id, r.id, r.job_id FROM later_attempts a \
-                   JOIN runs r ON r.id = a.run_id WHERE a.id IN ({ids})";
-        found.extend(self.all_in(sql, &[], &later, read).await?);
+        for table in ["later_attempts", "settled_attempts"] {
+            let rest: Vec<_> = ids.iter().copied().filter(|id| !found.contains_key(id)).collect();
+            let sql = format!(
+                "SELECT a.id, r.id, r.job_id FROM {table} a JOIN runs r ON r.id = a.run_id WHERE a.id IN ({{ids}})"
+            );
+            found.extend(self.all_in(&sql, &[], &rest, read).await?);
+        }
         Ok(found)
     }
 
@@ -147,7 +151,13 @@ impl Conn {
         self.all_in(sql, &[], jobs, |row| row.int(0)).await
     }
 
-    /// Those of the jobs that have such a run.
+    /// The same without those that are parked, which may be thousands.
+    pub(super) async fn active_run_ids(&mut self, jobs: &[JobId]) -> Result<Vec<RunId>> {
+        let sql = "SELECT id FROM runs WHERE wake_at >= 0 AND wake_at < ? AND job_id IN ({ids})";
+        self.all_in(sql, &args![PARKED], jobs, |row| row.int(0)).await
+    }
+
+    /// Those of the jobs that have a live run.
     pub(super) async fn jobs_with_live_runs(&mut self, jobs: &[JobId]) -> Result<Vec<JobId>> {
         let sql = "SELECT DISTINCT job_id FROM runs WHERE wake_at >= 0 AND job_id IN ({ids})";
         self.all_in(sql, &[], jobs, |row| row.int(0)).await
@@ -188,7 +198,9 @@ impl Tx {
         for &(before, run) in changes {
             if before.is_some() { &mut changed } else { &mut new }.push(row(run));
             for (position, attempt) in run.attempts.iter().enumerate().skip(1) {
-                if before.and_then(|before| before.attempts.get(position)) != Some(attempt) {
+                if !attempt.is_settled
+                    && before.and_then(|before| before.attempts.get(position)) != Some(attempt)
+                {
                     attempts.push(args![attempt.id, run.id, Arg::json(attempt)]);
                 }
             }
@@ -210,6 +222,7 @@ impl Tx {
         }
         // First, as a record that has given up its due times makes room for new ones.
         self.index_due_times(changes).await?;
+        self.save_items(changes).await?;
         self.insert(TABLE, new).await?;
         let changing = ["state", "reason", "wake_at", "finished_at", "details"];
         self.update(TABLE, &changing, changed).await?;

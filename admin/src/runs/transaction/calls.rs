@@ -105,12 +105,7 @@ impl<'a> CallPlan<'a> {
         entry: &Entry,
         index: usize,
     ) -> Result<Option<Box<Resolved>>, Unresolved> {
-        Resolved::of(
-            entry,
-            entry.run.attempts[index].number,
-            &self.secrets,
-            &self.scheduler.default_zone,
-        )
+        Resolved::of(entry, &entry.run.attempts[index], &self.secrets, &self.scheduler.default_zone)
     }
 
     pub fn add(&mut self, call: ExecutorCall) {

@@ -4,7 +4,7 @@ use super::LockedJob;
 use crate::base::Millis;
 use crate::base::time::SECOND;
 use crate::jobs::job::Blocking;
-use crate::runs::attempt::Attempt;
+use crate::runs::attempt::{Attempt, Slots};
 use crate::runs::run::State;
 use crate::texts;
 
@@ -29,7 +29,7 @@ impl LockedJob {
             return !run.state.has_ended();
         }
         let (id, blocking) = (run.id, self.job.spec.blocking);
-        let limit = self.job.spec.max_concurrent.map_or(usize::MAX, |limit| limit as usize);
+        let limit = self.job.spec.run_limit().map_or(usize::MAX, |limit| limit as usize);
         if blocking == Blocking::CoverEarly {
             for victim in self.in_the_way(position, limit) {
                 let entry = &mut self.entries[victim];
@@ -55,6 +55,9 @@ impl LockedJob {
         if queues_are_full {
             let reason = texts::queues_full(MAX_BACKLOG);
             return attempt.end(State::Skipped, reason, now);
+        }
+        if in_the_way > 0 && std::mem::take(&mut attempt.pending.slots) != Slots::NotWanted {
+            attempt.pending.wake_at = now;
         }
         let was_gated = std::mem::replace(&mut attempt.pending.gated, in_the_way > 0);
         match (in_the_way, blocking) {
@@ -89,7 +92,9 @@ impl LockedJob {
         let mut ahead: Vec<usize> = (0..self.entries.len())
             .filter(|&other| {
                 let run = &self.entries[other].run;
-                !run.state.has_ended() && (other < position || run.has_begun())
+                !run.state.has_ended()
+                    && !run.details.awaits_jobs
+                    && (other < position || run.has_begun())
             })
             .collect();
         ahead.truncate((ahead.len() + 1).saturating_sub(limit));

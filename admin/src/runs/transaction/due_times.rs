@@ -57,7 +57,7 @@ impl RunTransaction<'_> {
     pub async fn leave_out_contested(&mut self) -> Result<bool> {
         let weighs_runs = |locked_job: &&LockedJob| {
             let spec = &locked_job.job.spec;
-            spec.max_concurrent.is_some()
+            spec.run_limit().is_some()
                 || spec.blocking == Blocking::CoverEarly
                 || locked_job.cursor.needs_live_runs
         };

@@ -146,7 +146,7 @@ impl LockedJob {
         let moves_the_gate =
             |entry: &Entry| entry.became(State::has_ended) || !entry.run.has_begun();
         let limited =
-            self.job.spec.max_concurrent.is_some() && self.entries.iter().any(moves_the_gate);
+            self.job.spec.run_limit().is_some() && self.entries.iter().any(moves_the_gate);
         !self.has_all_live && (limited || self.entries.iter().any(depends_on_others))
     }
 
@@ -161,7 +161,9 @@ impl LockedJob {
         self.unmark_uncovered();
         self.kills_under_way = self.executors_being_killed_on(plan.now);
         for position in 0..self.entries.len() {
-            if self.passes_gate(position, plan.now) {
+            if !self.entries[position].run.details.awaits_jobs
+                && self.passes_gate(position, plan.now)
+            {
                 self.place_attempts(position, plan);
             }
             self.entries[position].settle(plan.now);

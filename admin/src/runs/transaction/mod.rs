@@ -16,6 +16,7 @@ mod locked_job;
 mod place;
 mod rewind;
 mod secrets;
+mod wait_for;
 mod watch;
 mod zone_rules;
 
@@ -39,7 +40,7 @@ use crate::db::versioned::Counted;
 use crate::db::{Counter, Result, StoreError, Tx};
 use crate::executors::directory::Directory;
 use crate::jobs::graph::Graph;
-use crate::jobs::placeholders::Messages;
+use crate::jobs::placeholders::Inputs;
 use crate::runs::scheduler::Scheduler;
 
 pub struct RunTransaction<'a> {
@@ -133,7 +134,7 @@ impl<'a> RunTransaction<'a> {
     /// Loads runs of the held jobs. One that is already here keeps its changes.
     pub async fn load(&mut self, ids: &[RunId]) -> Result<()> {
         let runs = self.tx.runs(ids).await?;
-        for run in runs {
+        for mut run in runs {
             if let Some(locked_job) = self.locked_jobs.get_mut(&run.job_id) {
                 if run.details.is_unreadable {
                     return Err(StoreError::Corrupt(format!("the details of run {}", run.id)));
@@ -144,6 +145,7 @@ impl<'a> RunTransaction<'a> {
                         self.scheduler.jobs.get(&mut self.tx, run.job_id, run.revision).await?
                     }
                 };
+                self.scheduler.lists.fill(&mut self.tx, &mut run, &job).await?;
                 locked_job.insert(Entry { stored: Some(run.clone()), run, job });
             }
         }
@@ -153,7 +155,20 @@ impl<'a> RunTransaction<'a> {
     /// Loads every run of these held jobs that has not ended.
     pub async fn load_live(&mut self, jobs: &[JobId]) -> Result<()> {
         let ids = self.tx.live_run_ids(jobs).await?;
-        self.load(&ids).await?;
+        self.load_as_all(jobs, &ids).await
+    }
+
+    /// Loads what the jobs' next steps depend on. Only a limit on its runs counts those that are parked.
+    async fn load_rivals(&mut self, jobs: Vec<JobId>) -> Result<()> {
+        let (limited, others): (Vec<_>, Vec<_>) =
+            jobs.into_iter().partition(|&job| self[job].job.spec.run_limit().is_some());
+        self.load_live(&limited).await?;
+        let ids = self.tx.active_run_ids(&others).await?;
+        self.load_as_all(&others, &ids).await
+    }
+
+    async fn load_as_all(&mut self, jobs: &[JobId], ids: &[RunId]) -> Result<()> {
+        self.load(ids).await?;
         for job in jobs {
             self.locked_jobs.entry(*job).and_modify(|locked_job| locked_job.has_all_live = true);
         }
@@ -169,7 +184,7 @@ impl<'a> RunTransaction<'a> {
                 if run.root_id == 0 {
                     run.root_id = id;
                     let zone = locked_job.job.zone().unwrap_or(&self.scheduler.default_zone);
-                    run = run.with_placeholders(&locked_job.job, zone, &Messages::new());
+                    run = run.with_placeholders(&locked_job.job, zone, Inputs::default());
                 }
                 locked_job.append(run, id);
             }
@@ -190,6 +205,7 @@ impl<'a> RunTransaction<'a> {
     pub async fn write(mut self) -> Result<(Tx, AfterCommit)> {
         let now = self.now;
         self.answer_edits().await?;
+        self.check_awaited_jobs().await?;
         self.locked_jobs().for_each(|locked_job| locked_job.settle(now));
         let incomplete: Vec<_> = self
             .locked_jobs
@@ -197,7 +213,7 @@ impl<'a> RunTransaction<'a> {
             .filter(|locked_job| locked_job.needs_all_live(now))
             .map(LockedJob::job_id)
             .collect();
-        self.load_live(&incomplete).await?;
+        self.load_rivals(incomplete).await?;
 
         let directory = self.directory.clone();
         let to_be_sent = entries(&self.locked_jobs)

@@ -2,14 +2,14 @@
 
 use super::LockedJob;
 use super::calls::{AttemptIndex, CallPlan, ExecutorCall};
-use super::candidates::Candidates;
+use super::candidates::{Candidates, is_busy_with_item};
 use super::secrets::{Resolved, Unresolved};
 use crate::base::Millis;
 use crate::base::time::SECOND;
 use crate::executors::group::{Executor, Group};
-use crate::executors::routing::{Choice, Placement, Routing};
+use crate::executors::routing::{Placement, Routing};
 use crate::jobs::job::{Blocking, JobSpec};
-use crate::runs::attempt::{Attempt, Delivery, SENDING_LEASE, Stop};
+use crate::runs::attempt::{Attempt, Delivery, PARKED, SENDING_LEASE, Slots, Stop};
 use crate::runs::run::{Run, State};
 use crate::schedules::misfire::LATE_LIMIT;
 use crate::texts::{self, Text, ToText};
@@ -21,7 +21,9 @@ const EARLIER_TRY_PAUSE: Millis = 5 * SECOND;
 impl LockedJob {
     pub(super) fn place_attempts(&mut self, position: usize, plan: &mut CallPlan) {
         let now = plan.now;
-        let is_ready = |attempt: &Attempt| attempt.is_unsent() && attempt.is_due(now);
+        let is_ready = |attempt: &Attempt| {
+            attempt.is_unsent() && (attempt.is_due(now) || attempt.pending.awaits_other_item)
+        };
         let entry = &mut self.entries[position];
         let run = &mut entry.run;
         let Some(group) = plan.directory.get(run.group_id) else {
@@ -36,14 +38,16 @@ impl LockedJob {
             }
             return;
         }
+        let requires = &entry.job.spec.requires;
         if entry.job.spec.routing == Routing::Broadcast
             && run.details.shards.is_none()
             && run.details.executor.is_none()
-            && group.in_rotation().next().is_some()
+            && group.matching(requires).next().is_some()
             && run.attempts.iter().any(is_ready)
         {
-            run.fan_out(group.in_rotation().count() as u32, now);
+            run.fan_out(group.matching(requires).count() as u32, now);
         }
+        run.open_items(now);
         for index in 0..run.attempts.len() {
             let run = &mut self.entries[position].run;
             if !is_ready(&run.attempts[index]) {
@@ -66,6 +70,8 @@ impl LockedJob {
     ) {
         let attempt_index = self.attempt_index(position, index);
         let entry = &mut self.entries[position];
+        let has_awaited_item =
+            std::mem::take(&mut entry.run.attempts[index].pending.awaits_other_item);
         let resolved = match plan.resolve(entry, index) {
             Ok(resolved) => resolved,
             Err(Unresolved::Failed(cause)) => {
@@ -91,8 +97,21 @@ impl LockedJob {
             return wait_for_executor(&mut run.attempts[index], cause, plan);
         }
         let searches = matches!(routing, Routing::Failover | Routing::Busyover);
+        let spec = &entry.job.spec;
+        let found = run.attempts[index]
+            .pending
+            .chosen
+            .take()
+            .and_then(|address| shortlisted.named(&address));
+        let found = found.filter(|executor| !is_busy_with_item(run, spec, executor));
+        let must_wait = found.is_none() && shortlisted.are_busy_with_items(run, spec);
         let attempt = &mut run.attempts[index];
-        let found = attempt.pending.chosen.take().and_then(|address| shortlisted.named(&address));
+        if must_wait {
+            return wait_for_other_item(attempt, has_awaited_item, plan.now);
+        } else if !spec.pools.is_empty() && attempt.pending.slots != Slots::Held {
+            attempt.pending.slots = Slots::WantedSince(plan.now);
+            return attempt.hold(texts::waiting_for_pools(spec.pools.join(", ")), PARKED);
+        }
         let executor = match found {
             Some(executor) => executor,
             None if searches && run.details.executor.is_none() => {
@@ -102,15 +121,11 @@ impl LockedJob {
                 return plan.add(ExecutorCall::Search { attempt_index, candidates, must_be_idle });
             }
             None => {
-                let addresses: Vec<_> = executors.iter().map(|e| e.address.as_str()).collect();
-                let choice = Choice {
-                    job_id: run.job_id,
-                    shard: attempt.shard,
-                    addresses: &addresses,
-                    usable,
-                };
-                let memory = &mut self.cursor.routing_memory;
-                executors[routing.choose(&choice, memory, &mut rand::rng())]
+                executors[shortlisted.choose(
+                    routing,
+                    (run.job_id, attempt.shard),
+                    &mut self.cursor.routing_memory,
+                )]
             }
         };
         let placement = shortlisted.into_placement();
@@ -155,7 +170,8 @@ impl LockedJob {
     fn mark_covered(&mut self, position: usize, address: &str) {
         let (id, job) = (self.entries[position].run.id, self.entries[position].job.clone());
         for other in self.entries.iter_mut().filter(|other| other.run.id != id) {
-            let reason = if job.spec.blocking == Blocking::CoverEarly {
+            let reason = if job.spec.blocking == Blocking::CoverEarly && job.spec.for_each.is_none()
+            {
                 texts::covered(id)
             } else if other.job.task_changed_at != job.task_changed_at {
                 texts::dropped_for_edited_task(id)
@@ -179,10 +195,18 @@ fn why_unrouted(run: &Run, index: usize, spec: &JobSpec, group: &Group) -> Text 
     let app = &group.app;
     match &run.details.executor {
         Some(only) if group.executor(only).is_none() => texts::chosen_executor_left(only, app),
-        None if group.in_rotation().next().is_none() => group.why_empty(),
+        Some(only)
+            if group.executor(only).is_some_and(|one| !group.has_labels(one, &spec.requires)) =>
+        {
+            texts::executor_lacks_labels(only, spec.requires.join(", "))
+        }
+        None if group.matching(&spec.requires).next().is_none() => {
+            group.why_none_matches(&spec.requires).unwrap_or_else(|| group.why_empty())
+        }
         only if !spec.env.is_empty()
             && !group.executors.iter().any(|one| {
                 one.gives_variables_to(&spec.task)
+                    && group.has_labels(one, &spec.requires)
                     && only.as_ref().map_or(!group.is_resting(one), |only| *only == one.address)
             }) =>
         {
@@ -204,11 +228,23 @@ fn waited(attempt: &mut Attempt, plan: &CallPlan) -> Millis {
 fn wait_for_executor(attempt: &mut Attempt, cause: Text, plan: &CallPlan) {
     let (waited, limit) = (waited(attempt, plan), plan.scheduler.executor_wait);
     if waited >= limit {
+        attempt.found_no_executor = attempt.item.is_some();
         return attempt.end(State::Failed, cause, plan.now);
     }
+    attempt.pending.slots = Slots::NotWanted;
     attempt.pending.avoid.clear();
     let pause = (waited / 4).max(SECOND).min(limit - waited);
     attempt.hold(texts::waiting_for_executor(&cause, limit / SECOND), plan.now + pause);
+}
+
+/// Its row is left as it is while its wake time is still to come.
+fn wait_for_other_item(attempt: &mut Attempt, has_waited: bool, now: Millis) {
+    let pending = &mut attempt.pending;
+    (pending.awaits_other_item, pending.slots, pending.unrouted_since) =
+        (true, Slots::NotWanted, None);
+    if !has_waited || attempt.is_due(now) {
+        attempt.hold(texts::waiting_for_free_executor(), now + EARLIER_TRY_PAUSE);
+    }
 }
 
 /// False if the executor's queue has no room.

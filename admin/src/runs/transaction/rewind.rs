@@ -9,6 +9,7 @@ use crate::base::time::{DAY, SMALL_STEP, timestamp};
 use crate::base::{JobId, Millis};
 use crate::calendars::calendar::Calendars;
 use crate::db::Result;
+use crate::runs::attempt::PARKED;
 use crate::runs::forgotten::Span;
 use crate::runs::run::Missed;
 use crate::schedules::schedule::Timetable;
@@ -64,7 +65,7 @@ impl LockedJob {
                 entry.run.attempts.iter_mut().filter(|attempt| !attempt.state.has_ended())
             {
                 let longest_wait = 2 * entry.job.spec.retry.delay(attempt.number, 0) + SMALL_STEP;
-                if attempt.pending.wake_at > now + longest_wait {
+                if (now + longest_wait + 1..PARKED).contains(&attempt.pending.wake_at) {
                     attempt.pending.wake_at = now;
                     attempt.pending.unrouted_since = None;
                 }

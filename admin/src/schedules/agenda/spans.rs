@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Agenda;
 use crate::base::Millis;
-use crate::base::time::{DAY, rfc3339, timestamp};
+use crate::base::time::{DAY, SECOND, rfc3339, timestamp};
 use crate::schedules::schedule::Timetable;
 use crate::texts::{self, Text, ToText};
 
@@ -105,6 +105,23 @@ impl<'a> Agenda<'a> {
         let agenda = repeating.as_ref().map_or(self, |timetable| self.with_timetable(timetable));
         let mut outlook = agenda.outlook(first).take(CLOSED_STRETCHES);
         outlook.find(|stretch| stretch.closure.is_none()).map(|open| self.due_at(open.first))
+    }
+
+    /// The latest time that runs at the instant `at` or before it, leaving its spread aside.
+    pub fn latest_run_by(&self, beat: Millis, at: Millis) -> Option<Millis> {
+        let until = self.due_through(at + self.offset);
+        // Each step looks four times as far back, so that a schedule with many times is not walked.
+        let distances = std::iter::successors(Some(4 * SECOND), |distance| Some(distance * 4));
+        distances.take_while(|&distance| distance < 10 * LONGEST_LOOK).find_map(|distance| {
+            let first = self.any_after(beat, until - distance);
+            let stretch = |time: Option<Millis>| {
+                Some(self.stretch(time.filter(|&time| time <= until)?, until))
+            };
+            let all = std::iter::successors(stretch(first), |before| {
+                stretch(self.following(before.last))
+            });
+            all.filter(|stretch| stretch.closure.is_none()).last().map(|open| open.last)
+        })
     }
 
     /// The reason that is recorded for a closed stretch.

@@ -136,6 +136,7 @@ pub async fn stop(call: Call) -> Result<Answer> {
 pub async fn trigger(call: Call) -> Result<Answer> {
     let id = call.params.target()?;
     let overrides = Overrides {
+        items: None,
         // Missing means empty in XXL-JOB, and not the job's own.
         params: Some(call.params.text("executorParam").to_owned()),
         executor: chosen_executor(&call, id).await?,

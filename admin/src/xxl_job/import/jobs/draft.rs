@@ -83,6 +83,7 @@ impl<'a> Draft<'a> {
                 spec: JobSpec { task: task.clone(), ..self.spec.clone() },
                 child_ids: self.child_ids.clone(),
                 parent_ids: self.stored.iter().flat_map(|job| job.parent_ids.clone()).collect(),
+                awaited_ids: self.stored.iter().flat_map(|job| job.awaited_ids.clone()).collect(),
                 task_changed_at,
                 author: AUTHOR.to_owned(),
                 saved_at,

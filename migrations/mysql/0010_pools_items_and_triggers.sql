@@ -1,0 +1,97 @@
+-- The labels that an administrator has given to executors, by their addresses.
+ALTER TABLE executor_groups ADD COLUMN labels MEDIUMTEXT;
+
+-- The jobs that a revision names in wait_for, and those of each job's current revision.
+ALTER TABLE job_revisions ADD COLUMN awaited_ids MEDIUMTEXT;
+CREATE TABLE job_waits (
+    job_id     BIGINT NOT NULL,
+    awaited_id BIGINT NOT NULL,
+    PRIMARY KEY (job_id, awaited_id)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
+
+-- Advanced by whoever gives out slots, so that they are given one after another.
+INSERT INTO counters (name, value) VALUES ('pool_grants', 0);
+
+-- Without group_ids, every group may use the pool.
+CREATE TABLE pools (
+    name_key  VARCHAR(200) PRIMARY KEY,
+    name      MEDIUMTEXT NOT NULL,
+    slots     BIGINT NOT NULL,
+    group_ids MEDIUMTEXT
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
+
+-- The pools that each job's current revision names.
+CREATE TABLE job_pools (
+    job_id   BIGINT NOT NULL,
+    pool_key VARCHAR(200) NOT NULL,
+    PRIMARY KEY (job_id, pool_key)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
+CREATE INDEX job_pools_by_pool ON job_pools (pool_key);
+
+-- An index of the attempts that hold or want slots, written together with them. pool_keys has the
+-- keys of all its pools, in order and between commas. A slot is held while held_until is to come.
+CREATE TABLE pool_claims (
+    attempt_id BIGINT PRIMARY KEY,
+    run_id     BIGINT NOT NULL,
+    job_id     BIGINT NOT NULL,
+    pool_keys  VARCHAR(700) NOT NULL,
+    precedence BIGINT NOT NULL,
+    held_until BIGINT NOT NULL
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
+CREATE INDEX pool_claims_in_order ON pool_claims (held_until, pool_keys, precedence, run_id, attempt_id);
+
+-- The items of a run, unless they are those that its job's revision lists.
+CREATE TABLE item_lists (
+    run_id BIGINT PRIMARY KEY,
+    items  MEDIUMTEXT NOT NULL
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
+
+-- The attempts of items whose outcome cannot change. They move here from later_attempts, so that
+-- a transaction does not load them.
+CREATE TABLE settled_attempts (
+    id      BIGINT PRIMARY KEY,
+    run_id  BIGINT NOT NULL,
+    details MEDIUMTEXT NOT NULL
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
+CREATE INDEX settled_attempts_by_run ON settled_attempts (run_id);
+
+-- pending_at is due_at until the trigger has fired or was cancelled, and NULL after that.
+CREATE TABLE delayed_triggers (
+    id         BIGINT PRIMARY KEY,
+    job_id     BIGINT NOT NULL,
+    key_hash   VARCHAR(64),
+    due_at     BIGINT NOT NULL,
+    pending_at BIGINT,
+    ended_at   BIGINT,
+    run_id     BIGINT,
+    details    MEDIUMTEXT NOT NULL
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
+CREATE INDEX delayed_triggers_pending ON delayed_triggers (job_id, pending_at, id);
+CREATE UNIQUE INDEX delayed_triggers_by_key ON delayed_triggers (job_id, key_hash);
+CREATE INDEX delayed_triggers_by_end ON delayed_triggers (ended_at);
+
+-- For each job with pending triggers: how many, and when to look at them next.
+CREATE TABLE trigger_queues (
+    job_id  BIGINT PRIMARY KEY,
+    pending BIGINT NOT NULL,
+    look_at BIGINT NOT NULL
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
+CREATE INDEX trigger_queues_due ON trigger_queues (look_at);
+
+-- The id is the job's. Only hashes of the URLs' tokens are kept, and sealed is the signing secret.
+CREATE TABLE webhooks (
+    id           BIGINT PRIMARY KEY,
+    group_id     BIGINT NOT NULL,
+    token_hash   VARCHAR(64) NOT NULL,
+    former_hash  VARCHAR(64),
+    former_until BIGINT NOT NULL,
+    signature    MEDIUMTEXT NOT NULL,
+    sealed       MEDIUMTEXT,
+    per_minute   BIGINT NOT NULL,
+    minute_at    BIGINT NOT NULL,
+    deliveries   BIGINT NOT NULL,
+    issued_by    MEDIUMTEXT NOT NULL,
+    issued_at    BIGINT NOT NULL
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
+CREATE UNIQUE INDEX webhooks_by_token ON webhooks (token_hash);
+CREATE INDEX webhooks_by_former_token ON webhooks (former_hash);
