@@ -68,6 +68,11 @@ pub trait DynHandler: Send + Sync {
         true
     }
 
+    /// Whether the work goes on in another process, where the executor's next start finds it again.
+    fn outlives_executor(&self) -> bool {
+        false
+    }
+
     /// The attempt starts once it has this, and holds it to its end.
     fn lock(&self) -> Option<Arc<tokio::sync::Mutex<()>>> {
         None

@@ -76,7 +76,7 @@ struct Serve {
     /// Open no port, and fetch work from the admins, through HTTPS_PROXY or HTTP_PROXY if that is set
     #[arg(long)]
     outbound: bool,
-    /// Be the admin of an application on an XXL-JOB library, at an address such as 127.0.0.1:9980
+    /// Be the admin of an application on an XXL-JOB library, at an address such as 127.0.0.1:9998
     #[arg(long, value_name = "ADDR")]
     bridge: Option<SocketAddr>,
     /// That application's log folder, from which each run's file is copied and then removed

@@ -55,3 +55,11 @@ CREATE TABLE log_objects (
 CREATE INDEX log_objects_by_age ON log_objects (stage, merge_level, written_at);
 CREATE INDEX log_objects_by_time ON log_objects (stage, last_sent_at, first_sent_at);
 CREATE INDEX log_objects_by_attempt ON log_objects (stage, last_attempt_id, first_attempt_id);
+
+-- So that a search can say whose logs it could not reach.
+CREATE TABLE departed_executors (
+    group_id BIGINT NOT NULL,
+    address  VARCHAR(255) NOT NULL,
+    left_at  BIGINT NOT NULL,
+    PRIMARY KEY (group_id, address)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;

@@ -103,6 +103,15 @@ impl Api {
         parse(&self.call(Method::POST, path, Some(body)).await?)
     }
 
+    /// With an `Idempotency-Key`.
+    pub async fn post_once(&self, path: &str, key: &str, body: &Value) -> Result<()> {
+        let request =
+            self.client.post(format!("{}{path}", self.base)).header("idempotency-key", key);
+        let response = request.json(body).bearer_auth(&self.token).send().await?;
+        ensure!(response.status().is_success(), "POST {path}: {}", response.text().await?);
+        Ok(())
+    }
+
     /// Every page of a list.
     pub async fn list<T: DeserializeOwned>(&self, path: &str) -> Result<Vec<T>> {
         let first =

@@ -37,6 +37,9 @@ async fn drill(flags: &[&str], jobs: u32, faults: u32) -> Result<String> {
     assert!(figure("due times")? >= jobs * (SECONDS - 3), "{report}");
     assert!(figure("succeeded")? >= jobs, "{report}");
     assert!(figure("on outbound executors")? >= jobs, "{report}");
+    for label in ["starts in the pool", "starts of items", "delayed triggers"] {
+        assert!(figure(label)? > 0, "{report}");
+    }
     Ok(report)
 }
 

@@ -12,7 +12,7 @@ use super::extract::{Body, Caller, Key};
 use super::query::{Paging, Params};
 use super::{Answer, App, List, Routes, Versioned, optional_time};
 use crate::base::{AttemptId, RunId};
-use crate::pools::pool::{Pool, PoolSpec};
+use crate::pools::pool::PoolSpec;
 use crate::pools::{self, Claimant, PoolUse, PoolView};
 
 const READ_ONLY: &[&str] = &["held", "waiting", "holders", "waiters", "jobs"];

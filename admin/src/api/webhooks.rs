@@ -18,7 +18,7 @@ use crate::base::{JobId, RunId, Secret};
 use crate::texts;
 use crate::webhooks::delivery::{self, Delivered, MAX_BODY_BYTES};
 use crate::webhooks::signature::Signature;
-use crate::webhooks::{self, IssuedWebhook, Webhook, WebhookSpec};
+use crate::webhooks::{self, IssuedWebhook, WebhookSpec};
 
 const READ_ONLY: &[&str] = &["url", "issued_by", "issued_at", "former_url_until"];
 

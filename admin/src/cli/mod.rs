@@ -34,15 +34,12 @@ use std::process::ExitCode;
 
 use belfry_common::cli::{self, Logging};
 use belfry_common::health::Probe;
-use belfry_common::wire::Trigger;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
 use self::client::{Call, Failure};
 use crate::base::{Invalid, zones};
 use crate::db::OpenError;
-use crate::pools::pool::Pool;
-use crate::webhooks::Webhook;
 
 const AFTER_HELP: &str = "Every flag has a variable: --api-token is BELFRY_API_TOKEN. A secret can also \
     come from a file: BELFRY_API_TOKEN_FILE.\n\

@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 use super::client::{Call, part};
 use super::{jobs, output, print};
 use crate::base::{Invalid, RunId};
-use crate::flows::flow::Move;
 
 pub const EXAMPLES: &str = "Examples:
   belfry job run shop/cancel-order --in 30m --params 4711 --idempotency-key order-4711

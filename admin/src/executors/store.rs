@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::group::Reach;
 use super::group::{Executor, Group};
 use crate::base::input::name_key;
+use crate::base::time::DAY;
 use crate::base::{GroupId, Millis, RunId};
 use crate::db::sql::{Arg, among, args, placeholders};
 use crate::db::{Conn, Result, SealedTable, Tx};
@@ -277,10 +278,36 @@ impl Tx {
         &mut self,
         group_id: GroupId,
         address: &str,
-        last_seen_by: Millis,
+        (last_seen_by, now): (Millis, Millis),
     ) -> Result<bool> {
         let sql = "DELETE FROM executors WHERE group_id = ? AND address = ? AND last_seen_at <= ? \
                    AND group_id IN (SELECT id FROM executor_groups WHERE hand_entered = 0)";
-        Ok(self.execute(sql, &args![group_id, address, last_seen_by]).await? > 0)
+        if self.execute(sql, &args![group_id, address, last_seen_by]).await? == 0 {
+            return Ok(false);
+        }
+        let sql = "DELETE FROM departed_executors WHERE group_id = ? AND left_at < ?";
+        self.execute(sql, &args![group_id, now - DEPARTURES_KEPT]).await?;
+        let row = args![group_id, address, now];
+        self.upsert(
+            "departed_executors (group_id, address, left_at)",
+            "group_id, address",
+            &["left_at"],
+            vec![row],
+        )
+        .await?;
+        Ok(true)
+    }
+}
+
+/// As long as executors keep their logs by default.
+const DEPARTURES_KEPT: Millis = 30 * DAY;
+
+impl Conn {
+    /// The groups and addresses of those that have left since then and have not come back, latest first.
+    pub async fn departed_executors(&mut self, since: Millis) -> Result<Vec<(GroupId, String)>> {
+        let sql = "SELECT group_id, address FROM departed_executors d WHERE left_at >= ? AND NOT EXISTS \
+                   (SELECT 1 FROM executors e WHERE e.group_id = d.group_id AND e.address = d.address) \
+                   ORDER BY left_at DESC";
+        self.all(sql, &args![since], |row| Ok((row.int(0)?, row.text(1)?.to_owned()))).await
     }
 }

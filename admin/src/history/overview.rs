@@ -86,8 +86,13 @@ async fn next_runs(
     }
 }
 
-/// How many of the group's executors are in rotation, and have been heard from lately.
+/// How many of the group's executors are in rotation, can be reached, and have been heard from lately.
 pub fn executors_online(node: &Node, view: &GroupView) -> usize {
     let cutoff = node.common_now() - SILENCE_LIMIT;
-    view.group.in_rotation().filter(|executor| executor.last_seen_at > Some(cutoff)).count()
+    view.group
+        .in_rotation()
+        .filter(|executor| {
+            executor.last_seen_at > Some(cutoff) && executor.why_unreachable().is_none()
+        })
+        .count()
 }

@@ -23,8 +23,11 @@ catalog! {
         "it does not answer",
         "它没有响应";
     stock_executors_not_searched(groups):
-        "stock executors cannot be searched, so only the admin's copies were for those of {groups}. A log store or a bridge makes all their logs searchable",
+        "stock executors cannot be searched, so for those of {groups} only the admin's copies were searched. A log store or a bridge makes all their logs searchable",
         "原版执行器不支持搜索，因此对于 {groups} 的这类执行器，只搜索了调度中心保存的副本。配置日志存储或使用桥接后，它们的全部日志都可以搜索";
+    departed_executors_not_searched(executors):
+        "the logs on executors that have left were not searched: {executors}. A log store keeps them searchable",
+        "未搜索已离开的执行器上的日志：{executors}。配置日志存储后，这些日志仍可搜索";
     too_many_searches(limit):
         "{limit} other searches are under way on this admin; try again in a moment",
         "此调度中心已有 {limit} 个搜索在进行，请稍后再试";

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::access::sign_on::oidc::Pending;
 use crate::base::version::digest;
 use crate::base::words::word_enum;
 use crate::base::{JobId, Millis, RunId};

@@ -31,6 +31,7 @@ mod metrics;
 mod misbehaving;
 mod outbound;
 mod outcomes;
+mod placing;
 mod planning;
 mod program_tokens;
 mod registry;

@@ -10,9 +10,10 @@ use belfry_admin::base::time::SECOND;
 use belfry_admin::db::Store;
 use belfry_admin::db::keys::KeyRing;
 use belfry_admin::node::{Node, Settings};
+use belfry_admin::pools::duty::Granter;
 use belfry_admin::runs::duties::{rescue, schedule};
 use belfry_admin::server::Server;
-use belfry_admin::{backfills, flows};
+use belfry_admin::{backfills, flows, triggers};
 use belfry_common::wire;
 use belfry_trials::database::{Database, Engine};
 use reqwest::Method;
@@ -135,7 +136,9 @@ impl Rig {
             let node = self.node();
             node.dispatcher.settled().await;
             if schedule::pass(node).await? > 0
+                && triggers::duty::pass(node).await? > 0
                 && rescue::pass(node).await? > 0
+                && Granter::default().pass(node).await? > 0
                 && flows::duty::pass(node).await? > 0
                 && backfills::duty::pass(node).await? > 0
             {

@@ -15,7 +15,8 @@ use crate::visitor::{PASSWORD, Page, Visitor};
 const END_THE_SESSION: [&str; 2] = ["/account", "/sign-out"];
 
 /// Each editor of a stored object, with one person's input and another's.
-const EDITORS: [(&str, &str, &str); 7] = [
+const EDITORS: [(&str, &str, &str); 8] = [
+    ("/pools/{name}/edit", "slots=7", "slots=8"),
     ("/jobs/{id}/edit", "owner=theirs", "owner=mine"),
     ("/jobs/{id}/script", "run=&task.source=theirs", "run=&task.source=mine"),
     ("/groups/{app}/edit", "title=theirs", "title=mine"),
@@ -27,7 +28,10 @@ const EDITORS: [(&str, &str, &str); 7] = [
 
 /// The other pages that post to themselves. They make or start something, and overwrite nothing.
 /// A secret's page cannot show either value, and has its own test of a clash.
-const NOT_EDITORS: [&str; 12] = [
+const NOT_EDITORS: [&str; 15] = [
+    "/pools/_new",
+    "/groups/{app}/labels",
+    "/jobs/{id}/webhook",
     "/groups/{app}/secrets",
     "/role-mappings/new",
     "/jobs/new",

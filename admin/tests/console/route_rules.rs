@@ -117,6 +117,13 @@ impl Fixture {
         if rule.path.ends_with("/roll-back-script") {
             change["task"] = json!({"type": "script", "language": "shell", "source": "newer"});
         }
+        if rule.path.ends_with("/release") {
+            rig.job(&format!("{name} awaited"), json!({})).await?;
+            change["wait_for"] = json!({"jobs": [format!("{name} awaited")]});
+        }
+        if rule.path.contains("/webhook") {
+            rig.must(Method::PUT, &format!("/jobs/{job}/webhook"), json!({})).await?;
+        }
         rig.edit(job, change).await?;
         let run = rig.trigger(job).await?;
         let kind = rule.path.trim_start_matches("/api/v1").split('/').nth(1).unwrap_or_default();
@@ -144,6 +151,16 @@ impl Fixture {
                 rig.post("/calendars", json!({"name": job.to_string()})).await?;
                 job
             }
+            "pools" => {
+                rig.post("/pools", json!({"name": job.to_string(), "slots": 1})).await?;
+                job
+            }
+            "triggers" => id(&rig
+                .post(
+                    &format!("/jobs/{job}/trigger"),
+                    json!({"at": "2027-02-01 12:00", "params": SECRET}),
+                )
+                .await?)?,
             "channels" => {
                 let channel = json!({"name": name, "type": "mail", "emails": ["a@example.com"]});
                 id(&rig.post("/channels", channel).await?)?

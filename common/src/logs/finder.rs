@@ -1,6 +1,8 @@
 //! Finding the lines that hold a text, in any letter case.
 
-use memchr::memmem;
+use std::borrow::Cow;
+
+use memchr::{memchr, memmem};
 
 /// Of a long line, a match keeps this much on either side.
 const BYTES_AROUND: usize = 400;
@@ -29,12 +31,14 @@ impl Finder {
 
     /// Much quicker than [`Self::lines`], for passing over what has no match.
     pub fn occurs_in(&self, text: &[u8]) -> bool {
-        self.place_in(text).is_some()
+        self.place_in(&without_colours(text)).is_some()
     }
 
     pub fn lines<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Found> + 'a {
         (0..).zip(text.lines()).filter_map(|(index, line)| {
-            let place = self.place_in(line.as_bytes())?;
+            let plain = without_colours(line.as_bytes());
+            let place = self.place_in(&plain)?;
+            let line = String::from_utf8_lossy(&plain);
             let start = line.floor_char_boundary(place.saturating_sub(BYTES_AROUND));
             let end = line.ceil_char_boundary(place + self.lowered.needle().len() + BYTES_AROUND);
             let mark = |is_cut| if is_cut { "…" } else { "" };
@@ -48,13 +52,23 @@ impl Finder {
     }
 }
 
+/// A text is sought as it reads on a terminal, where colours may change in the middle of it.
+fn without_colours(text: &[u8]) -> Cow<'_, [u8]> {
+    if memchr(0x1b, text).is_none() {
+        return text.into();
+    }
+    // Line by line, so that a sequence that is left open hides no later line.
+    let lines = text.split_inclusive(|&byte| byte == b'\n');
+    lines.flat_map(|line| anstream::adapter::strip_bytes(line).flatten().copied()).collect()
+}
+
 fn lower(text: &[u8], needs_unicode: bool) -> Vec<u8> {
     if !needs_unicode {
         return text.to_ascii_lowercase();
     }
-    // Letter by letter, as the lower case of a whole word's last sigma is another.
+    // Greek has two lower cases of sigma.
     let text = String::from_utf8_lossy(text);
-    text.chars().flat_map(char::to_lowercase).collect::<String>().into_bytes()
+    text.chars().flat_map(char::to_lowercase).collect::<String>().replace('ς', "σ").into_bytes()
 }
 
 #[cfg(test)]
@@ -74,6 +88,11 @@ mod tests {
         assert_eq!(found("ORDER 47", text), [(0, "Order 4711".into())]);
         assert_eq!(found("订单", text), [(1, "订单 4711 已取消".into())]);
         assert_eq!(found("café οδοσ", text), [(2, "CAFÉ ΟΔΟΣ".into())]);
+        assert_eq!(found("οδος", text), [(2, "CAFÉ ΟΔΟΣ".into())]);
+        assert_eq!(
+            found("order 47", "\x1b]open\norder \x1b[31m47\x1b[0m"),
+            [(1, "order 47".into())]
+        );
         assert_eq!(found(".", text), [(3, "a.c".into())]);
         assert_eq!(found("4712", text), []);
     }

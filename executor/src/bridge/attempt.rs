@@ -344,7 +344,10 @@ impl Bridged {
         handover: &Arc<Handover>,
     ) -> bool {
         let (began, mut place) = (Instant::now(), handover.record.lock().log_place);
-        while !handover.cannot_mask {
+        if handover.cannot_mask {
+            return false;
+        }
+        loop {
             let cause =
                 match log_copy::copy_piece(&self.bridge, application, &handover.log, place, true)
                     .await
@@ -444,6 +447,10 @@ impl DynHandler for Bridged {
     }
 
     fn takes_one_at_a_time(&self) -> bool {
+        true
+    }
+
+    fn outlives_executor(&self) -> bool {
         true
     }
 

@@ -57,6 +57,10 @@ impl Bridge {
     pub fn new(settings: &Settings, storage: &Storage) -> Result<Arc<Self>, Error> {
         let records =
             Records::open(storage.bridge_dir()).map_err(Error::data_dir(&settings.data_dir))?;
+        // The application may create it later.
+        if let Some(dir) = settings.bridge_log_dir.as_ref().filter(|dir| !dir.is_dir()) {
+            tracing::warn!("the application's log folder {} does not exist yet", dir.display());
+        }
         let (handed_over, given_up, handler_locks) = Default::default();
         Ok(Arc::new(Self {
             app: settings.app.clone(),

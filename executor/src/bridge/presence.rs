@@ -106,8 +106,15 @@ impl Presence {
 /// Connects to each process of the application in turn.
 pub async fn follow(bridge: Arc<Bridge>, engine: Arc<Engine>) {
     let presence = &bridge.presence;
+    // A drain outlasts the bridge's restart, if the application has been there all along.
+    let mut is_drained = match bridge.records.application().filter(|_| bridge.records.is_drained())
+    {
+        Some(remembered) => connect(&remembered.address).await.is_ok(),
+        None => false,
+    };
     loop {
         let (registered, connection) = connect_to_next(presence).await;
+        bridge.records.note_drained(is_drained);
         if let Err(error) = bridge.records.save_application(&registered) {
             tracing::warn!("cannot note the application's address: {error}");
         }
@@ -116,6 +123,7 @@ pub async fn follow(bridge: Arc<Bridge>, engine: Arc<Engine>) {
         presence.change(&engine, |obstacles| {
             *obstacles = Obstacles {
                 silence: Some("its application has not answered yet".into()),
+                is_drained: std::mem::take(&mut is_drained),
                 ..Obstacles::default()
             };
             presence.application.send_replace(Some(application.clone()));

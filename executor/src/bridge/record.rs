@@ -15,6 +15,7 @@ use super::log_copy::Place;
 use crate::logs;
 
 const APPLICATION: &str = "application";
+const DRAINED: &str = "drained";
 const ATTEMPT_EXTENSION: &str = "attempt";
 
 /// A result as the application sent it, but without its secrets.
@@ -52,6 +53,17 @@ impl Records {
 
     pub fn save_application(&self, registered: &Registered) -> io::Result<()> {
         write(&self.0.join(APPLICATION), registered, false)
+    }
+
+    pub fn is_drained(&self) -> bool {
+        read(&self.0.join(DRAINED)).unwrap_or(false)
+    }
+
+    /// A failure costs only what a restart would have known.
+    pub fn note_drained(&self, is_drained: bool) {
+        if let Err(error) = write(&self.0.join(DRAINED), &is_drained, false) {
+            tracing::warn!("cannot note whether the bridge is drained: {error}");
+        }
     }
 
     /// One that cannot be read is left out, and its attempt then counts as interrupted.

@@ -11,7 +11,7 @@ use axum::middleware;
 use axum::routing::post;
 use belfry_common::stock::Library;
 use belfry_common::wire::{self, Callback, Registration, Reply, route};
-use belfry_common::{address, json};
+use belfry_common::{address, json, token};
 use tokio::time::timeout;
 
 use super::Bridge;
@@ -37,9 +37,22 @@ pub fn router(bridge: Arc<Bridge>, engine: Arc<Engine>, drain_deadline: Duration
         .route(route::DEREGISTER, post(deregister))
         .route(route::CALLBACK, post(callback))
         .route("/drain", post(drain).delete(undrain))
-        .route_layer(middleware::from_fn_with_state(token, check_token))
+        .route_layer(middleware::from_fn_with_state(token.clone(), check_token))
+        .route_layer(middleware::map_request_with_state(token, note_wrong_token))
         .with_state(Shared { bridge, engine, drain_deadline });
     routes.clone().nest("/xxl-job-admin", routes).fallback(unknown_route)
+}
+
+/// Most libraries say nothing when they are refused, so this is the only trace.
+async fn note_wrong_token(State(token): State<Arc<str>>, request: Request) -> Request {
+    let presented = request.headers().get(wire::TOKEN_HEADER).and_then(|value| value.to_str().ok());
+    if !token::matches(&token, presented.unwrap_or_default()) {
+        tracing::warn!(
+            "refused a call of {}: the application's access token is not this bridge's",
+            request.uri().path()
+        );
+    }
+    request
 }
 
 fn library(headers: &HeaderMap) -> Library {
@@ -90,17 +103,20 @@ async fn deregister(
 
 /// For a deploy: takes no work until the application has restarted, and answers once none runs.
 async fn drain(State(Shared { bridge, engine, drain_deadline }): State<Shared>) -> Answer {
+    bridge.records.note_drained(true);
     bridge.presence.change(&engine, |obstacles| obstacles.is_drained = true);
     match timeout(drain_deadline, engine.idle()).await {
         Ok(()) => Ok(Json(Reply::ok())),
-        Err(_) => {
-            Err(format!("{} attempts still run after {drain_deadline:?}", engine.running().len())
-                .into())
-        }
+        Err(_) => Err(format!(
+            "attempts still running after {drain_deadline:?}: {}",
+            engine.running().len()
+        )
+        .into()),
     }
 }
 
 async fn undrain(State(Shared { bridge, engine, .. }): State<Shared>) -> Json<Reply<()>> {
+    bridge.records.note_drained(false);
     bridge.presence.change(&engine, |obstacles| obstacles.is_drained = false);
     Json(Reply::ok())
 }

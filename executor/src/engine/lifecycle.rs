@@ -78,14 +78,15 @@ impl Engine {
     pub async fn drain(self: &Arc<Self>, deadline: Duration) {
         self.queues.lock().draining = true;
         self.lock().hand_back(RETURNED_BY_DRAIN.into());
-        let idle = || self.idle();
-        if timeout(deadline, idle()).await.is_ok() {
+        if timeout(deadline, self.idle()).await.is_ok() {
             return;
         }
         let reason = format!("the executor shut down, after waiting {deadline:?} for this attempt");
         let stop = Stop { outcome: crate::Outcome::Interrupted, reason: reason.into() };
-        self.running().iter().for_each(|attempt| attempt.stop(stop.clone()));
-        if timeout(self.limits.stop_grace.saturating_add(KILL_MARGIN), idle()).await.is_err() {
+        let own = || self.running().into_iter().filter(|attempt| !attempt.work.outlives_executor());
+        own().for_each(|attempt| attempt.stop(stop.clone()));
+        let stopped = wait_until(|| own().next().is_none());
+        if timeout(self.limits.stop_grace.saturating_add(KILL_MARGIN), stopped).await.is_err() {
             // They have not stopped, so it would be untrue to report them now.
             self.launcher.kill_groups();
         }
@@ -116,13 +117,16 @@ impl Engine {
     /// may not outlive the process.
     pub fn check_settled(&self) -> Result<(), Error> {
         let (mut undelivered, mut still_running) = (Vec::new(), Vec::new());
-        for (AttemptKey { job_id, log_id, .. }, stage) in self.open_attempts() {
+        let running = self.running();
+        for (key @ AttemptKey { job_id, log_id, .. }, stage) in self.open_attempts() {
             if let Stage::Ended(ending, _) = stage {
                 let (_, verb) = describe_outcome(ending.outcome);
                 tracing::warn!(
                     "no admin took the result of attempt {log_id} of job {job_id}: {verb}"
                 );
                 undelivered.push(log_id);
+            } else if running.iter().any(|one| one.key == key && one.work.outlives_executor()) {
+                tracing::info!("attempt {log_id} of job {job_id} goes on in the application");
             } else {
                 tracing::warn!("attempt {log_id} of job {job_id} did not stop");
                 still_running.push(log_id);

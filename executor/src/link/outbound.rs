@@ -23,6 +23,9 @@ use super::{Admins, CALL_TIMEOUT, Complaint};
 /// Behind a load balancer the next try may well reach another admin, so the first is soon.
 const FIRST_PAUSE: Duration = Duration::from_millis(25);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+/// A poll whose connection has died in silence is noticed only when its time is up. So polls are
+/// short while there is work or trouble, and grow while there is none.
+const SHORTEST_POLL: Duration = Duration::from_secs(2);
 const REMEMBERED_CALLS: usize = 10_000;
 
 /// A call may come several times, and through several admins. It is carried out once, because a
@@ -79,19 +82,24 @@ impl Poller {
 
     async fn keep_polling(self: &Arc<Self>, admin: usize) {
         let (mut pause, mut complaint) = (FIRST_PAUSE, Complaint::default());
-        let mut last_ids = Vec::new();
+        let (mut last_ids, mut wait) = (Vec::new(), SHORTEST_POLL);
         loop {
             last_ids.extend(self.received.lock().unanswered.iter().cloned());
             last_ids.sort_unstable();
             last_ids.dedup();
             last_ids.truncate(MAX_CALLS);
-            let poll = json(&Poll { in_hand: std::mem::take(&mut last_ids), ..self.poll.clone() });
+            let in_hand = std::mem::take(&mut last_ids);
+            let poll =
+                json(&Poll { in_hand, wait_seconds: Some(wait.as_secs()), ..self.poll.clone() });
             let began = Instant::now();
-            match self
+            let reply = self
                 .admins
-                .call_one::<Vec<Call>>(admin, route::POLL, &poll, POLL_TIME + CALL_TIMEOUT)
-                .await
-            {
+                .call_one::<Vec<Call>>(admin, route::POLL, &poll, wait + CALL_TIMEOUT)
+                .await;
+            let is_quiet =
+                reply.as_ref().is_ok_and(|calls| calls.as_ref().is_none_or(Vec::is_empty));
+            wait = if is_quiet { POLL_TIME.min(wait * 2) } else { SHORTEST_POLL };
+            match reply {
                 Ok(calls) => {
                     for call in calls.unwrap_or_default() {
                         last_ids.push(call.id.clone());

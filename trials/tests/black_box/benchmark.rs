@@ -66,3 +66,14 @@ async fn the_benchmark_of_logs_finds_its_line() -> Result<()> {
     assert!(report.contains("one job: "), "{report}");
     Ok(())
 }
+
+#[tokio::test]
+async fn the_benchmark_of_items_triggers_and_pools_gets_all_three() -> Result<()> {
+    let benchmark = Program::new(env!("CARGO_BIN_EXE_belfry-bench-placing"))?;
+    let report =
+        benchmark.args(["--no-build", "--size", "20", "--seconds", "1"]).run().await?.success()?;
+    for line in ["20 items", "20 runs wait", "2000 pending triggers"] {
+        assert!(report.contains(line), "{report}");
+    }
+    Ok(())
+}

@@ -20,6 +20,8 @@ struct Bridged {
     bridge: Process,
     application_program: Program,
     bridge_program: Program,
+    /// Its bridge is restarted with SIGTERM, and otherwise with `kill -9`.
+    is_gentle: bool,
     /// Of the bridge, without a path.
     url: String,
     cluster: Cluster,
@@ -38,15 +40,27 @@ impl Bridged {
             log_dir.map(|dir| format!("--bridge-log-dir={}", program.folder().join(dir).display()));
         let bridge_program =
             Program::executor()?.args(["--admin", cluster.admin.server.url(), "--app", GROUP]);
-        let bridge_program =
-            bridge_program.args(flags).args(log_dir).env("BELFRY_ACCESS_TOKEN", &cluster.token);
+        let bridge_program = bridge_program
+            .args(flags)
+            .args(["--drain-seconds", "3"])
+            .args(log_dir)
+            .env("BELFRY_ACCESS_TOKEN", &cluster.token);
         let mut bridge = bridge_program.clone().args(["--bridge", "127.0.0.1:0"]).spawn()?;
         let url = bridge.printed_after("admin address is ").await?.replace(ADMIN_PATH, "");
         let bridge_program = bridge_program.args(["--bridge", url.trim_start_matches("http://")]);
         let application_program = program.args([&format!("{url}{path}"), GROUP, &cluster.token]);
         let application = application_program.spawn()?;
         cluster.api().executors(GROUP, 1).await?;
-        Ok(Self { application, bridge, application_program, bridge_program, url, cluster })
+        let is_gentle = flags.contains(&"--outbound");
+        Ok(Self {
+            is_gentle,
+            application,
+            bridge,
+            application_program,
+            bridge_program,
+            url,
+            cluster,
+        })
     }
 
     fn api(&self) -> &Api {
@@ -127,7 +141,10 @@ impl Bridged {
         assert!(started_at >= self.api().run(first).await?.finished_at);
 
         // The application goes on while its bridge restarts.
-        self.bridge.kill().await?;
+        match self.is_gentle {
+            true => ensure!(self.bridge.terminate().await?.success()),
+            false => self.bridge.kill().await?,
+        }
         self.bridge = self.bridge_program.spawn()?;
         let is_resumed = async || {
             Ok(self

@@ -32,7 +32,7 @@ async fn the_demo_shows_the_product_and_survives_a_restart() -> Result<()> {
 
     let api = Api::new(server.url(), &create_api_token(&database).await?)?;
     let jobs = job_ids(&api).await?;
-    assert_eq!(jobs.len(), 10, "{jobs:?}");
+    assert_eq!(jobs.len(), 12, "{jobs:?}");
     let history = watch_the_demo(&api, &jobs).await?;
 
     assert_eq!(server.process.terminate().await?.code(), Some(0));

@@ -5,6 +5,7 @@ mod driver;
 mod forms;
 mod jobs;
 mod logs;
+mod placing;
 mod planning;
 mod roles;
 mod sign_on;

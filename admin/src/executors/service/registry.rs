@@ -170,7 +170,7 @@ pub async fn deregister(node: &Node, member: Member<'_>) -> Result<()> {
     // A late farewell must not remove the process that has taken over the address.
     let has_successor = (listed.and_then(|listed| listed.native.as_ref()).zip(member.native))
         .is_some_and(|(listed, leaving)| listed.incarnation != leaving.incarnation);
-    if !has_successor && tx.remove_executor(group.id, &address, Millis::MAX).await? {
+    if !has_successor && tx.remove_executor(group.id, &address, (Millis::MAX, node.now())).await? {
         publish(node, tx, version, group.id).await?;
         tracing::info!(group = group.app, executor = address, "an executor left");
     }

@@ -103,7 +103,7 @@ async fn remove(node: &Node, group: &Group, executor: &Executor) -> Result<bool>
     let mut tx = node.live_store.begin().await?;
     let version = tx.advance(Counter::Directory).await?;
     let last_seen_at = executor.last_seen_at.unwrap_or_default();
-    if !tx.remove_executor(group.id, &executor.address, last_seen_at).await? {
+    if !tx.remove_executor(group.id, &executor.address, (last_seen_at, node.now())).await? {
         return Ok(false);
     }
     tx.note_only_change(version, group.id).await?;

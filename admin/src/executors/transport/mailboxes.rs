@@ -257,9 +257,9 @@ impl Mailboxes {
             if state.mailboxes.is_empty() {
                 self.wake_relay.notify_one();
             }
-            in_hand
-                .iter()
-                .for_each(|&id| drop(state.own.entry(id).and_modify(|own| own.is_in_hand = true)));
+            for &id in &in_hand {
+                state.own.entry(id).and_modify(|own| own.is_in_hand = true);
+            }
             let mailbox = state.mailboxes.entry(name.clone()).or_default();
             mailbox.polls += 1;
             mailbox.arrived.clone()

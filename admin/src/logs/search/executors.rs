@@ -50,6 +50,16 @@ pub async fn sources(
         unreached
             .push(texts::stock_executors_not_searched(input::shorten(&with_stock.join(", "), 300)));
     }
+    if node.settings.log_store.is_none() {
+        let departed = node.store.read().await?.departed_executors(scope.from).await?;
+        let departed =
+            departed.into_iter().filter(|(id, _)| is_covered(*id) && directory.get(*id).is_some());
+        let addresses = Vec::from_iter(departed.map(|(_, address)| address)).join(", ");
+        unreached.extend(
+            (!addresses.is_empty())
+                .then(|| texts::departed_executors_not_searched(input::shorten(&addresses, 300))),
+        );
+    }
     Ok((sources, unreached))
 }
 

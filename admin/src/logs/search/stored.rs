@@ -51,6 +51,8 @@ pub async fn search(node: &Node, scope: &Arc<Scope>, after: Position) -> Result<
                 findings.unreached.push(texts::log_store_unreadable(error.to_string()));
                 return Ok(findings.complete(scope.limit));
             }
+            // One says enough.
+            Err(_) if !findings.unreached.is_empty() => {}
             Err(error) => findings
                 .unreached
                 .push(texts::log_object_unreadable(&objects[index].1.name, error.to_string())),

@@ -20,7 +20,6 @@ use crate::jobs::job::{Job, limits};
 use crate::jobs::placeholders::{self, Inputs};
 use crate::schedules::agenda::{Closure, Interval, Timing};
 use crate::texts::{self, Text, ToText};
-use crate::webhooks::Webhook;
 
 word_enum!(
     /// The state of a run or of an attempt.

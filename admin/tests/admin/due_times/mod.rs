@@ -11,6 +11,7 @@ mod listing;
 mod oracle;
 mod steps;
 mod timetable;
+mod waiting;
 mod work;
 mod world;
 
@@ -27,15 +28,16 @@ const STEPS: usize = 50;
 
 on_each_database!(each_has_one_answer_and_all_views_agree);
 async fn each_has_one_answer_and_all_views_agree(engine: Engine) -> Result<()> {
-    let mut failed = Vec::new();
+    let (mut failed, mut waits) = (Vec::new(), Vec::new());
     for seed in seeds().context("BELFRY_TEST_SEEDS is a number, or a range such as 100..150")? {
         let mut story = Vec::new();
-        if let Err(error) = play(engine, seed, &mut story).await {
+        if let Err(error) = play(engine, seed, &mut story, &mut waits).await {
             eprintln!("seed {seed}:\n{}\nseed {seed} failed: {error:#}\n", story.join("\n"));
             failed.push(seed);
         }
     }
     ensure!(failed.is_empty(), "these seeds failed: {failed:?}");
+    ensure!(waits.contains(&true) && waits.contains(&false), "the waiter was not tried both ways");
     Ok(())
 }
 
@@ -47,7 +49,12 @@ fn seeds() -> Result<Vec<u64>> {
     })
 }
 
-async fn play(engine: Engine, seed: u64, story: &mut Vec<String>) -> Result<()> {
+async fn play(
+    engine: Engine,
+    seed: u64,
+    story: &mut Vec<String>,
+    waits: &mut Vec<bool>,
+) -> Result<()> {
     let mut dice = Dice::new(seed);
     let opening = dice.opening();
     story.push(format!("{opening:?}"));
@@ -58,6 +65,7 @@ async fn play(engine: Engine, seed: u64, story: &mut Vec<String>) -> Result<()> 
         story.push(format!("{} {step:?}", world.oracle.now));
         world = world.take(step).await?;
         world.check().await?;
+        waits.extend(world.check_waiter().await?);
     }
     Ok(())
 }

@@ -22,7 +22,9 @@ pub struct World {
     pub root: i64,
     pub child: Option<i64>,
     pub backfills: Vec<StartedBackfill>,
-    executor: FakeExecutor,
+    /// It has `wait_for` on the root.
+    pub waiter: i64,
+    pub executor: FakeExecutor,
     clock_monitor: ClockMonitor,
 }
 
@@ -47,9 +49,11 @@ impl World {
             fields["children"] = json!(["child"]);
         }
         let root = rig.job(&job.name, fields).await?;
+        let waiter = rig.job("waiter", json!({"wait_for": {"jobs": [job.name]}})).await?;
         let oracle = Oracle::new(now, job, calendar, has_child);
         let (backfills, clock_monitor) = (Vec::new(), ClockMonitor::default());
-        let mut world = Self { rig, oracle, root, child, backfills, executor, clock_monitor };
+        let mut world =
+            Self { rig, oracle, root, child, backfills, waiter, executor, clock_monitor };
         world.go_to(now).await?;
         Ok(world)
     }

@@ -97,9 +97,11 @@ async fn main() -> Result<()> {
         json!({"type": "cron", "expression": "* * * * * ?", "zone": "UTC"}),
     )
     .await?;
-    let quiet =
-        lateness_during(api, async { Ok(tokio::time::sleep(Duration::from_secs(10)).await) })
-            .await?;
+    let quiet = lateness_during(api, async {
+        tokio::time::sleep(Duration::from_secs(10)).await;
+        Ok(())
+    })
+    .await?;
     let searching = lateness_during(api, async {
         search(api, &oldest, true).await.and(search(api, &oldest, true).await)
     })

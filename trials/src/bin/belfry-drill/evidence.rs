@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::faults::Fault;
 use crate::jobs::Job;
 use crate::operator::Actions;
+use crate::placing::Placing;
 use crate::worker::Note;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -23,6 +24,7 @@ pub struct Evidence {
     pub faults: Vec<Fault>,
     pub messages_harmed: usize,
     pub operator: Actions,
+    pub placing: Placing,
     /// The admins' account.
     pub runs: Vec<Run>,
     /// The handlers' account, in order of time.
@@ -61,6 +63,7 @@ pub enum Cause {
     Schedule,
     Misfire,
     Parent,
+    Delayed,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -11,6 +11,7 @@ mod fleet;
 mod jobs;
 mod member;
 mod operator;
+mod placing;
 mod proxy;
 mod report;
 mod settle;
@@ -34,6 +35,7 @@ use database::Engine;
 use evidence::{Evidence, State};
 use faults::{Planned, Scope};
 use fleet::{Extras, Fleet, Folders};
+use placing::Placing;
 use report::Report;
 
 const EVIDENCE_FILE: &str = "evidence.json";
@@ -174,12 +176,17 @@ async fn drill(
     eprintln!("creating {jobs} jobs");
     let jobs = jobs::create(&api, jobs, scope.stock_executors > 0, dice).await?;
 
+    let mut placing = Placing::create(&api).await?;
+
     let origin = Timestamp::from_second(Timestamp::now().as_second() + 1)?;
     let (apis, end) = (fleet.apis.clone(), origin + Duration::from_secs(scope.seconds));
     let operator = operator::work(&apis, &jobs, end, dice).map(Ok);
-    let (faults, operator) = tokio::try_join!(fleet.suffer(plan, origin), operator)?;
+    let application = placing.work(&apis, end).map(Ok);
+    let (faults, operator, ()) =
+        tokio::try_join!(fleet.suffer(plan, origin), operator, application)?;
     fleet.check_alive()?;
     settle::await_firing(&fleet.apis).await?;
+    placing.finish(&api).await?;
 
     let paused_at = Timestamp::now();
     eprintln!("{paused_at:.3} all is healed; pausing the jobs, and waiting for their runs");
@@ -192,6 +199,7 @@ async fn drill(
         faults,
         messages_harmed: fleet.messages_harmed(),
         operator,
+        placing,
         ..Evidence::default()
     };
     settle::pause(&api, &evidence).await?;

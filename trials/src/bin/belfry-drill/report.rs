@@ -42,6 +42,7 @@ impl Display for Report {
         }
         self.faults(out)?;
         self.runs(out)?;
+        self.placing(out)?;
         self.losses(out)?;
         self.lateness(out)?;
         self.examples(out)
@@ -89,6 +90,20 @@ impl Report {
             count(|attempt| attempt.executor.as_deref().is_some_and(is_outbound)),
         )?;
         line(out, "  lost, then corrected", count(|a| a.was_lost() && a.state != State::Lost))
+    }
+
+    fn placing(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let placing = &self.evidence.placing;
+        let starts = |jobs: &[i64]| {
+            placing
+                .notes
+                .iter()
+                .filter(|note| note.event == Event::Started && jobs.contains(&note.job))
+                .count()
+        };
+        line(out, "starts in the pool", starts(&placing.pooled))?;
+        line(out, "starts of items", starts(&[placing.with_items]))?;
+        line(out, "delayed triggers", placing.triggers.len())
     }
 
     fn is_stock(&self, run: &Run) -> bool {

@@ -13,7 +13,7 @@ use serde_json::Value;
 use tokio::time::{Instant, sleep};
 
 use crate::compare::{Verdict, compare};
-use crate::evidence::Evidence;
+use crate::evidence::{Evidence, Run};
 use crate::worker::{read_notes, size_of_notes};
 
 const PAUSED_AT_ONCE: usize = 4;
@@ -66,8 +66,10 @@ pub async fn judge(api: &Api, notes: &Path, evidence: &mut Evidence) -> Result<V
     let mut looks = SECOND_LOOKS.into_iter();
     loop {
         await_rest(api, notes, deadline).await?;
-        evidence.runs = api.list("/runs").await?;
-        evidence.notes = read_notes(notes)?;
+        let (placing, runs) = (&mut evidence.placing, api.list::<Run>("/runs").await?);
+        (placing.runs, evidence.runs) = runs.into_iter().partition(|run| placing.has(run.job_id));
+        (placing.notes, evidence.notes) =
+            read_notes(notes)?.into_iter().partition(|note| placing.has(note.job));
         let verdict = compare(evidence);
         match looks.next() {
             Some(pause) if !verdict.damage.is_empty() => sleep(pause).await,

@@ -2,6 +2,7 @@
 
 mod attempts;
 mod losses;
+mod placing;
 mod runs;
 mod stock;
 #[cfg(test)]
@@ -72,7 +73,8 @@ struct Case<'a> {
 pub fn compare(evidence: &Evidence) -> Verdict {
     let mut verdict = Verdict::default();
     count_answers(evidence, &mut verdict);
-    count_starts(evidence, &mut verdict);
+    count_starts(&evidence.notes, &mut verdict);
+    placing::check(&evidence.placing, &mut verdict);
     let case = Case::new(evidence);
     let crowding = case.attempts_over_their_limit();
     for run in &evidence.runs {
@@ -117,9 +119,9 @@ fn count_answers(evidence: &Evidence, verdict: &mut Verdict) {
 }
 
 /// By what an attempt is for rather than by its id, so that a copy under a new id counts too.
-fn count_starts(evidence: &Evidence, verdict: &mut Verdict) {
+fn count_starts(notes: &[Note], verdict: &mut Verdict) {
     let mut starts = BTreeMap::<_, Vec<&Note>>::new();
-    for note in evidence.notes.iter().filter(|note| note.event == Event::Started) {
+    for note in notes.iter().filter(|note| note.event == Event::Started) {
         starts.entry((note.purpose.ok_or(note.attempt), note.shard)).or_default().push(note);
     }
     for notes in starts.into_values().filter(|notes| notes.len() > 1) {

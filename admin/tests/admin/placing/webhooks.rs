@@ -1,0 +1,77 @@
+//! A job's secret URL.
+
+use anyhow::Result;
+use belfry_admin::base::time::{HOUR, MINUTE};
+use belfry_trials::database::Engine;
+use belfry_trials::on_each_database;
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use super::{params, take};
+use crate::rig::{Rig, text};
+
+async fn post(
+    rig: &Rig,
+    url: &Value,
+    headers: &[(&str, &str)],
+    body: &str,
+) -> Result<(u16, Value)> {
+    let request = rig.http.post(text(url)).body(body.to_owned());
+    let request =
+        headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
+    let reply = request.send().await?;
+    Ok((reply.status().as_u16(), reply.json().await.unwrap_or_default()))
+}
+
+on_each_database!(a_signed_delivery_starts_one_run_however_often_it_comes);
+async fn a_signed_delivery_starts_one_run_however_often_it_comes(engine: Engine) -> Result<()> {
+    let rig = Rig::start(engine).await?;
+    let [executor] = rig.executors().await?;
+    let job = rig.job("deploy", json!({"params": "${belfry.event}"})).await?;
+    // The test values in GitHub's "Validating webhook deliveries".
+    let signed = json!({"signature": "github", "secret": "It's a Secret to Everybody"});
+    let tag = "sha256=757107ea0eb2509fc211221cce984b8a37570b6d7586c22c46f4379c8b043e17";
+    let path = format!("/jobs/{job}/webhook");
+    let url = &rig.must(Method::PUT, &path, signed).await?["url"];
+    let headers = [("x-hub-signature-256", tag), ("x-github-delivery", "1")];
+    assert_eq!(post(&rig, url, &headers, "Hello!").await?.0, 403);
+    assert_eq!(post(&rig, url, &[], "Hello, World!").await?.0, 403);
+    let deliver = || post(&rig, url, &headers, "Hello, World!");
+    let (first, second) = tokio::try_join!(deliver(), deliver())?;
+    assert_eq!((first.0, &first), (202, &second));
+    rig.settle().await?;
+    assert_eq!(params(&take(&executor)), ["Hello, World!"]);
+
+    let (dump, token) =
+        (rig.database.dump().await?, text(url).rsplit('/').next().unwrap_or_default());
+    assert!(!dump.contains(token) && !dump.contains("Secret to Everybody"));
+    assert_eq!(rig.get(&path).await?["url"], Value::Null);
+    Ok(())
+}
+
+#[tokio::test]
+async fn its_body_stays_text_within_limits_and_its_url_can_be_rotated() -> Result<()> {
+    let rig = Rig::start(Engine::Sqlite).await?;
+    let [executor] = rig.executors().await?;
+    rig.must(Method::PUT, "/groups/billing/secrets/key", json!({"value": "hunter2"})).await?;
+    let job = rig.job("deploy", json!({"params": "${belfry.event}"})).await?;
+    let path = format!("/jobs/{job}/webhook");
+    let url = &rig.must(Method::PUT, &path, json!({"per_minute": 2})).await?["url"];
+    let body = "${belfry.secret.key} $${belfry.run_id} 订单";
+    assert_eq!(post(&rig, url, &[], &"x".repeat(65 << 10)).await?.0, 413);
+    for status in [202, 202, 429] {
+        assert_eq!(post(&rig, url, &[], body).await?.0, status);
+    }
+    rig.settle().await?;
+    assert_eq!(params(&take(&executor)), [body; 2]);
+
+    rig.clock.advance(MINUTE);
+    let new = &rig.post(&format!("{path}/rotate"), json!({"overlap_hours": 1})).await?["url"];
+    assert_eq!(post(&rig, url, &[], "").await?.0, 202);
+    rig.clock.advance(HOUR);
+    assert_eq!(post(&rig, url, &[], "").await?.0, 404);
+    assert_eq!(post(&rig, new, &[], "").await?.0, 202);
+    rig.must(Method::DELETE, &path, Value::Null).await?;
+    assert_eq!(post(&rig, new, &[], "").await?.0, 404);
+    Ok(())
+}
