@@ -256,7 +256,7 @@ mod tests {
         for (params, cause) in [
             ("${belfry.due_at", "no closing"),
             ("${belfry.due_at-1x}", "-1d"),
-            ("${belfry.parent_message:xml}", "json and shell"),
+            ("${belfry.parent_message:xml}", "json, shell and url"),
             (&"${belfry.parent_message}".repeat(7), "64 KiB"),
         ] {
             assert!(

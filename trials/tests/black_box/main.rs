@@ -13,6 +13,7 @@ mod cron;
 mod databases;
 mod deploys;
 mod gate;
+mod how_to;
 mod import;
 mod job_files;
 mod jobs;

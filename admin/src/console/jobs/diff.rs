@@ -95,7 +95,9 @@ mod tests {
                 "schedule": schedule, "task": task, "params": "p", "env": {"A": "b"}, "max_concurrent": 1,
                 "timeout_seconds": 1, "retry": {"max_delay_seconds": 20}, "children": ["c"],
                 "starts_at": "s", "ends_at": "e", "spread_seconds": 1, "calendar": {"name": "c"},
-                "after": {"parents": ["p"]},
+                "after": {"parents": ["p"]}, "requires": ["r"], "pools": ["p"], "priority": 1,
+                "for_each": {"items": ["i"], "concurrency": 2},
+                "wait_for": {"jobs": ["j"], "timeout_seconds": 1},
                 "alarm": {
                     "emails": ["e"], "after_failures": 2, "remind_seconds": 60, "log_lines": 1,
                     "deadline_seconds": 1, "expected_seconds": 1,

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{params, refused_field, take};
 use crate::fake_executor::FakeExecutor;
-use crate::rig::{Rig, id, items};
+use crate::rig::{GROUP, Rig, TOKEN, id, items, registration};
 
 /// Ends all that is sent, and returns the params of each batch.
 async fn work(rig: &Rig, executor: &FakeExecutor, failing: &str) -> Result<Vec<String>> {
@@ -31,7 +31,10 @@ async fn running_again_redoes_only_the_failed_item_and_the_child_starts_once(
     engine: Engine,
 ) -> Result<()> {
     let rig = Rig::start(engine).await?;
-    let executor = rig.native_executor().await?;
+    let executor = FakeExecutor::start().await?;
+    let mut body = registration(GROUP, &executor.address);
+    body["belfry"] = json!({"protocol": 1, "version": "1", "incarnation": "i", "journal": "j", "env": true, "handlers": ["work"]});
+    rig.xxl(belfry_common::wire::route::REGISTER, TOKEN, body).await?;
     let child = rig.job("sum", json!({"params": "${belfry.parent_items}"})).await?;
     let for_each = json!({"items": ["a", " b ", "a", "", "丙", 4], "concurrency": 2});
     let fields = json!({"for_each": for_each, "params": "${belfry.item}", "children": ["sum"]});
