@@ -21,8 +21,10 @@ async fn a_line_is_found_across_runs_and_opened() -> Result<()> {
     browser.click("nav a[href$='/logs']").await?;
     browser.type_into("#log-search [name=q]", &format!("</I> 4711{ENTER}")).await?;
     browser.wait_for_text(".found-line code", "<i>订单</i> 4711-1").await?;
-    browser.click("#found button").await?;
-    browser.wait_for(&format!("{FOUND} == 150")).await?;
+    for shown in [100, 150] {
+        browser.click("#found button").await?;
+        browser.wait_for(&format!("{FOUND} == {shown}")).await?;
+    }
 
     browser.click(".found-line").await?;
     browser.wait_for_text("#log", "<i>订单</i> 4711-1\n").await?;

@@ -39,7 +39,7 @@ async fn a_fan_out_is_typed_in_and_shows_its_failed_item_first() -> Result<()> {
     browser.wait_for("!document.getElementById('placing').open").await?;
     browser.click("#placing summary").await?;
     browser.type_into("#requires", "gpu").await?;
-    browser.wait_for_text("#matches", "No executor").await?;
+    browser.wait_for_text("#matches", "has the labels gpu").await?;
     browser.evaluate("document.getElementById('requires').value = ''").await?;
     browser.click("[name='for_each.from'][value=list]").await?;
     browser.type_into("[name='for_each.items']", "one\n<b>乙\nthree").await?;
