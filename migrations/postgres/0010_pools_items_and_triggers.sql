@@ -81,7 +81,6 @@ CREATE INDEX trigger_queues_due ON trigger_queues (look_at);
 -- The id is the job's. Only hashes of the URLs' tokens are kept, and sealed is the signing secret.
 CREATE TABLE webhooks (
     id           BIGINT PRIMARY KEY,
-    group_id     BIGINT NOT NULL,
     token_hash   TEXT NOT NULL,
     former_hash  TEXT,
     former_until BIGINT NOT NULL,

@@ -81,7 +81,6 @@ CREATE INDEX trigger_queues_due ON trigger_queues (look_at);
 -- The id is the job's. Only hashes of the URLs' tokens are kept, and sealed is the signing secret.
 CREATE TABLE webhooks (
     id           INTEGER PRIMARY KEY,
-    group_id     INTEGER NOT NULL,
     token_hash   TEXT NOT NULL,
     former_hash  TEXT,
     former_until INTEGER NOT NULL,

@@ -19,7 +19,8 @@ macro_rules! steps {
             "0007_secrets",
             "0008_sign_on",
             "0009_outbound_and_logs",
-            "0010_pools_items_and_triggers"
+            "0010_pools_items_and_triggers",
+            "0011_applied_jobs"
         )
     };
     ($folder:literal: $($name:literal),+) => {

@@ -25,7 +25,7 @@ struct Outline {
 parameters!(Manner {
     /// Says what would change, and stores nothing.
     dry_run: bool,
-    /// Deletes the jobs that the document lacks, in the groups that it names.
+    /// Deletes the jobs that were applied before and that the document lacks, in the groups that it names.
     prune: bool,
     /// A job that is paused stays so.
     keep_paused: bool,

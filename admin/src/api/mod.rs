@@ -93,12 +93,13 @@ pub fn router() -> Router<Arc<Node>> {
     Router::new().nest(BASE, routes).route(&hook, axum::routing::post(webhooks::deliver))
 }
 
+pub fn description() -> serde_json::Value {
+    openapi::document(areas().map(|(tag, routes)| (tag, routes.into_openapi())).into())
+}
+
 async fn describe() -> impl IntoResponse {
     // Made once, and only on an admin that is asked for it.
-    static TEXT: LazyLock<Bytes> = LazyLock::new(|| {
-        let areas = areas().map(|(tag, routes)| (tag, routes.into_openapi()));
-        format!("{:#}\n", openapi::document(areas.into())).into()
-    });
+    static TEXT: LazyLock<Bytes> = LazyLock::new(|| format!("{:#}\n", description()).into());
     ([(header::CONTENT_TYPE, "application/json")], TEXT.clone())
 }
 

@@ -39,6 +39,11 @@ impl From<State> for Outcome {
 }
 
 impl Outcome {
+    /// A due time with nothing to do needs no other run, so it counts as succeeded.
+    pub fn of(run: &crate::runs::run::Run) -> Self {
+        if run.is_done() { Self::Succeeded } else { run.state.into() }
+    }
+
     /// `None` if it is forgotten.
     pub fn state(self) -> Option<State> {
         State::ALL.iter().copied().find(|&state| Self::from(state) == self)

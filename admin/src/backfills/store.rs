@@ -33,7 +33,7 @@ impl Conn {
         let flows = self.flow_outcomes(job, &roots).await?;
         let paths = self.paths_to(&Vec::from_iter(&runs)).await?;
         let as_due_time = |run: &Run| {
-            let time = DueTime::of_run(run.timing(), run.id, run.root_id, run.state.into());
+            let time = DueTime::of_run(run.timing(), run.id, run.root_id, Outcome::of(run));
             (&paths[&run.id], time.with_flow(flows.get(&run.root_id).copied()))
         };
         let mut tries: Vec<_> = runs.iter().map(as_due_time).collect();
@@ -118,7 +118,16 @@ impl Conn {
                 None => DueTime::without_run(timing, None),
             })
         };
-        let slots = self.all(sql, &args![id, after.unwrap_or(-1), limit + 1], read).await?;
+        let mut slots = self.all(sql, &args![id, after.unwrap_or(-1), limit + 1], read).await?;
+        let skipped = slots.iter().filter(|slot| slot.outcome == Some(Outcome::Skipped));
+        let runs = self.runs(&Vec::from_iter(skipped.filter_map(|slot| slot.run_id))).await?;
+        let done = std::collections::HashSet::<_>::from_iter(
+            runs.iter().filter(|run| run.is_done()).map(|run| run.id),
+        );
+        for slot in slots.iter_mut().filter(|slot| slot.run_id.is_some_and(|id| done.contains(&id)))
+        {
+            (slot.outcome, slot.own_outcome) = (Some(Outcome::Succeeded), Some(Outcome::Succeeded));
+        }
         Ok(Page::of(slots, limit, |slot| slot.timing.scheduled_for))
     }
 }

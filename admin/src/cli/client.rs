@@ -1,6 +1,7 @@
 //! Calling an admin's API.
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
@@ -26,7 +27,7 @@ const WAIT_LIMIT: Duration = Duration::from_secs(120);
 #[derive(clap::Args)]
 #[command(next_help_heading = "The admin")]
 pub struct Connection {
-    /// Its address
+    /// Its address, or those of several with commas between them
     #[arg(long, global = true, default_value = "http://127.0.0.1:8080", hide_env_values = true)]
     url: String,
     /// From the console's "API tokens", or from `belfry token create NAME`
@@ -51,7 +52,9 @@ pub struct Call<C: clap::Subcommand> {
 
 pub struct Client {
     http: reqwest::Client,
-    url: String,
+    urls: Vec<String>,
+    /// The position of the admin that is called first.
+    preferred: AtomicUsize,
     token: String,
 }
 
@@ -98,8 +101,11 @@ impl Failure {
 
 impl Connection {
     pub fn open(&self) -> anyhow::Result<Client> {
-        let url = input::trim(&self.url).trim_end_matches('/');
-        address::check(url).map_err(|cause| Invalid::untranslated("--url", cause))?;
+        let mut urls = Vec::new();
+        for url in self.url.split(',').map(|url| input::trim(url).trim_end_matches('/')) {
+            address::check(url).map_err(|cause| Invalid::untranslated("--url", cause))?;
+            urls.push(url.trim_end_matches(api::BASE).to_owned());
+        }
         let advice = "is required; `belfry token create NAME` or the console makes one";
         let token =
             given(&self.api_token).ok_or_else(|| Invalid::untranslated("--api-token", advice))?;
@@ -111,7 +117,8 @@ impl Connection {
         });
         Ok(Client {
             http: http.context("cannot make an HTTP client")?,
-            url: url.trim_end_matches(api::BASE).to_owned(),
+            urls,
+            preferred: AtomicUsize::new(0),
             token: token.to_owned(),
         })
     }
@@ -122,12 +129,42 @@ impl Client {
         let given = query.iter().filter_map(|(name, value)| Some((name, value.as_ref()?)));
         let query =
             url::form_urlencoded::Serializer::new(String::new()).extend_pairs(given).finish();
-        let url = format!("{}{}{path}?{query}", self.url, api::BASE);
+        let url = format!("{}{}{path}?{query}", self.url(), api::BASE);
         self.http.request(method, url).bearer_auth(&self.token)
     }
 
+    fn url(&self) -> &str {
+        &self.urls[self.preferred.load(Ordering::Relaxed) % self.urls.len()]
+    }
+
+    /// Goes on to the next admin only if the call changes nothing, or has certainly not arrived.
     pub async fn send(&self, request: RequestBuilder) -> Result<Response, Failure> {
-        let response = request.send().await.map_err(|error| self.unreachable(error))?;
+        let mut request = request.build().map_err(|error| self.unreachable(error))?;
+        let mut others = self.urls.len() - 1;
+        loop {
+            let (again, only_reads) =
+                (request.try_clone().filter(|_| others > 0), request.method() == Method::GET);
+            let failure = match self.send_once(request).await {
+                Err(failure) if failure.may_pass() => failure,
+                outcome => return outcome,
+            };
+            self.preferred.fetch_add(1, Ordering::Relaxed);
+            let is_unsent =
+                matches!(failure, Failure::Unreachable { cause: CallError::NotConnected(_), .. });
+            let Some(mut again) = again.filter(|_| only_reads || is_unsent) else {
+                return Err(failure);
+            };
+            let within = again.url().as_str().split_once(api::BASE).unwrap_or_default().1;
+            let Ok(url) = format!("{}{}{within}", self.url(), api::BASE).parse() else {
+                return Err(failure);
+            };
+            *again.url_mut() = url;
+            (request, others) = (again, others - 1);
+        }
+    }
+
+    async fn send_once(&self, request: reqwest::Request) -> Result<Response, Failure> {
+        let response = self.http.execute(request).await.map_err(|error| self.unreachable(error))?;
         if response.status().is_success() {
             return Ok(response);
         }
@@ -148,6 +185,16 @@ impl Client {
 
     pub async fn post<T: DeserializeOwned>(&self, path: &str) -> Result<T, Failure> {
         self.call(self.request(Method::POST, path, &[])).await
+    }
+
+    pub async fn exchange(
+        &self,
+        method: Method,
+        path: &str,
+        body: Option<Value>,
+    ) -> Result<Value, Failure> {
+        let request = self.request(method, path, &[]);
+        self.call(body.iter().fold(request, RequestBuilder::json)).await
     }
 
     /// Outlasts an admin's restart. Only for a request that can safely be repeated.
@@ -194,15 +241,21 @@ impl Client {
     }
 
     pub fn unreachable(&self, error: reqwest::Error) -> Failure {
-        Failure::Unreachable { url: self.url.clone(), cause: error.into() }
+        Failure::Unreachable { url: self.url().to_owned(), cause: error.into() }
     }
 
     async fn read<T: DeserializeOwned>(&self, response: Response) -> Result<T, Failure> {
         let status = response.status();
         let body = response.bytes().await.map_err(|error| self.unreachable(error))?;
         serde_json::from_slice(&body)
-            .map_err(|_| Failure::Foreign { url: self.url.clone(), status })
+            .map_err(|_| Failure::Foreign { url: self.url().to_owned(), status })
     }
+}
+
+/// A name as one part of a path.
+pub fn segment(name: &str) -> impl std::fmt::Display {
+    percent_encoding::utf8_percent_encode(input::trim(name), percent_encoding::NON_ALPHANUMERIC)
+        .to_string()
 }
 
 /// The fields of a reply that a command needs.

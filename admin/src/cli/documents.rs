@@ -9,6 +9,7 @@ use reqwest::header::CONTENT_TYPE;
 use similar::TextDiff;
 
 use super::client::{Client, Connection, Failure, Problem};
+use super::job_file::variables::{self, Variables};
 use super::job_file::{self, Files};
 use super::output;
 use crate::base::Invalid;
@@ -38,13 +39,16 @@ pub struct Diff {
 
 #[derive(clap::Args)]
 pub struct Apply {
-    /// YAML files, each a list of jobs or a document with groups, calendars and jobs; - is stdin
+    /// YAML files, or folders of them; - is stdin
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Also delete the jobs that the files lack, in the groups that they name
+    /// The value of ${belfry.var.NAME} in the files. It can be repeated
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = variables::assignment)]
+    variables: Vec<(String, String)>,
+    /// Also delete the jobs that were applied before and that the files lack, in the groups that they name
     #[arg(long)]
     prune: bool,
-    /// Leave a job paused that someone has paused
+    /// Resume no paused job, even if its file now enables it
     #[arg(long)]
     keep_paused: bool,
     /// Print the changes as JSON
@@ -83,7 +87,7 @@ impl Apply {
 
     async fn send(&self, dry_run: bool) -> anyhow::Result<Changes> {
         let client = self.connection.open()?;
-        let files = Files::read(&self.files)?;
+        let files = Files::read(&self.files, &Variables::new(&self.variables))?;
         if self.prune && files.is_one_job() {
             let cause = "would delete all but the one job that is given; give all that are to stay, \
                          or name its group under `groups` too";
@@ -135,6 +139,9 @@ pub fn report(changes: &Changes, is_dry_run: bool, json: bool) -> anyhow::Result
     report.list("calendar", &changes.calendars, job_file::calendar_text)?;
     report.list("pool", &changes.pools, job_file::pool_text)?;
     report.list("job", &changes.jobs, job_file::job_text)?;
+    for note in &changes.notes {
+        writeln!(report.out, "{}", output::printable(note))?;
+    }
     let ([created, changed, deleted], unchanged) = (report.counts, changes.unchanged);
     let [create, change, delete] = report.verbs();
     let to = if is_dry_run { "to " } else { "" };

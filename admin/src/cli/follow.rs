@@ -31,6 +31,17 @@ struct Place {
     has_complained: bool,
 }
 
+/// Says that the run in `reply` has started, and follows it if it is to `wait`.
+pub async fn started(client: &Client, reply: &Value, wait: bool, json: bool) -> anyhow::Result<()> {
+    let run: Run = part(reply)?;
+    let started = output::printable(&format!("Started run {} of {}.", run.id, run.job));
+    if wait {
+        output::note(started);
+        return to_its_outcome(client, run.id, json).await;
+    }
+    Ok(if json { output::json(reply) } else { super::print(started) }?)
+}
+
 /// Fails unless the run succeeds, or has nothing to do. With `json`, the log goes to stderr and the run to stdout.
 pub async fn to_its_outcome(client: &Client, id: RunId, json: bool) -> anyhow::Result<()> {
     let mut places = HashMap::<AttemptId, Place>::new();

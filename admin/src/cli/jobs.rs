@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::client::{Call, Client, part};
 use super::options::given;
 use super::runs::Run;
-use super::{follow, job_file, output, print, triggers};
-use crate::access::accounts::new_secret;
+use super::{columns, follow, job_file, output, print, triggers};
+
 use crate::base::input::{self, quote};
 use crate::base::{Invalid, JobId, RunId};
 use crate::schedules::schedule::Schedule;
@@ -32,9 +32,22 @@ pub enum Command {
     /// Run a job now or later, also if it is paused
     Run(Start),
     /// Stop the schedules and the pending retries of jobs
-    Pause(Jobs),
+    Pause(Choice),
     /// Start the schedules of jobs again
-    Resume(Jobs),
+    Resume(Choice),
+    /// Kill all of a job's runs that have not ended
+    Kill {
+        /// GROUP/NAME, or an id
+        job: String,
+    },
+    /// Say what happened to a job at a time
+    Answer {
+        /// GROUP/NAME, or an id
+        job: String,
+        /// A time or a date; without an offset it is in the job's zone
+        #[arg(long, value_name = "TIME")]
+        at: String,
+    },
     /// Delete jobs. Their runs are kept
     Delete(Jobs),
 }
@@ -43,6 +56,12 @@ pub enum Command {
 pub struct Filter {
     /// Part of the name, or a whole id or handler
     search: Option<String>,
+    #[command(flatten)]
+    conditions: Conditions,
+}
+
+#[derive(clap::Args)]
+pub struct Conditions {
     /// Only this group's
     #[arg(long, value_name = "APP")]
     group: Option<String>,
@@ -85,6 +104,18 @@ pub struct Jobs {
     /// Each is GROUP/NAME, or an id
     #[arg(required = true, value_name = "JOB")]
     jobs: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Choice {
+    /// Each is GROUP/NAME, or an id
+    #[arg(value_name = "JOB")]
+    jobs: Vec<String>,
+    /// In place of names: all jobs, or all that the flags below let through
+    #[arg(long, conflicts_with = "jobs")]
+    all: bool,
+    #[command(flatten)]
+    conditions: Conditions,
 }
 
 #[derive(Deserialize)]
@@ -131,10 +162,80 @@ pub async fn run(Call { command, json, connection }: Call<Command>) -> anyhow::R
         Command::List(filter) => list(client, filter, json).await,
         Command::Show { job } => show(client, &job, json).await,
         Command::Run(start) => trigger(client, start, json).await,
-        Command::Pause(jobs) => change(client, jobs, Some("pause"), "paused", json).await,
-        Command::Resume(jobs) => change(client, jobs, Some("resume"), "resumed", json).await,
-        Command::Delete(jobs) => change(client, jobs, None, "deleted", json).await,
+        Command::Pause(choice) => {
+            change(client, chosen(client, choice, true).await?, Some("pause"), "paused", json).await
+        }
+        Command::Resume(choice) => {
+            change(client, chosen(client, choice, false).await?, Some("resume"), "resumed", json)
+                .await
+        }
+        Command::Delete(Jobs { jobs }) => {
+            change(client, find_all(client, &jobs).await?, None, "deleted", json).await
+        }
+        Command::Kill { job } => {
+            let reply =
+                client.post(&format!("/jobs/{}/kill", find(client, &job).await?.0.id)).await?;
+            columns::one(&[("Runs told to stop", "runs")], &reply, json)
+        }
+        Command::Answer { job, at } => {
+            let path = format!("/jobs/{}/answer", find(client, &job).await?.0.id);
+            let mut reply: Value = client.get(&path, &[("at", Some(at))]).await?;
+            reply["run_ids"] =
+                columns::rows(&reply, "runs").iter().map(|run| run["id"].clone()).collect();
+            columns::one(
+                &[
+                    ("Answer", "explanation"),
+                    ("Due", "due_at"),
+                    ("State", "state"),
+                    ("Runs", "run_ids"),
+                ],
+                &reply,
+                json,
+            )
+        }
     }
+}
+
+/// For a filter. A deleted job still has records, and only its id finds them.
+pub async fn id_of(client: &Client, typed: Option<String>) -> anyhow::Result<Option<String>> {
+    Ok(match typed {
+        Some(typed) if typed.trim().parse::<u32>().is_err() => {
+            Some(find(client, &typed).await?.0.id.to_string())
+        }
+        id => id,
+    })
+}
+
+/// Before any is changed, so that a mistyped name changes nothing.
+async fn find_all(client: &Client, names: &[String]) -> anyhow::Result<Vec<(Job, Value)>> {
+    let mut found: Vec<(Job, Value)> = Vec::new();
+    for typed in names {
+        let (job, reply) = find(client, typed).await?;
+        if found.iter().all(|(other, _)| other.id != job.id) {
+            found.push((job, reply));
+        }
+    }
+    Ok(found)
+}
+
+/// A filter takes only those that are `enabled` so far, and no drafts.
+async fn chosen(
+    client: &Client,
+    choice: Choice,
+    enabled: bool,
+) -> anyhow::Result<Vec<(Job, Value)>> {
+    if !choice.all && choice.jobs.is_empty() {
+        return Err(Invalid::untranslated("JOB", "name the jobs, or give --all").into());
+    }
+    if !choice.all {
+        return find_all(client, &choice.jobs).await;
+    }
+    let mut jobs = matching(client, Filter { search: None, conditions: choice.conditions }).await?;
+    jobs.retain(|job| job["enabled"] == enabled && job["draft"] != true);
+    if jobs.is_empty() {
+        output::note("No job is to be changed.");
+    }
+    jobs.into_iter().map(|reply| Ok((part(&reply)?, reply))).collect()
 }
 
 /// By its id, by `group/name`, or by a name that only one group has.
@@ -159,10 +260,14 @@ pub async fn find(client: &Client, typed: &str) -> anyhow::Result<(Job, Value)> 
     Err(Invalid::untranslated("job", cause).into())
 }
 
-async fn list(client: &Client, filter: Filter, json: bool) -> anyhow::Result<()> {
-    let Filter { search, group, state, owner, tag } = filter;
+async fn matching(client: &Client, filter: Filter) -> anyhow::Result<Vec<Value>> {
+    let Filter { search, conditions: Conditions { group, state, owner, tag } } = filter;
     let query = [("q", search), ("group", group), ("state", state), ("owner", owner), ("tag", tag)];
-    let jobs = output::working("reading jobs", client.list("/jobs", &query, usize::MAX)).await?;
+    Ok(output::working("reading jobs", client.list("/jobs", &query, usize::MAX)).await?)
+}
+
+async fn list(client: &Client, filter: Filter, json: bool) -> anyhow::Result<()> {
+    let jobs = matching(client, filter).await?;
     if json {
         return Ok(output::json(&jobs)?);
     }
@@ -196,7 +301,8 @@ async fn show(client: &Client, typed: &str, json: bool) -> anyhow::Result<()> {
 async fn trigger(client: &Client, start: Start, json: bool) -> anyhow::Result<()> {
     let (job, _) = find(client, &start.job).await?;
     // With a key, a call that got no reply can be repeated.
-    let key = given(&start.idempotency_key).map_or_else(new_secret, str::to_owned);
+    let key = given(&start.idempotency_key)
+        .map_or_else(|| format!("cli-{:016x}", rand::random::<u64>()), str::to_owned);
     input::line("--idempotency-key", &key, usize::MAX)?;
     let at = start.when.time()?;
     let overrides = serde_json::json!({"params": start.params, "executor": start.executor, "items": start.items, "at": at});
@@ -205,33 +311,21 @@ async fn trigger(client: &Client, start: Start, json: bool) -> anyhow::Result<()
         || client.request(Method::POST, &path, &[]).header("idempotency-key", key.as_bytes());
     let reply: Value = client.patiently(|| request().json(&overrides)).await?;
     if at.is_some() {
-        return triggers::report(&reply, json);
+        triggers::report(&reply, json)?;
+        anyhow::ensure!(reply["state"] != "cancelled", "nothing will run; use another key");
+        return Ok(());
     }
-    let run: Run = part(&reply)?;
-    let started = output::printable(&format!("Started run {} of {}.", run.id, run.job));
-    if start.wait {
-        output::note(started);
-        return follow::to_its_outcome(client, run.id, json).await;
-    }
-    Ok(if json { output::json(&reply) } else { print(started) }?)
+    follow::started(client, &reply, start.wait, json).await
 }
 
 /// Without an `action`, deletes.
 async fn change(
     client: &Client,
-    Jobs { jobs }: Jobs,
+    mut found: Vec<(Job, Value)>,
     action: Option<&str>,
     done: &str,
     json: bool,
 ) -> anyhow::Result<()> {
-    // First all, so that a mistyped name changes nothing.
-    let mut found: Vec<(Job, Value)> = Vec::new();
-    for typed in &jobs {
-        let (job, reply) = find(client, typed).await?;
-        if found.iter().all(|(other, _)| other.id != job.id) {
-            found.push((job, reply));
-        }
-    }
     let (mut replies, mut refusal) = (Vec::new(), None);
     // A job that another names can be deleted only after that one, so go round while that helps.
     while !found.is_empty() {

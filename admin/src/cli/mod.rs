@@ -2,15 +2,21 @@
 //! 0 when done, 1 when it failed, and 2 for a wrong call or input.
 
 mod accounts;
+mod backfills;
 mod backup;
+mod channels;
 mod client;
+mod columns;
 mod cron;
 mod crontab;
 mod demo;
 mod documents;
+mod flows;
 mod follow;
+mod groups;
 mod hidden_input;
 mod import;
+mod incidents;
 mod job_file;
 mod jobs;
 mod log_store;
@@ -24,6 +30,7 @@ mod serve;
 mod sign_on;
 mod standalone;
 mod startup;
+mod status;
 mod triggers;
 mod webhooks;
 
@@ -64,12 +71,30 @@ enum Command {
     Standalone(standalone::Args),
     /// Run an admin
     Serve(serve::Args),
-    /// List, show, run, pause, resume and delete jobs
+    /// Show what is broken, and exit with 1 if anything is
+    Status(status::Args),
+    /// List, show, run, pause, resume, kill and delete jobs
     #[command(after_help = jobs::EXAMPLES)]
     Job(Call<jobs::Command>),
-    /// List, show and kill runs, and read their logs
+    /// List, show, repeat and kill runs, and read their logs
     #[command(after_help = runs::EXAMPLES)]
     Run(Call<runs::Command>),
+    /// List, acknowledge, silence and close incidents
+    #[command(after_help = incidents::EXAMPLES)]
+    Incident(Call<incidents::Command>),
+    /// Show and resume flows
+    #[command(after_help = flows::EXAMPLES)]
+    Flow(Call<flows::Command>),
+    /// Run a job's past due times
+    #[command(after_help = backfills::EXAMPLES)]
+    Backfill(Call<backfills::Command>),
+    /// List and show groups
+    Group(Call<groups::GroupCommand>),
+    /// List executors, take them out of rotation, and label them
+    #[command(after_help = groups::EXECUTOR_EXAMPLES)]
+    Executor(Call<groups::ExecutorCommand>),
+    /// List and test alarm channels
+    Channel(Call<channels::Command>),
     /// Search the logs of all runs
     #[command(after_help = logs::EXAMPLES)]
     Log(Call<logs::Command>),
@@ -91,6 +116,8 @@ enum Command {
     Diff(documents::Diff),
     /// Make the admin's jobs match job files: all of them, or none
     Apply(documents::Apply),
+    /// Print the JSON Schema of job files, for editors
+    Schema,
     /// Copy a SQLite database, also while an admin uses it
     Backup(backup::Args),
     /// Manage API tokens
@@ -145,6 +172,14 @@ async fn run(command: Command, zone_rules: Option<PathBuf>) -> anyhow::Result<()
         Command::Serve(args) => serve::run(args).await,
         Command::Job(args) => jobs::run(args).await,
         Command::Run(args) => runs::run(args).await,
+        Command::Status(args) => status::run(args).await,
+        Command::Incident(args) => incidents::run(args).await,
+        Command::Flow(args) => flows::run(args).await,
+        Command::Backfill(args) => backfills::run(args).await,
+        Command::Group(args) => groups::run_group(args).await,
+        Command::Executor(args) => groups::run_executor(args).await,
+        Command::Channel(args) => channels::run(args).await,
+        Command::Schema => Ok(output::json(&job_file::schema())?),
         Command::Log(args) => logs::run(args).await,
         Command::Secret(args) => secrets::run(args).await,
         Command::Pool(args) => pools::run(args).await,

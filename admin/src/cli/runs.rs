@@ -37,6 +37,17 @@ pub enum Command {
         #[arg(long, short)]
         follow: bool,
     },
+    /// Run its due time again, which repairs it if it has failed
+    Again {
+        /// The run's id
+        run: RunId,
+        /// The address of the executor that is to run it
+        #[arg(long, value_name = "URL")]
+        executor: Option<String>,
+        /// Follow the log, and exit with 0 only if the run succeeds
+        #[arg(long)]
+        wait: bool,
+    },
     /// Start a run that waits for other jobs, whether they have succeeded or not
     Release {
         /// The run's id
@@ -147,6 +158,17 @@ pub async fn run(Call { command, json, connection }: Call<Command>) -> anyhow::R
             follow::to_its_outcome(client, run, json).await
         }
         Command::Logs { run, attempt_id, .. } => logs(client, run, attempt_id, json).await,
+        Command::Again { run, executor, wait } => {
+            // With a key, a call that got no reply can be repeated.
+            let (path, key) = (format!("/runs/{run}/again"), crate::access::accounts::new_secret());
+            let body = serde_json::json!({"executor": executor});
+            let request = || {
+                client.request(Method::POST, &path, &[]).header("idempotency-key", &key).json(&body)
+            };
+            // Here a wrong address is refused at once; later it is waited for.
+            client.get::<Run>(&format!("/runs/{run}"), &[]).await?;
+            follow::started(client, &client.patiently(request).await?, wait, json).await
+        }
         Command::Release { run } => {
             let reply: Value = client.post(&format!("/runs/{run}/release")).await?;
             Ok(if json {
@@ -166,13 +188,7 @@ pub async fn run(Call { command, json, connection }: Call<Command>) -> anyhow::R
 
 async fn list(client: &Client, filter: Filter, json: bool) -> anyhow::Result<()> {
     let Filter { job, group, state, cause, from, until, limit } = filter;
-    let job = match job {
-        // A deleted job still has runs, and only its id finds them.
-        Some(typed) if typed.trim().parse::<u32>().is_err() => {
-            Some(jobs::find(client, &typed).await?.0.id.to_string())
-        }
-        id => id,
-    };
+    let job = jobs::id_of(client, job).await?;
     let query = [
         ("job", job),
         ("group", group),

@@ -1,6 +1,6 @@
 //! `belfry trigger`.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::{Span, Timestamp};
 use reqwest::Method;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -43,17 +43,22 @@ pub struct When {
     /// At this time; without an offset it is in the admin's zone
     #[arg(long, value_name = "TIME")]
     at: Option<String>,
-    /// After this long, such as 30m or 2h
+    /// After this long, such as 30m, 2h or 7d
     #[arg(long = "in", value_name = "DURATION", conflicts_with = "at")]
-    delay: Option<SignedDuration>,
+    delay: Option<Span>,
 }
 
 impl When {
     pub fn time(self) -> anyhow::Result<Option<String>> {
-        let later = self.delay.map(|delay| Timestamp::now().checked_add(delay)).transpose();
-        let later = later.map_err(|error| Invalid::untranslated("--in", error))?;
-        Ok(self.at.or(later.map(|at| format!("{at:.3}"))))
+        Ok(self.at.or(self.delay.map(|delay| from_now("--in", delay)).transpose()?))
     }
+}
+
+pub fn from_now(flag: &str, span: Span) -> Result<String, Invalid> {
+    let later = jiff::ZonedDateTime::now()
+        .checked_add(span)
+        .map_err(|error| Invalid::untranslated(flag, error))?;
+    Ok(format!("{:.3}", later.timestamp()))
 }
 
 #[derive(Deserialize)]

@@ -58,7 +58,10 @@ pub struct Changes {
     #[schema(inline)]
     pub jobs: Vec<Change<JobSpec>>,
     pub unchanged: usize,
-    /// What would keep a changed job from running as things stand.
+    /// Where the admin goes on differing from the document: pauses that stay, and jobs that are not pruned.
+    #[serde(default)]
+    pub notes: Vec<String>,
+    /// What would keep a changed job from running as things stand, or make it run twice.
     pub warnings: Vec<String>,
 }
 

@@ -3,3 +3,4 @@
 pub mod crontab;
 pub mod document;
 pub mod documents;
+mod store;

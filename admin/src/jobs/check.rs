@@ -44,6 +44,9 @@ pub mod limits {
 impl JobSpec {
     /// Checks all that needs no database. A cron schedule without a zone gets `default_zone`.
     pub fn cleaned(self, default_zone: &TimeZone) -> Result<Self, Invalid> {
+        if self.renamed_from.is_some() {
+            return Err(Invalid::new("renamed_from", texts::only_in_job_files()));
+        }
         let group = input::required_line("group", &self.group, limits::NAME_CHARS)?;
         let schedule = self.schedule.map(|schedule| schedule.cleaned(default_zone)).transpose()?;
         let timetable = schedule.as_ref().map(Schedule::timetable).transpose()?;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use belfry_common::wire::MAX_MESSAGE_CHARS;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
+use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 use crate::base::words::word_enum;
@@ -85,9 +86,14 @@ impl ItemList {
             }
             match input::trim(&message) {
                 json if json.starts_with(['[', '{']) => {
-                    let values: Vec<Value> = serde_json::from_str(json)
+                    let values: Vec<&RawValue> = serde_json::from_str(json)
                         .map_err(|error| texts::malformed(error.to_string()))?;
-                    items.extend(values.into_iter().map(text_of));
+                    // As they are written, since a long number would lose digits on the way.
+                    let text = |raw: &RawValue| {
+                        serde_json::from_str::<Option<String>>(raw.get())
+                            .map_or_else(|_| raw.get().to_owned(), Option::unwrap_or_default)
+                    };
+                    items.extend(values.into_iter().map(text));
                 }
                 lines if lines.contains('\n') => items.extend(lines.lines().map(str::to_owned)),
                 line => items.extend(line.split([',', '，']).map(str::to_owned)),
@@ -130,12 +136,10 @@ impl<'de> Deserialize<'de> for ItemList {
     /// A fraction is refused, as `1.10` would lose its zero.
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let values = Option::<Vec<Value>>::deserialize(deserializer)?.unwrap_or_default();
-        match values.iter().find(|value| value.is_f64()) {
-            Some(number) => {
-                Err(serde::de::Error::custom(format!("put the item {number} in quotes")))
-            }
-            None => Ok(Vec::from_iter(values.into_iter().map(text_of)).into()),
+        if values.iter().any(Value::is_f64) {
+            return Err(serde::de::Error::custom("put items such as 1.10 or 007 in quotes"));
         }
+        Ok(Vec::from_iter(values.into_iter().map(text_of)).into())
     }
 }
 
@@ -153,7 +157,11 @@ mod tests {
             assert_eq!(listed(message).unwrap(), ["a", "7", "甲"], "{message}");
         }
         assert_eq!(listed("a,b\nc").unwrap(), ["a,b", "c"]);
-        assert_eq!(listed(r#"[{"id": 1}]"#).unwrap(), [r#"{"id":1}"#]);
+        assert_eq!(listed(r#"[{"id": 1}]"#).unwrap(), [r#"{"id": 1}"#]);
+        assert_eq!(
+            listed("[12345678901234567890123, 1.10]").unwrap(),
+            ["12345678901234567890123", "1.10"]
+        );
         assert!(listed(" ").unwrap().is_empty());
     }
 

@@ -55,6 +55,9 @@ pub struct JobSpec {
     pub env: Env,
     #[serde(default, deserialize_with = "or_default")]
     pub routing: Routing,
+    /// Only in a job file: the name or `group/name` that it had, so that it keeps its id and history.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub renamed_from: Option<String>,
     /// The labels that its executor must have.
     #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Vec::is_empty")]
     pub requires: Vec<String>,
@@ -118,6 +121,7 @@ impl JobSpec {
             params: String::new(),
             env: Env::new(),
             routing: Routing::default(),
+            renamed_from: None,
             requires: Vec::new(),
             pools: Vec::new(),
             priority: 0,

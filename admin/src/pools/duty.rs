@@ -1,6 +1,6 @@
 //! Gives free slots to the attempts that wait: by priority, and then by the age of their runs.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use futures_util::{FutureExt, TryFutureExt};
 
@@ -8,6 +8,8 @@ use super::claims::{Claim, pools_in};
 use crate::base::time::SECOND;
 use crate::base::{JobId, Millis};
 use crate::db::{Conn, Counter, Result};
+use crate::executors::routing::Routing;
+use crate::jobs::job::JobSpec;
 use crate::node::Node;
 use crate::runs::attempt::{Attempt, Slots};
 use crate::runs::run::State;
@@ -33,7 +35,10 @@ impl Granter {
         let left_out = node.set_aside.jobs(Work::Watching, now);
         let queues = conn.pool_queues().await?;
         let jobs = Vec::from_iter(
-            next_in_line(&mut conn, &queues, &left_out, now).await?.iter().map(|one| one.job_id),
+            next_in_line(node, &mut conn, &queues, &left_out, now)
+                .await?
+                .iter()
+                .map(|one| one.job_id),
         );
         drop(conn);
         if !queues.is_empty() && (now - self.tidied_at).abs() >= TIDY_INTERVAL {
@@ -52,6 +57,7 @@ impl Granter {
 
 /// Those that can have slots in all their pools. One that a full pool holds up takes none in another.
 async fn next_in_line(
+    node: &Node,
     conn: &mut Conn,
     queues: &[String],
     left_out: &[JobId],
@@ -65,6 +71,8 @@ async fn next_in_line(
     for (pool_keys, count) in conn.held_slots(now).await? {
         take(&mut free, &pool_keys, count);
     }
+    let holders = conn.jobs_holding_slots().await?;
+    let left_out = &[left_out, &taking_turns(node, conn, holders).await?].concat();
     let mut claims = Vec::new();
     for queue in queues {
         let limit = room(&free, queue).min(BATCH);
@@ -73,13 +81,26 @@ async fn next_in_line(
         }
     }
     claims.sort_unstable_by_key(Claim::rank);
+    let serial =
+        taking_turns(node, conn, claims.iter().map(|claim| claim.job_id).collect()).await?;
+    let mut served = HashSet::new();
     claims.retain(|claim| {
-        let fits = room(&free, &claim.pool_keys) > 0;
+        let fits = room(&free, &claim.pool_keys) > 0
+            && (served.insert(claim.job_id) || !serial.contains(&claim.job_id));
         take(&mut free, &claim.pool_keys, fits.into());
         fits
     });
     claims.truncate(BATCH);
     Ok(claims)
+}
+
+/// Those of the jobs that get one slot at a time. A second run would only hold its slot in an
+/// executor's queue, behind the first.
+async fn taking_turns(node: &Node, conn: &mut Conn, jobs: Vec<JobId>) -> Result<Vec<JobId>> {
+    let takes_turns =
+        |spec: &JobSpec| spec.run_limit().is_none() && spec.routing != Routing::Broadcast;
+    let jobs = node.jobs.current(conn, &jobs).await?;
+    Ok(jobs.values().filter(|job| takes_turns(&job.spec)).map(|job| job.id).collect())
 }
 
 /// A pool that has been deleted holds nothing up.
@@ -100,7 +121,7 @@ async fn grant(node: &Node, queues: &[String], left_out: &[JobId], jobs: Vec<Job
     let cursors = tx.lock_jobs(&jobs).await?;
     let mut transaction = RunTransaction::open(node, tx, cursors).await?;
     let now = transaction.trusted_now()?;
-    let mut claims = next_in_line(&mut transaction.tx, queues, left_out, now).await?;
+    let mut claims = next_in_line(node, &mut transaction.tx, queues, left_out, now).await?;
     claims.retain(|claim| jobs.contains(&claim.job_id));
     change(transaction, &claims, |attempt| attempt.take_slots(now)).await
 }

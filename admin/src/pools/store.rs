@@ -24,6 +24,11 @@ fn read_count(row: &Row) -> Result<(String, usize)> {
 }
 
 impl Conn {
+    pub(super) async fn jobs_holding_slots(&mut self) -> Result<Vec<JobId>> {
+        let sql = "SELECT DISTINCT job_id FROM pool_claims WHERE held_until = ?";
+        self.all(sql, &args![super::claims::UNDER_WAY], |row| row.int(0)).await
+    }
+
     /// By name.
     pub async fn pools(&mut self) -> Result<Vec<Pool>> {
         let read = |row: &Row| {

@@ -55,6 +55,24 @@ catalog! {
     listed_twice(name):
         "{name} is listed twice",
         "{name} 出现了两次";
+    only_in_job_files():
+        "is only for job files; here, just change the name",
+        "只能用在任务文件中；在这里直接修改名称即可";
+    former_job_is_listed(job):
+        "another entry stands for {job}; apply the new name first, and reuse the old one afterwards",
+        "另一个条目已经对应 {job}；请先应用新名称，之后再重新使用旧名称";
+    looks_like_existing(job, other):
+        "{job} is new, but looks like {other}. If it is the same job, add renamed_from: {other}",
+        "{job} 是新任务，但与 {other} 很像。如果是同一个任务，请加上 renamed_from: {other}";
+    stays_paused(job):
+        "job {job} stays paused, though its file has it enabled",
+        "任务 {job} 保持暂停，尽管文件中它是启用的";
+    pause_is_ended(job):
+        "job {job} was paused, and its file newly enables it",
+        "任务 {job} 原本已暂停，文件现在启用了它";
+    not_pruned(job):
+        "job {job} is in no file, but is not pruned, as it was never applied from one",
+        "任务 {job} 不在任何文件中，但它从未通过文件应用过，因此不会被清除";
     would_be_pruned(name):
         "{name} is not listed, and so would be pruned",
         "{name} 不在文件中，将被删除";

@@ -80,6 +80,11 @@ pub async fn create(
         }
         return Ok((earlier, true));
     }
+    if let Some(key) = &key
+        && let Some((_, run_id)) = transaction.tx.keyed_trigger(job_id, &digest(key)).await?
+    {
+        return Err(Invalid::new(runs::KEY_FIELD, texts::key_reused(run_id)).into());
+    }
     let (now, tx) = (transaction.trusted_now()?, &mut transaction.tx);
     check_time(at, now)?;
     let overrides = overrides.checked(node, &actor, tx, &job).await?;

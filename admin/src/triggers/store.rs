@@ -67,7 +67,7 @@ impl Conn {
         self.one(&format!("{SELECT} WHERE id = ?"), &args![id], read).await
     }
 
-    pub(super) async fn trigger_with_key(
+    pub(crate) async fn trigger_with_key(
         &mut self,
         job: JobId,
         key: &str,

@@ -89,9 +89,7 @@ pub async fn deliver(
     let now = transaction.trusted_now()?;
     let webhook = with_token(&mut transaction.tx, token, now).await?;
     let job = jobs::locked_job(&mut transaction, job_id)?.job.clone();
-    if job.group_id != webhook.group_id {
-        return Err(Error::NotFound(texts::no_such_webhook()));
-    }
+
     job.require_turned_on().map_err(Error::Conflict)?;
     if let Some(run_id) = key.earlier_run(&mut transaction.tx, job_id).await? {
         return Ok(Delivered::Repeated(run_id));

@@ -49,8 +49,8 @@ pub struct IssuedWebhook {
 /// `None` if the job has none, or had it in another group.
 pub async fn find(node: &Node, actor: &Actor, job_id: JobId) -> Result<Option<Webhook>> {
     let mut conn = node.store.read().await?;
-    let group_id = jobs::existing(&mut conn, actor, job_id).await?.group_id;
-    Ok(conn.webhook_of(job_id).await?.filter(|hook| hook.group_id == group_id))
+    jobs::existing(&mut conn, actor, job_id).await?;
+    Ok(conn.webhook_of(job_id).await?)
 }
 
 /// Creates or changes it. Only a new one gets a URL.
@@ -65,7 +65,7 @@ pub async fn set(
     let token = stored.is_none().then(new_secret);
     let mut webhook = stored.unwrap_or_else(|| Webhook {
         job_id,
-        group_id: job.group_id,
+
         token_hash: secret_hash(token.as_deref().unwrap_or_default()),
         former_hash: None,
         former_until: 0,
@@ -156,8 +156,7 @@ async fn lock<'a>(
     jobs::existing(&mut transaction.tx, actor, job_id).await?;
     let job = jobs::locked_job(&mut transaction, job_id)?.job.clone();
     actor.require_on(Need::Edit, &job)?;
-    let stored =
-        transaction.tx.webhook_of(job_id).await?.filter(|hook| hook.group_id == job.group_id);
+    let stored = transaction.tx.webhook_of(job_id).await?;
     Ok((transaction, job, stored))
 }
 

@@ -1,15 +1,14 @@
 //! Each job's webhook. Its job's lock is its own.
 
 use super::signature::Signature;
-use crate::base::{GroupId, JobId, Millis};
+use crate::base::{JobId, Millis};
 use crate::db::sql::{Row, args};
 use crate::db::{Conn, Result, Tx};
 
 #[derive(Debug, Clone)]
 pub struct Webhook {
     pub job_id: JobId,
-    /// The job's when the URL was made. Whoever has that must not start a job of another group.
-    pub group_id: GroupId,
+
     pub token_hash: String,
     /// That of the URL before, which works until `former_until`.
     pub former_hash: Option<String>,
@@ -24,23 +23,23 @@ pub struct Webhook {
     pub issued_at: Millis,
 }
 
-const COLUMNS: &str = "id, group_id, token_hash, former_hash, former_until, signature, sealed, \
+const COLUMNS: &str = "id, token_hash, former_hash, former_until, signature, sealed, \
                        per_minute, minute_at, deliveries, issued_by, issued_at";
 
 fn read(row: &Row) -> Result<Webhook> {
     Ok(Webhook {
         job_id: row.int(0)?,
-        group_id: row.int(1)?,
-        token_hash: row.text(2)?.to_owned(),
-        former_hash: row.optional_text(3)?.map(str::to_owned),
-        former_until: row.int(4)?,
-        signature: row.word(5)?,
-        sealed_secret: row.optional_text(6)?.map(str::to_owned),
-        per_minute: row.int(7)?,
-        minute_at: row.int(8)?,
-        deliveries: row.int(9)?,
-        issued_by: row.text(10)?.to_owned(),
-        issued_at: row.int(11)?,
+
+        token_hash: row.text(1)?.to_owned(),
+        former_hash: row.optional_text(2)?.map(str::to_owned),
+        former_until: row.int(3)?,
+        signature: row.word(4)?,
+        sealed_secret: row.optional_text(5)?.map(str::to_owned),
+        per_minute: row.int(6)?,
+        minute_at: row.int(7)?,
+        deliveries: row.int(8)?,
+        issued_by: row.text(9)?.to_owned(),
+        issued_at: row.int(10)?,
     })
 }
 
@@ -65,7 +64,6 @@ impl Tx {
     pub(super) async fn save_webhook(&mut self, hook: &Webhook) -> Result<()> {
         let row = args![
             hook.job_id,
-            hook.group_id,
             &hook.token_hash,
             hook.former_hash.as_deref(),
             hook.former_until,

@@ -7,7 +7,7 @@ use belfry_trials::on_each_database;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::rig::{GROUP, Rig, TOKEN, each, every, id, items, job_body, text};
+use crate::rig::{GROUP, Rig, TOKEN, each, id, items, job_body, text};
 
 on_each_database!(a_document_is_applied_once_and_exports_as_it_was);
 on_each_database!(one_fault_keeps_everything_from_changing);
@@ -99,7 +99,8 @@ async fn only_pruning_deletes(engine: Engine) -> Result<()> {
     let rig = Rig::start(engine).await?;
     rig.post("/groups", json!({"app": "other"})).await?;
     rig.job("elsewhere", json!({"group": "other"})).await?;
-    rig.job("old", json!({})).await?;
+    rig.job("by hand", json!({})).await?;
+    apply(&rig, "", json!({"jobs": [job_body("old", json!({}))]})).await?;
     let kept = rig.job("kept", json!({"children": ["old"]})).await?;
     let listing = |fields| json!({"jobs": [job_body("kept", fields)]});
 
@@ -114,19 +115,58 @@ async fn only_pruning_deletes(engine: Engine) -> Result<()> {
         json!(["billing/kept", "billing/old"])
     );
     let left = items(&rig.get("/jobs").await?);
-    assert_eq!((each(&left, "name"), id(&left[1])?), (json!(["elsewhere", "kept"]), kept));
+    assert_eq!(
+        (each(&left, "name"), id(&left[2])?),
+        (json!(["elsewhere", "by hand", "kept"]), kept)
+    );
     Ok(())
 }
 
-#[tokio::test]
-async fn a_pause_is_undone_unless_it_is_to_be_kept() -> Result<()> {
-    let rig = Rig::start(Engine::Sqlite).await?;
-    let job = job_body("work", json!({"schedule": every(60)}));
-    let path = format!("/jobs/{}", id(&rig.post("/jobs", job.clone()).await?)?);
+on_each_database!(a_pause_stays_until_the_files_enabled_changes);
+async fn a_pause_stays_until_the_files_enabled_changes(engine: Engine) -> Result<()> {
+    let rig = Rig::start(engine).await?;
+    let file = |enabled: bool, params: &str| json!({"jobs": [job_body("work", json!({"enabled": enabled, "params": params}))]});
+    // As after an export, the first apply changes nothing.
+    let path = format!("/jobs/{}", rig.job("work", json!({})).await?);
+    assert_eq!(apply(&rig, "", file(true, "")).await?, json!([]));
     rig.act(&format!("{path}/pause")).await?;
-    assert_eq!(apply(&rig, "keep_paused=true", json!({"jobs": [job]})).await?, json!([]));
-    assert_eq!(apply(&rig, "", json!({"jobs": [job]})).await?, json!(["billing/work"]));
-    assert_eq!(rig.get(&path).await?["next_due_at"], "2027-01-01T00:01:00Z");
+    for (query, enabled, stays_paused, note) in [
+        ("", true, true, "stays paused"),
+        ("", false, true, ""),
+        ("keep_paused=true", true, true, "stays paused"),
+        ("", true, false, "newly enables"),
+    ] {
+        let changes = rig.post(&format!("/apply?{query}"), file(enabled, "new")).await?;
+        assert!(changes["notes"].to_string().contains(note), "{changes}");
+        let job = rig.get(&path).await?;
+        assert_eq!((&job["enabled"], &job["params"]), (&json!(!stays_paused), &json!("new")));
+    }
+    Ok(())
+}
+
+on_each_database!(a_renamed_job_keeps_its_id_and_an_unannounced_one_is_pointed_out);
+async fn a_renamed_job_keeps_its_id_and_an_unannounced_one_is_pointed_out(
+    engine: Engine,
+) -> Result<()> {
+    let rig = Rig::start(engine).await?;
+    rig.post("/groups", json!({"app": "finance"})).await?;
+    let parent = |child: &str| job_body("first", json!({"params": "1", "children": [child]}));
+    apply(&rig, "", json!({"jobs": [job_body("old", json!({})), parent("old")]})).await?;
+    let moved = |from: Value| job_body("new", json!({"group": "finance", "renamed_from": from}));
+    let unannounced =
+        rig.post("/apply?dry_run=true", json!({"jobs": [moved(Value::Null)]})).await?;
+    assert!(
+        unannounced["warnings"].to_string().contains("add renamed_from: billing/old"),
+        "{unannounced}"
+    );
+    let both = json!({"jobs": [moved("billing/old".into()), job_body("old", json!({}))]});
+    assert_eq!(faults(&rig, "", both).await?, json!(["jobs[0].renamed_from"]));
+    let file = json!({"jobs": [moved(" Billing/OLD ".into()), parent("finance/new")]});
+    assert_eq!(apply(&rig, "prune=true", file.clone()).await?, json!(["finance/new"]));
+    assert_eq!(apply(&rig, "prune=true", file).await?, json!([]));
+    let jobs = items(&rig.get("/jobs").await?);
+    assert_eq!((each(&jobs, "id"), each(&jobs, "name")), (json!([1, 2]), json!(["new", "first"])));
+    assert_eq!(jobs[1]["children"], json!(["finance/new"]));
     Ok(())
 }
 

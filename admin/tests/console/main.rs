@@ -12,6 +12,7 @@ mod rig;
 mod access;
 mod alarms;
 mod chinese;
+mod command_line;
 mod editors;
 mod executors;
 mod forms;

@@ -101,3 +101,9 @@ async fn webhooks() -> Result<()> {
     );
     Ok(())
 }
+
+#[tokio::test]
+async fn jobs_in_git() -> Result<()> {
+    assert!(follow("keep-jobs-in-git", &[]).await?.contains("job default/sync stays paused"));
+    Ok(())
+}

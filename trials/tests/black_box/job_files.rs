@@ -150,3 +150,46 @@ async fn a_crontab_becomes_jobs_that_do_what_its_lines_did() -> Result<()> {
     );
     Ok(())
 }
+
+#[tokio::test]
+async fn a_folder_is_applied_with_variables_that_stay_text() -> Result<()> {
+    let database = Database::fresh(Engine::Sqlite).await?;
+    let admin = Admin::start(&database, &[]).await?;
+    let program = admin.api.command(&["apply", "jobs", "--var", "Tries=3"])?;
+    let folder = program.folder().join("jobs");
+    let job = "group: billing\nname: n\ntask: {type: handler, name: h}\nretry: {count: ${belfry.var.tries}}\nparams: to ${belfry.var.whom}\n";
+    for (path, text) in [
+        ("all.yml", "groups: [{app: billing}]"),
+        ("b/n.YAML", job),
+        (".git/x.yaml", "?"),
+        ("README", "?"),
+    ] {
+        std::fs::create_dir_all(folder.join(path).parent().unwrap_or(&folder))?;
+        std::fs::write(folder.join(path), text)?;
+    }
+    let refusal = program.run().await?;
+    assert!(
+        refusal.stderr.contains("n.YAML:5: the variable whom has no value"),
+        "{}",
+        refusal.stderr
+    );
+    program.args(["--var", "whom=甲: [x] #y\nowner: z"]).run().await?.success()?;
+    let job: Value = admin.api.get("/jobs/1").await?;
+    assert_eq!(
+        (&job["params"], &job["retry"]["count"]),
+        (&json!("to 甲: [x] #y\nowner: z"), &json!(3))
+    );
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_published_schema_is_the_programs_own() -> Result<()> {
+    let printed =
+        belfry_trials::process::Program::belfry()?.args(["schema"]).run().await?.success()?;
+    let published = std::fs::read_to_string(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../docs/job-file.schema.json"
+    ))?;
+    assert!(printed == published, "run: belfry schema > docs/job-file.schema.json");
+    Ok(())
+}

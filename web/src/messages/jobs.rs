@@ -180,6 +180,8 @@ texts! {
     save_merged: "Save both", "合并保存";
     overwrite: "Overwrite", "覆盖保存";
     job_draft: "A copy that is not turned on", "尚未启用的草稿";
+    comes_from_file: "This job comes from a job file.", "这个任务来自任务文件。";
+    edit_will_be_undone: "This job comes from a job file. The next apply will undo what you change here, except for a pause.", "这个任务来自任务文件。下次应用文件时，你在这里做的修改会被撤销，暂停除外。";
     job_was_deleted: "this job was deleted while you were editing it; saving creates it again, without its history", "在你编辑期间此任务已被删除；保存将重新创建它，但不含历史记录";
     bulk_add_tags: "Add tags", "添加标签";
     bulk_remove_tags: "Remove tags", "移除标签";

@@ -14,7 +14,7 @@ phrases! {
 
 texts! {
     placing_summary: "Labels, pools, items and waiting for other jobs", "标签、资源池、条目和等待其他任务";
-    requires: "Required labels", "所需标签";
+    requires: "Required labels", "所需的执行器标签";
     requires_hint: "Such as gpu, site=berlin. Only executors with all of them get its runs.", "例如 gpu, site=berlin。只有具备全部标签的执行器才会运行它。";
     labels: "Labels", "标签";
     labels_edit: "Label an executor", "给执行器加标签";
@@ -44,7 +44,7 @@ texts! {
     for_each_parent: "Of the parent's result", "取自上游任务的结果";
     items: "Items", "条目";
     items_hint: "One on each line. The task gets its item as ${belfry.item} in the params.", "每行一个。任务通过参数里的 ${belfry.item} 得到当前条目。";
-    items_for_this_run: "One on each line. Leave it empty for the job's own list.", "每行一个。留空则使用任务自己的列表。";
+    items_for_this_run: "One on each line. If the job has a list of its own, you can leave this empty.", "每行一个。任务自带列表时可以留空。";
     items_concurrency: "Items at once", "同时处理的条目数";
     items_concurrency_hint: "1 if empty.", "留空为 1。";
     items_under_way: "Under way", "处理中";
@@ -63,6 +63,7 @@ texts! {
 
     triggers: "Delayed triggers", "延时触发";
     triggers_none: "None is pending.", "没有待触发的。";
+    trigger_later: "Run later", "稍后运行";
     trigger_add: "Run later…", "稍后运行…";
     trigger_at: "Start at", "开始时间";
     trigger_at_hint: "Such as 2027-01-31 18:00. Leave it empty to start now.", "例如 2027-01-31 18:00。留空则立即开始。";

@@ -41,7 +41,7 @@ texts! {
     spread_hint: "The job gets a fixed place within this window.", "任务在此窗口内获得一个固定的偏移。";
     fire_skipped: "Skipped", "跳过";
     fire_moved: "Moved here", "由休息日移入";
-    after_parents: "Waits for", "等待上游任务";
+    after_parents: "Starts after", "跟随上游任务";
     after_parents_hint: "One job a line. It starts once in a flow, when they have all ended.", "每行一个任务。同一流程中，它们全部结束后只启动一次。";
     after_when: "Starts if", "启动条件";
     when_all_succeeded: "All succeeded", "全部成功";

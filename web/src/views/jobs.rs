@@ -90,6 +90,7 @@ pub struct Record {
 #[template(path = "jobs/page.html")]
 pub struct JobPage<'a> {
     pub f: &'a Frame,
+    pub is_from_file: bool,
     pub job: Job,
     pub incident: Option<super::alarms::IncidentRow>,
     pub facts: Vec<Fact>,
@@ -115,6 +116,7 @@ pub struct JobPage<'a> {
 #[template(path = "jobs/editor.html")]
 pub struct JobEditor<'a> {
     pub f: &'a Frame,
+    pub is_from_file: bool,
     /// `None` for a new job.
     pub job: Option<JobLink>,
     pub form: Form,

@@ -95,6 +95,7 @@ impl Comparison<'_> {
 #[derive(Template)]
 #[template(path = "jobs/script.html")]
 pub struct ScriptEditor<'a> {
+    pub is_from_file: bool,
     pub f: &'a Frame,
     pub job: JobLink,
     pub may: May,

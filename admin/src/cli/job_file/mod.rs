@@ -2,8 +2,10 @@
 
 mod outline;
 mod parse;
+mod schema;
 #[cfg(test)]
 mod tests;
+pub mod variables;
 mod write;
 
 use std::fs::File;
@@ -11,6 +13,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use self::outline::Outline;
+pub use self::schema::schema;
+use self::variables::Variables;
 
 pub use self::write::{
     calendar_text, comments, group_text, job_text, jobs_text, pool_text, print, text,
@@ -41,13 +45,24 @@ pub struct Files {
 const LISTS: [&str; 4] = ["groups", "calendars", "pools", "jobs"];
 
 impl Files {
-    pub fn read(paths: &[PathBuf]) -> Result<Self, Faults> {
+    pub fn read(paths: &[PathBuf], variables: &Variables) -> Result<Self, Faults> {
         let (mut files, mut faults) = (Self::default(), Vec::new());
-        for path in paths {
-            let added = read_text(path, MAX_BYTES).and_then(|(name, text)| files.add(name, &text));
+        for path in paths.iter().map(|path| files_in(path)).collect::<Result<Vec<_>, _>>()?.concat()
+        {
+            let added = read_text(&path, MAX_BYTES).and_then(|(name, text)| {
+                files.add(name.clone(), &variables.fill_words(&name, &text)?)
+            });
             faults.extend(added.err().into_iter().flat_map(|Faults(faults)| faults));
         }
-        if faults.is_empty() { Ok(files) } else { Err(Faults(faults)) }
+        if !faults.is_empty() {
+            return Err(Faults(faults));
+        }
+        let filled = serde_json::to_value(&files.document).and_then(|mut document| {
+            variables.fill_texts(&mut document);
+            serde_json::from_value(document)
+        });
+        files.document = filled.map_err(|error| Faults(vec![format!("--var: {error}")]))?;
+        Ok(files)
     }
 
     fn add(&mut self, name: String, text: &str) -> Result<(), Faults> {
@@ -95,6 +110,26 @@ impl Files {
                 .collect(),
         )
     }
+}
+
+/// The path itself, or the YAML files in a folder and below it, by name and without hidden ones.
+fn files_in(path: &Path) -> Result<Vec<PathBuf>, Faults> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let (refuse, mut files) =
+        (|cause| Faults(vec![format!("{}: {cause}", path.display())]), Vec::new());
+    let entries = walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    for entry in entries.filter_entry(|entry| {
+        entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
+    }) {
+        let file = entry.map_err(|error| refuse(format!("cannot be read: {error}")))?.into_path();
+        let is_yaml = file
+            .extension()
+            .is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"));
+        files.extend((is_yaml && file.is_file()).then_some(file));
+    }
+    if files.is_empty() { Err(refuse("has no .yaml or .yml file".into())) } else { Ok(files) }
 }
 
 /// The file's name for messages, and its text. `-` is stdin.

@@ -36,8 +36,10 @@ pub async fn kill(user: User, Path(id): Path<JobId>) -> Reply {
     Ok(user.redirect(&format!("/jobs/{id}")))
 }
 
-pub async fn trigger_page(user: User, Path(id): Path<JobId>) -> Reply {
-    trigger_form(&user, id, None, Form::default(), StatusCode::OK).await
+pub async fn trigger_page(user: User, Path(id): Path<JobId>, Typed(query): Typed) -> Reply {
+    let mut form = Form::default();
+    form.set("later", query.value("later"));
+    trigger_form(&user, id, None, form, StatusCode::OK).await
 }
 
 /// Without a `params` field, as from a list's button, the job's own are used.
@@ -48,6 +50,9 @@ pub async fn trigger(user: User, Path(id): Path<JobId>, Typed(mut form): Typed) 
     let (node, actor) = (user.node(), &user.actor);
     let started = async {
         match forms::moment(&form, "at", &user.zone)? {
+            None if form.holds("later", "true") => {
+                Err(crate::base::Invalid::new("at", crate::texts::required()).into())
+            }
             None => runs::trigger(node, actor, id, overrides)
                 .await
                 .map(|view| format!("/runs/{}", view.run.id)),

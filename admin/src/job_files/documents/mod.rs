@@ -2,6 +2,7 @@
 
 mod plan;
 mod plan_jobs;
+mod renames;
 mod write;
 
 use std::sync::Arc;
@@ -24,7 +25,7 @@ use crate::texts;
 pub struct Options {
     /// Says what would change, and stores nothing.
     pub dry_run: bool,
-    /// Deletes the jobs that the document lacks, in the groups that it names.
+    /// Deletes the jobs that were applied before and that the document lacks, in the groups that it names.
     pub prune: bool,
     /// A job that is paused stays so.
     pub keep_paused: bool,
@@ -85,7 +86,7 @@ pub async fn apply(
     // First without the lock, which on SQLite holds up every run.
     let plan =
         ApplyPlan::make(node, &mut node.store.read().await?, actor, &document, options).await?;
-    if options.dry_run || plan.changes.is_empty() {
+    if options.dry_run || plan.changes.is_empty() && plan.applied.is_empty() {
         return Ok(plan.changes);
     }
     let mut tx = lock_definitions(node).await?;
@@ -94,6 +95,11 @@ pub async fn apply(
         false => ApplyPlan::make(node, &mut tx, actor, &document, options).await?,
     };
     write::carry_out(node, tx, actor, plan).await
+}
+
+/// Whether a job that the caller may see has been applied from a file.
+pub async fn is_applied(node: &Node, job: &Job) -> Result<bool> {
+    Ok(!node.store.read().await?.applied_jobs(&[job.id]).await?.is_empty())
 }
 
 /// The current revisions of the groups' jobs.

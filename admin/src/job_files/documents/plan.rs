@@ -36,6 +36,8 @@ pub struct ApplyPlan {
     pub changed_pools: Vec<(Option<Pool>, Pool)>,
     pub jobs: Vec<(Option<Arc<Job>>, Job)>,
     pub deleted: Vec<JobId>,
+    /// The jobs whose `enabled` in the document is not yet known as the one last applied.
+    pub applied: Vec<(JobId, bool)>,
     pub channels: Vec<Channel>,
     /// The highest ids, with those of the new jobs and groups.
     pub last_job_id: JobId,
@@ -63,6 +65,7 @@ impl ApplyPlan {
             changed_pools: Vec::new(),
             jobs: Vec::new(),
             deleted: Vec::new(),
+            applied: Vec::new(),
             channels: conn.channels().await?,
             last_job_id,
             last_group_id,

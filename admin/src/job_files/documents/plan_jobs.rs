@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::plan::{ApplyPlan, first_mention};
-use super::{Options, jobs_of};
+use super::{Options, jobs_of, renames};
 use crate::access::Actor;
 use crate::access::rights::Need;
 use crate::base::{Invalid, JobId};
@@ -20,7 +20,7 @@ use crate::jobs::resolver::{AWAITED, CHILDREN, DependencyResolver, KnownJobs, PA
 use crate::jobs::{dependencies, rights, warnings};
 use crate::node::Node;
 use crate::secrets::secret::Values;
-use crate::texts;
+use crate::texts::{self, Text};
 
 const JOBS: &str = "jobs";
 const MAX_WARNINGS: usize = 100;
@@ -60,6 +60,15 @@ impl ApplyPlan {
         };
         let mut known_jobs = KnownJobs::default();
         stored.iter().for_each(|job| known_jobs.add(job));
+        let mut formers = Vec::new();
+        for spec in specs {
+            formers.push(renames::former_job(node, conn, actor, directory, spec).await?);
+        }
+        let ids = Vec::from_iter(stored.iter().chain(formers.iter().flatten()).map(|job| job.id));
+        let applied = conn.applied_jobs(&ids).await?;
+        let named =
+            cleaned.iter().flatten().filter_map(|(group, spec)| known_jobs.id(*group, &spec.name));
+        let mut listed = HashSet::from_iter(named);
         let mut unlisted: BTreeMap<_, _> = stored.into_iter().map(|job| (job.id, job)).collect();
 
         let (mut drafts, mut seen) = (Vec::new(), HashSet::new());
@@ -67,11 +76,31 @@ impl ApplyPlan {
             let draft = spec.and_then(|(group, mut spec)| {
                 first_mention(&mut seen, "name", &spec.path())?;
                 crate::pools::pool::resolve(&mut spec.pools, &self.pools, group)?;
-                let old = known_jobs.id(group, &spec.name).and_then(|id| unlisted.remove(&id));
-                spec.enabled &=
-                    !options.keep_paused || old.as_ref().is_none_or(|old| old.spec.enabled);
+                let old = match (known_jobs.id(group, &spec.name), formers[index].take()) {
+                    (Some(id), _) => unlisted.remove(&id),
+                    (None, former) => {
+                        former.map(|former| renames::claim(&mut listed, former)).transpose()?
+                    }
+                };
                 self.last_job_id += i64::from(old.is_none());
                 let id = old.as_ref().map_or(self.last_job_id, |old| old.id);
+                let (last, is_paused) =
+                    (applied.get(&id).copied(), old.as_ref().is_some_and(|old| !old.spec.enabled));
+                // A change that `keep_paused` holds back is still to be applied.
+                let is_held_back =
+                    spec.enabled && is_paused && last != Some(true) && options.keep_paused;
+                if last != Some(spec.enabled)
+                    && !(is_held_back && last.is_some())
+                    && actor.may(Need::Edit, group)
+                {
+                    self.applied.push((id, spec.enabled));
+                }
+                if is_held_back || spec.enabled && is_paused && last == Some(true) {
+                    spec.enabled = false;
+                    self.note_difference(texts::stays_paused(spec.path()));
+                } else if spec.enabled && is_paused {
+                    self.note_difference(texts::pause_is_ended(spec.path()));
+                }
                 Ok(Draft {
                     index,
                     job: successor(actor, old.as_deref(), (id, group), spec, node.now())?,
@@ -83,7 +112,14 @@ impl ApplyPlan {
         // Else those that name a wrong job would be blamed too.
         self.stop_at_problems()?;
         drafts.iter().for_each(|draft| known_jobs.add(&draft.job));
-        unlisted.retain(|_, _| options.prune);
+        unlisted.retain(|id, _| options.prune && !listed.contains(id));
+        for (_, job) in unlisted.extract_if(.., |id, _| !applied.contains_key(id)) {
+            self.note_difference(texts::not_pruned(job.spec.path()));
+        }
+        let new = Vec::from_iter(
+            drafts.iter().filter(|draft| draft.old.is_none()).map(|draft| &draft.job),
+        );
+        let look_alikes = renames::look_alikes(node, conn, actor, directory, &new, &listed).await?;
 
         let before = node.graph.current(conn).await?;
         let mut resolver = DependencyResolver { conn, directory, actor, known_jobs: &known_jobs };
@@ -119,8 +155,13 @@ impl ApplyPlan {
         let secrets = resolver.conn.secret_values(&jobs).await?;
         self.changes.warnings =
             gather_warnings(node, (directory, calendars, &after), &secrets, &jobs);
+        self.changes.warnings.extend(look_alikes.iter().take(MAX_WARNINGS).map(Text::english));
         self.jobs = changed.into_iter().map(|draft| (draft.old, draft.job)).collect();
         Ok(())
+    }
+
+    fn note_difference(&mut self, note: Text) {
+        self.changes.notes.push(note.english());
     }
 
     /// Returns whether the job changes. One that does not takes no right but to see it.
@@ -206,7 +247,8 @@ fn clean(
     calendars: &Calendars,
     spec: &JobSpec,
 ) -> Result<(i64, JobSpec)> {
-    let mut spec = spec.clone().cleaned(&node.settings.default_zone)?;
+    let mut spec =
+        JobSpec { renamed_from: None, ..spec.clone() }.cleaned(&node.settings.default_zone)?;
     let group = actor.group(directory, &spec.group)?;
     spec.group.clone_from(&group.app);
     if let Some(used) = &mut spec.calendar {

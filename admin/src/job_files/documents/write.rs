@@ -37,6 +37,7 @@ pub async fn carry_out(node: &Node, mut tx: Tx, actor: &Actor, plan: ApplyPlan) 
         retire(&mut transaction, actor, id).await?;
     }
     transaction.tx.raise(Counter::JobId, plan.last_job_id).await?;
+    transaction.tx.save_applied_jobs(&plan.applied).await?;
     let remark = texts::applied_from_file();
     let revisions: Vec<_> = plan.jobs.iter().map(|(_, job)| (job, &remark)).collect();
     transaction.tx.save_revisions(&revisions).await?;

@@ -88,6 +88,7 @@ pub async fn retire(transaction: &mut RunTransaction<'_>, actor: &Actor, id: Job
     let reason = texts::deleted_by(actor.name());
     for run in locked_job.runs() {
         run.wind_down(&reason, true, now);
+        run.begin_no_more_items();
         if run.is_only_queued_natively() {
             run.kill(&reason, now);
         }

@@ -110,11 +110,7 @@ impl Conn {
         self.all_in(&format!("{ENTRIES} WHERE j.id IN ({{ids}})"), &[], ids, read_entry).await
     }
 
-    pub(super) async fn job_named(
-        &mut self,
-        group_id: GroupId,
-        name: &str,
-    ) -> Result<Option<JobId>> {
+    pub async fn job_named(&mut self, group_id: GroupId, name: &str) -> Result<Option<JobId>> {
         let sql = "SELECT id FROM jobs WHERE group_id = ? AND name_key = ?";
         self.int(sql, &args![group_id, name_key(name)]).await
     }

@@ -28,6 +28,8 @@ pub struct Worklist {
     pub texts: ItemList,
     /// The results of those that an earlier run has done, by their shards.
     pub done: BTreeMap<u32, String>,
+    /// Those of them that had nothing to do.
+    pub skipped: BTreeSet<u32>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,12 +42,13 @@ pub struct Items {
     /// The shard to begin next. `None` until the run has been let through.
     pub next: Option<u32>,
     pub done_before: u32,
+    skipped_before: u32,
     /// How many settled items have ended in each state.
     settled: Vec<(State, u32)>,
     /// The earliest start and the latest end among them.
     pub(super) started_at: Option<Millis>,
     pub(super) finished_at: Option<Millis>,
-    /// No executor could be found for one, so the rest are not begun.
+    /// No executor could be found for one, or the job was deleted, so the rest are not begun.
     is_given_up: bool,
     /// A transaction loads it. Elsewhere it is empty unless it was asked for.
     #[serde(skip)]
@@ -80,6 +83,7 @@ impl Items {
         Box::new(Self {
             total: list.texts.len() as u32,
             done_before: list.done.len() as u32,
+            skipped_before: list.skipped.len() as u32,
             concurrency,
             has_own_list,
             list: Arc::new(list),
@@ -133,7 +137,15 @@ impl Run {
         if done.is_empty() && !items.has_own_list {
             return self;
         }
-        self.with_items(job, Worklist { texts: items.list.texts.clone(), done })
+        let idle = earlier
+            .last_words()
+            .filter(|(_, attempt)| attempt.had_nothing_to_do())
+            .map(|(shard, _)| shard);
+        let skipped = idle
+            .chain(items.list.skipped.iter().copied())
+            .filter(|shard| done.contains_key(shard))
+            .collect();
+        self.with_items(job, Worklist { texts: items.list.texts.clone(), done, skipped })
     }
 
     /// Makes the run's one attempt that of its first item, once the run is let through.
@@ -146,6 +158,10 @@ impl Run {
             *only = Attempt { id: only.id, ..first };
         }
         self.give_turns(now);
+    }
+
+    pub fn begin_no_more_items(&mut self) {
+        self.details.items.iter_mut().for_each(|items| items.is_given_up = true);
     }
 
     pub(super) fn open_list(&self) -> Option<&Items> {
@@ -215,8 +231,12 @@ impl Run {
     /// `None` for a run without items.
     pub fn item_counts(&self) -> Option<ItemCounts> {
         let items = self.details.items.as_ref()?;
-        let mut counts =
-            ItemCounts { total: items.total, succeeded: items.done_before, ..Default::default() };
+        let mut counts = ItemCounts {
+            total: items.total,
+            succeeded: items.done_before - items.skipped_before,
+            skipped: items.skipped_before,
+            ..Default::default()
+        };
         let loaded = self.deciding_attempts().into_values().filter(|_| items.next.is_some());
         let loaded = loaded.map(|position| (self.attempts[position].state, 1));
         counts.not_begun = items.total - items.done_before;
@@ -236,8 +256,11 @@ impl Run {
     /// Of a run that is whole, for each item that was begun or is done.
     pub fn item_results(&self) -> Vec<ItemResult> {
         let Some(items) = self.open_list() else { return Vec::new() };
+        let state = |shard| {
+            if items.list.skipped.contains(&shard) { State::Skipped } else { State::Succeeded }
+        };
         let before =
-            items.list.done.iter().map(|(&shard, said)| (shard, (State::Succeeded, said.clone())));
+            items.list.done.iter().map(|(&shard, said)| (shard, (state(shard), said.clone())));
         let mut outcomes = BTreeMap::from_iter(before);
         for (shard, attempt) in self.last_words() {
             outcomes.insert(shard, (attempt.state, attempt.message.english()));

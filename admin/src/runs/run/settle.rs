@@ -135,7 +135,7 @@ impl Run {
     fn outcome_without_fault(&self, items: Option<ItemCounts>) -> (State, Option<Text>) {
         if let Some(items) = items.filter(|items| items.not_begun > 0) {
             let left = texts::items_not_begun(items.not_begun, items.total);
-            return match &self.details.kill {
+            return match self.details.kill.as_ref().or(self.details.retries_stopped.as_ref()) {
                 Some(kill) => (State::Killed, Some(texts::with_cause(kill, left))),
                 None => (State::Failed, Some(left)),
             };

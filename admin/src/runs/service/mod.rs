@@ -170,6 +170,23 @@ pub(crate) async fn views(
     runs.retain(|run| actor.sees(run.group_id));
     let wanted: Vec<_> = runs.iter().map(|run| (run.job_id, run.revision)).collect();
     let jobs = node.jobs.get_all(conn, &wanted).await?;
+    let awaited = Vec::from_iter(jobs.values().flat_map(|job| job.awaited_ids.iter().copied()));
+    if !awaited.is_empty() {
+        let directory = node.directory.current(conn).await?;
+        let paths = crate::jobs::dependencies::paths_for(actor, conn, &directory, &awaited).await?;
+        let name = |text: &str| {
+            text.strip_prefix('#')
+                .and_then(|id| paths.get(&id.parse().ok()?))
+                .map_or(text, String::as_str)
+                .to_owned()
+        };
+        for run in runs.iter_mut().filter(|run| run.details.awaits_jobs) {
+            run.reason = run.reason.as_ref().map(|reason| reason.map_plain(&name));
+            run.attempts
+                .iter_mut()
+                .for_each(|attempt| attempt.message = attempt.message.map_plain(&name));
+        }
+    }
     let needs_repair = |run: &Run| run.state.has_ended() && !run.is_done() && !run.is_stretch();
     let unsuccessful: Vec<_> = runs.iter().filter(|run| needs_repair(run)).collect();
     let successes = conn.later_successes(&unsuccessful).await?;

@@ -159,8 +159,13 @@ pub async fn trigger_once(
     overrides: Overrides,
     key: Option<&str>,
 ) -> Result<(RunView, bool)> {
-    let key = Keyed::new(key, &overrides)?;
+    let (typed_key, key) = (clean_key(key)?, Keyed::new(key, &overrides)?);
     let (mut transaction, actor, job) = lock_to_start(node, actor, job_id).await?;
+    if let Some(key) = typed_key
+        && let Some(delayed) = transaction.tx.trigger_with_key(job_id, &key).await?
+    {
+        return Err(Invalid::new(KEY_FIELD, texts::key_of_other_trigger(delayed.id)).into());
+    }
     if let Some(run_id) = key.earlier_run(&mut transaction.tx, job_id).await? {
         drop(transaction);
         return Ok((get(node, &actor, run_id).await?, true));

@@ -72,6 +72,13 @@ impl Tx {
         }
         let sql = format!("UPDATE backfill_times {keep_state} WHERE run_id IN ({{ids}})");
         self.execute_in(&sql, &ids).await?;
+        let idle =
+            Vec::from_iter(runs.iter().filter(|run| run.had_nothing_to_do()).map(|run| run.id));
+        self.execute_in(
+            "UPDATE backfill_times SET last_state = 'succeeded' WHERE run_id IN ({ids})",
+            &idle,
+        )
+        .await?;
         self.execute_in("DELETE FROM runs WHERE id IN ({ids})", &ids).await?;
         for table in [
             "failing_jobs",

@@ -6,7 +6,7 @@ use crate::db::{Result, Tx};
 
 impl Tx {
     /// The hash of the request that first had the key, and its run.
-    pub(in crate::runs) async fn keyed_trigger(
+    pub(crate) async fn keyed_trigger(
         &mut self,
         job: JobId,
         key_hash: &str,

@@ -47,6 +47,9 @@ impl RunTransaction<'_> {
                     None => self.standing(awaited, due_at).await?,
                 };
                 known.insert((awaited, due_at), standing.clone());
+                // Whoever may see a job of another group is given its name when the run is read.
+                let is_near = name.split_once('/').is_some_and(|(app, _)| app == job.spec.group);
+                let name = &if is_near { name.clone() } else { format!("#{awaited}") };
                 missing.extend(match standing {
                     Standing::Done => None,
                     Standing::Missing(Some(time), fate) => {
@@ -72,7 +75,11 @@ impl RunTransaction<'_> {
         }
         let Some(&time) = times.first() else { return Ok(Standing::Done) };
         let runs = self.tx.runs_scheduled_for(job_id, &times).await?;
-        if runs.iter().any(Run::is_done) {
+        let was_never_tried =
+            runs.iter().all(|run| run.attempts.is_empty() && run.state == State::Skipped);
+        if runs.iter().any(Run::is_done)
+            || was_never_tried && self.was_spared(job_id, &times).await?
+        {
             return Ok(Standing::Done);
         } else if let Some(latest) = runs.last() {
             return Ok(Standing::Missing(Some(latest.scheduled_for), latest.state.to_text()));
@@ -91,6 +98,19 @@ impl RunTransaction<'_> {
             texts::awaited_not_run()
         };
         Ok(Standing::Missing(Some(time), fate))
+    }
+
+    /// Whether a job that leads to it had nothing to do then, and none has failed or is still at work.
+    async fn was_spared(&mut self, job_id: JobId, times: &[Millis]) -> Result<bool> {
+        let mut is_spared = false;
+        for ancestor in self.graph.ancestors(job_id).into_iter().filter(|&id| id != job_id) {
+            let runs = self.tx.runs_scheduled_for(ancestor, times).await?;
+            if runs.iter().any(|run| !run.attempts.is_empty()) && !runs.iter().any(Run::is_done) {
+                return Ok(false);
+            }
+            is_spared |= runs.last().is_some_and(Run::had_nothing_to_do);
+        }
+        Ok(is_spared)
     }
 
     /// The lowest source of the spans that hold the time, so a successful repair's if there was one.

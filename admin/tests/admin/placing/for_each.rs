@@ -135,3 +135,23 @@ async fn nothing_to_do_starts_no_child_and_opens_no_incident(engine: Engine) -> 
     assert_eq!((take(&executor).len(), items(&rig.get("/incidents").await?).len()), (1, 0));
     Ok(())
 }
+
+#[tokio::test]
+async fn a_repair_keeps_skipped_items_skipped_and_a_deletion_begins_no_more() -> Result<()> {
+    let rig = Rig::start(Engine::Sqlite).await?;
+    let [executor] = rig.executors().await?;
+    let job = rig.job("bill", json!({"for_each": {"items": ["a", "b"]}})).await?;
+    let run = rig.trigger(job).await?;
+    rig.finish(take(&executor)[0].log_id, 200, "belfry-skip: paid").await?;
+    rig.finish(take(&executor)[0].log_id, 500, "").await?;
+    let again = id(&rig.act(&format!("/runs/{run}/again")).await?)?;
+    rig.finish(take(&executor)[0].log_id, 200, "").await?;
+    let counts = rig.expect(again, "succeeded", "").await?["items"].take();
+    assert_eq!((&counts["succeeded"], &counts["skipped"]), (&json!(1), &json!(1)));
+
+    let run = rig.trigger(job).await?;
+    rig.must(Method::DELETE, &format!("/jobs/{job}"), Value::Null).await?;
+    rig.finish(take(&executor)[0].log_id, 200, "").await?;
+    rig.expect_saying(run, "killed", "1 of 2 items were not begun").await?;
+    Ok(())
+}

@@ -85,3 +85,20 @@ async fn a_pool_is_for_its_groups_and_stays_while_it_is_used() -> Result<()> {
     assert_eq!(params(&take(&executor)), ["a"]);
     Ok(())
 }
+
+on_each_database!(a_serial_jobs_backlog_takes_one_slot);
+async fn a_serial_jobs_backlog_takes_one_slot(engine: Engine) -> Result<()> {
+    let rig = Rig::start(engine).await?;
+    let [executor] = rig.executors().await?;
+    rig.post("/pools", json!({"name": "two", "slots": 0})).await?;
+    let job = rig.job("hog", json!({"pools": ["two"], "params": "hog"})).await?;
+    let (first, second, _) =
+        (rig.trigger(job).await?, rig.trigger(job).await?, rig.trigger(job).await?);
+    start(&rig, "other", json!(["two"]), 0).await?;
+    rig.must(Method::PUT, "/pools/two", json!({"slots": 2})).await?;
+    rig.settle().await?;
+    assert_eq!(params(&take(&executor)), ["hog", "other"]);
+    rig.finish(first, 200, "").await?;
+    assert_eq!(executor.received(), [second]);
+    Ok(())
+}

@@ -29,6 +29,10 @@ async fn each_fires_once_at_its_time_or_after_an_outage(engine: Engine) -> Resul
         paths.push(format!("/triggers/{}", id(&trigger)?));
     }
     assert_eq!(paths[0], paths[3]);
+    let at_once = rig
+        .request(Method::POST, &format!("/jobs/{job}/trigger"))
+        .header("idempotency-key", "late");
+    assert_eq!(at_once.json(&json!({"params": "late"})).send().await?.status(), 422);
     assert_eq!(order(&rig, job, "old", "2026-12-31T00:00:00Z").await?.1["field"], "at");
     rig.must(Method::DELETE, &paths[1], Value::Null).await?;
     rig.must(Method::PATCH, &paths[2], json!({"at": "2027-01-01T08:10:00+08:00"})).await?;

@@ -78,3 +78,49 @@ async fn a_cycle_is_refused_and_an_awaited_job_stays() -> Result<()> {
     assert_eq!(rig.call(Method::DELETE, &format!("/jobs/{first}"), Value::Null).await?.0, 409);
     Ok(())
 }
+
+on_each_database!(a_night_with_nothing_to_do_is_done_for_waiters_and_backfills);
+async fn a_night_with_nothing_to_do_is_done_for_waiters_and_backfills(
+    engine: Engine,
+) -> Result<()> {
+    let rig = Rig::start(engine).await?;
+    let [executor] = rig.executors().await?;
+    rig.job("load", json!({})).await?;
+    let poll = rig.job("poll", json!({"schedule": daily(1, "UTC"), "children": ["load"]})).await?;
+    let report = rig
+        .trigger(
+            rig.job("report", json!({"wait_for": {"jobs": ["load"]}, "params": "report"})).await?,
+        )
+        .await?;
+    rig.expect(report, "waiting", "waiting_for_jobs").await?;
+    let (path, night) =
+        (format!("/jobs/{poll}/backfills"), json!({"from": "2026-12-31", "to": "2026-12-31"}));
+    let backfill = id(&rig.post(&path, night.clone()).await?)?;
+    rig.settle().await?;
+    rig.finish(take(&executor)[0].log_id, 200, "belfry-skip: no file").await?;
+    rig.run_for(2).await?;
+    assert_eq!(params(&take(&executor)), ["report"]);
+    assert_eq!(rig.call(Method::POST, &path, night).await?.0, 409);
+    for _before_and_after_clearing in 0..2 {
+        assert_eq!(rig.get(&format!("/backfills/{backfill}")).await?["succeeded"], 1);
+        rig.post("/clearings", json!({"job": poll, "keep": 0})).await?;
+        rig.clear_all_ordered().await?;
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_job_of_another_group_is_named_only_to_those_who_see_it() -> Result<()> {
+    let mut rig = Rig::start(Engine::Sqlite).await?;
+    rig.post("/groups", json!({"app": "hr"})).await?;
+    rig.job("layoffs", json!({"group": "hr", "schedule": daily(1, "UTC")})).await?;
+    let run = rig
+        .trigger(rig.job("report", json!({"wait_for": {"jobs": ["hr/layoffs"]}})).await?)
+        .await?;
+    rig.expect_saying(run, "waiting", "hr/layoffs of").await?;
+    let token =
+        rig.post("/tokens", json!({"name": "t", "role": "viewer", "groups": ["billing"]})).await?;
+    rig.api_token = crate::rig::text(&token["token"]).into();
+    assert!(!rig.expect_saying(run, "waiting", "#1 of").await?.to_string().contains("layoffs"));
+    Ok(())
+}

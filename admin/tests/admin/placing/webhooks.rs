@@ -70,6 +70,8 @@ async fn its_body_stays_text_within_limits_and_its_url_can_be_rotated() -> Resul
     assert_eq!(post(&rig, url, &[], "").await?.0, 202);
     rig.clock.advance(HOUR);
     assert_eq!(post(&rig, url, &[], "").await?.0, 404);
+    rig.post("/groups", json!({"app": "other"})).await?;
+    assert_eq!(rig.edit(job, json!({"group": "other"})).await?.0, 200);
     assert_eq!(post(&rig, new, &[], "").await?.0, 202);
     rig.must(Method::DELETE, &path, Value::Null).await?;
     assert_eq!(post(&rig, new, &[], "").await?.0, 404);

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use belfry_common::outbound::is_outbound;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Case, Check, Trace, require};
@@ -32,6 +33,9 @@ impl Case<'_> {
         if job.is_stock {
             return self.check_stock_loss(job, run, attempt, executor, &held);
         }
+        if trace.is_none() && self.went_to_a_wiped_name(attempt, executor, lost_at) {
+            return Ok(());
+        }
         if job.is_bridged {
             return self.check_bridged_loss(attempt, executor, &held);
         }
@@ -48,6 +52,21 @@ impl Case<'_> {
                 "left lost, though its handler ended and its result was journalled",
             ),
         }
+    }
+
+    /// An outbound executor has a new name after a wipe, and the old one stays in its group until it
+    /// has been silent for long. Nobody can say what became of a trigger in doubt that was for it.
+    fn went_to_a_wiped_name(&self, attempt: &Attempt, executor: usize, lost_at: Timestamp) -> bool {
+        let Some(name) = attempt.executor.as_deref().filter(|name| is_outbound(name)) else {
+            return false;
+        };
+        let last_start = self.last_start_on.get(name);
+        let ended_it = |kill: &Fault| {
+            kill.kind.action == Action::Wipe
+                && kill.during.start <= lost_at
+                && last_start <= Some(&kill.during.end)
+        };
+        self.kills(executor).any(ended_it)
     }
 
     /// A job's next attempt starts only once the result before it is in the journal.

@@ -66,6 +66,8 @@ struct Case<'a> {
     followers: HashMap<i64, Vec<i64>>,
     first_start: HashMap<Life, Timestamp>,
     last_start_of_job: HashMap<(Life, i64), Timestamp>,
+    /// By the executor's address.
+    last_start_on: HashMap<&'a str, Timestamp>,
     /// The end of the last handler whose result is in the database.
     last_delivered: HashMap<Life, Timestamp>,
 }
@@ -144,6 +146,7 @@ impl<'a> Case<'a> {
             followers: HashMap::new(),
             first_start: HashMap::new(),
             last_start_of_job: HashMap::new(),
+            last_start_on: HashMap::new(),
             last_delivered: HashMap::new(),
         };
         for note in &evidence.notes {
@@ -163,6 +166,14 @@ impl<'a> Case<'a> {
         for run in &evidence.runs {
             if run.cause == Cause::Parent || case.followers.contains_key(&run.job_id) {
                 case.flows.entry(run.root_id).or_default().push(run);
+            }
+            for attempt in &run.attempts {
+                if let Some((address, trace)) =
+                    attempt.executor.as_deref().zip(case.traces.get(&attempt.id))
+                {
+                    let last = case.last_start_on.entry(address).or_insert(trace.start.at);
+                    *last = trace.start.at.max(*last);
+                }
             }
             for attempt in run.attempts.iter().filter(|a| a.state == State::Succeeded) {
                 if let Some(end) = case.traces.get(&attempt.id).and_then(|trace| trace.end) {
