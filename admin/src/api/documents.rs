@@ -29,6 +29,8 @@ parameters!(Manner {
     prune: bool,
     /// A job that is paused stays so.
     keep_paused: bool,
+    /// The jobs do not count as coming from a file, so a later `prune` spares them.
+    one_off: bool,
 });
 
 /// Read groups, calendars and jobs as one document, without secrets
@@ -54,6 +56,7 @@ async fn apply(
         dry_run: manner.dry_run.unwrap_or_default(),
         prune: manner.prune.unwrap_or_default(),
         keep_paused: manner.keep_paused.unwrap_or_default(),
+        one_off: manner.one_off.unwrap_or_default(),
     };
     // Counted before they are parsed, which takes far more memory.
     if let Ok(Outline { jobs }) = serde_json::from_str(input::trim(&text)) {

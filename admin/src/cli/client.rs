@@ -102,7 +102,11 @@ impl Failure {
 impl Connection {
     pub fn open(&self) -> anyhow::Result<Client> {
         let mut urls = Vec::new();
-        for url in self.url.split(',').map(|url| input::trim(url).trim_end_matches('/')) {
+        for url in input::trim(&self.url)
+            .trim_end_matches(',')
+            .split(',')
+            .map(|url| input::trim(url).trim_end_matches('/'))
+        {
             address::check(url).map_err(|cause| Invalid::untranslated("--url", cause))?;
             urls.push(url.trim_end_matches(api::BASE).to_owned());
         }

@@ -136,7 +136,8 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         store_secret(&client, &format!("{}/{name}", settings.group), value).await?;
     }
     documents::report(
-        &documents::apply(&client, &document, Options::default()).await?,
+        &documents::apply(&client, &document, Options { one_off: true, ..Options::default() })
+            .await?,
         false,
         false,
     )

@@ -93,7 +93,8 @@ impl Apply {
                          or name its group under `groups` too";
             return Err(Invalid::untranslated("--prune", cause).into());
         }
-        let options = Options { dry_run, prune: self.prune, keep_paused: self.keep_paused };
+        let options =
+            Options { dry_run, prune: self.prune, keep_paused: self.keep_paused, one_off: false };
         apply(&client, &files.document, options).await.map_err(|error| match error.downcast_ref() {
             Some(Failure::Refused(problem)) if !problem.errors.is_empty() => {
                 files.locate(&problem.errors).into()
@@ -112,9 +113,14 @@ pub async fn apply(
     document: &Document,
     options: Options,
 ) -> anyhow::Result<Changes> {
-    let Options { dry_run, prune, keep_paused } = options;
-    let query = [("dry_run", dry_run), ("prune", prune), ("keep_paused", keep_paused)]
-        .map(|(name, is_set)| (name, Some(is_set.to_string())));
+    let Options { dry_run, prune, keep_paused, one_off } = options;
+    let query = [
+        ("dry_run", dry_run),
+        ("prune", prune),
+        ("keep_paused", keep_paused),
+        ("one_off", one_off),
+    ]
+    .map(|(name, is_set)| (name, Some(is_set.to_string())));
     let body = serde_json::to_vec(document)?;
     if body.len() > MAX_BYTES {
         let cause =

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::client::{Call, Client};
+use super::client::{Call, Client, Failure};
 use super::{columns, output, print};
-use crate::base::RunId;
+use crate::base::{Invalid, RunId};
 
 pub const EXAMPLES: &str = "Examples:
   belfry flow show 4711
@@ -27,7 +27,17 @@ pub enum Command {
 async fn path(client: &Client, run: RunId) -> anyhow::Result<String> {
     let found: Value = client.get(&format!("/runs/{run}"), &[]).await.unwrap_or_default();
     // A flow's first run may have been cleared.
-    Ok(format!("/flows/{}", found["root_id"].as_i64().unwrap_or(run)))
+    let path = format!("/flows/{}", found["root_id"].as_i64().unwrap_or(run));
+    match client.get::<Value>(&path, &[]).await {
+        Err(Failure::Refused(problem)) if problem.status == 404 && !found.is_null() => {
+            Err(Invalid::untranslated(
+                "run",
+                format!("{run} is not part of a flow; `belfry run again {run}` repeats it"),
+            )
+            .into())
+        }
+        _ => Ok(path),
+    }
 }
 
 pub async fn run(Call { command, json, connection }: Call<Command>) -> anyhow::Result<()> {

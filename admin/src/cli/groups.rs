@@ -109,7 +109,16 @@ pub async fn run_executor(
     Call { command, json, connection }: Call<ExecutorCommand>,
 ) -> anyhow::Result<()> {
     let client = &connection.open()?;
-    let change = async |app: String, action: &str, body| {
+    let change = async |app: String, action: &str, mut body: Value| {
+        let bare = |executor: &Value| {
+            columns::text(executor, "address").trim().trim_end_matches('/').to_owned()
+        };
+        let group: Value = client.get(&path(&app), &[]).await?;
+        if let Some(listed) =
+            columns::rows(&group, "executors").iter().find(|listed| bare(listed) == bare(&body))
+        {
+            body["address"] = listed["address"].clone();
+        }
         client
             .send(client.request(Method::POST, &(path(&app) + action), &[]).json(&body))
             .await

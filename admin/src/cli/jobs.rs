@@ -230,6 +230,15 @@ async fn chosen(
     if !choice.all {
         return find_all(client, &choice.jobs).await;
     }
+    let Conditions { group, state, owner, tag } = &choice.conditions;
+    // As from a shell variable that is not set. It must not stand for every job.
+    for (flag, value) in
+        [("--group", group), ("--state", state), ("--owner", owner), ("--tag", tag)]
+    {
+        if value.is_some() && given(value).is_none() {
+            return Err(Invalid::untranslated(flag, "is empty").into());
+        }
+    }
     let mut jobs = matching(client, Filter { search: None, conditions: choice.conditions }).await?;
     jobs.retain(|job| job["enabled"] == enabled && job["draft"] != true);
     if jobs.is_empty() {

@@ -32,7 +32,7 @@ const GROUPS: [Column; 2] = [("GROUP", "group"), ("PROBLEM", "problem")];
 
 pub async fn run(Args { group, json, connection }: Args) -> anyhow::Result<()> {
     let client = &connection.open()?;
-    let overview: Value = client.get("/overview", &[("group", group.clone())]).await?;
+    let mut overview: Value = client.get("/overview", &[("group", group.clone())]).await?;
     let open = [("state", Some("open".to_owned())), ("group", group.clone())];
     let incidents = client.list("/incidents", &open, MAX_INCIDENTS).await?;
     let groups =
@@ -42,6 +42,14 @@ pub async fn run(Args { group, json, connection }: Args) -> anyhow::Result<()> {
         channels => channels?,
     };
     channels.retain(|channel| !rows(channel, "broken").is_empty());
+    if rows(&overview, "failing").is_empty() {
+        // The overview is of whole groups, and so tells a token for single jobs nothing.
+        let failing = [("state", Some("failing".to_owned())), ("group", group.clone())];
+        let jobs = client.list("/jobs", &failing, MAX_INCIDENTS).await?;
+        let row = |job: &Value| json!({"latest": {"job": format!("{}/{}", text(job, "group"), text(job, "name")), "id": job["last_run_id"]}});
+        (overview["failing_jobs"], overview["failing"]) =
+            (jobs.len().into(), jobs.iter().map(row).collect());
+    }
     let failing = rows(&overview, "failing");
     let is_sound =
         [&incidents[..], failing, &groups, &channels].iter().all(|found| found.is_empty());

@@ -73,6 +73,15 @@ catalog! {
     not_pruned(job):
         "job {job} is in no file, but is not pruned, as it was never applied from one",
         "任务 {job} 不在任何文件中，但它从未通过文件应用过，因此不会被清除";
+    pause_is_taken_over(job):
+        "job {job} is now paused by its file, so enabling it there will resume it",
+        "任务 {job} 现在由文件暂停，在文件中启用它就会恢复";
+    no_former_job(job, former):
+        "{job} is a new job, as its renamed_from, {former}, names none",
+        "{job} 是新任务，因为它的 renamed_from（{former}）没有对应的任务";
+    both_names_exist(job, former):
+        "{job} and {former} both exist, so nothing is renamed. To rename it, delete {job} first",
+        "{job} 和 {former} 都已存在，因此不会重命名。要重命名，请先删除 {job}";
     would_be_pruned(name):
         "{name} is not listed, and so would be pruned",
         "{name} 不在文件中，将被删除";

@@ -99,7 +99,7 @@ async fn only_pruning_deletes(engine: Engine) -> Result<()> {
     let rig = Rig::start(engine).await?;
     rig.post("/groups", json!({"app": "other"})).await?;
     rig.job("elsewhere", json!({"group": "other"})).await?;
-    rig.job("by hand", json!({})).await?;
+    apply(&rig, "one_off=true", json!({"jobs": [job_body("by hand", json!({}))]})).await?;
     apply(&rig, "", json!({"jobs": [job_body("old", json!({}))]})).await?;
     let kept = rig.job("kept", json!({"children": ["old"]})).await?;
     let listing = |fields| json!({"jobs": [job_body("kept", fields)]});
@@ -132,8 +132,9 @@ async fn a_pause_stays_until_the_files_enabled_changes(engine: Engine) -> Result
     rig.act(&format!("{path}/pause")).await?;
     for (query, enabled, stays_paused, note) in [
         ("", true, true, "stays paused"),
-        ("", false, true, ""),
+        ("", false, true, "paused by its file"),
         ("keep_paused=true", true, true, "stays paused"),
+        ("", false, true, ""),
         ("", true, false, "newly enables"),
     ] {
         let changes = rig.post(&format!("/apply?{query}"), file(enabled, "new")).await?;
@@ -159,6 +160,11 @@ async fn a_renamed_job_keeps_its_id_and_an_unannounced_one_is_pointed_out(
         unannounced["warnings"].to_string().contains("add renamed_from: billing/old"),
         "{unannounced}"
     );
+    let mistyped =
+        rig.post("/apply?dry_run=true", json!({"jobs": [moved("billing/odl".into())]})).await?;
+    assert!(mistyped["warnings"].to_string().contains("names none"), "{mistyped}");
+    let too_late = json!({"jobs": [job_body("first", json!({"renamed_from": "old"}))]});
+    assert!(rig.post("/apply?dry_run=true", too_late).await?.to_string().contains("both exist"));
     let both = json!({"jobs": [moved("billing/old".into()), job_body("old", json!({}))]});
     assert_eq!(faults(&rig, "", both).await?, json!(["jobs[0].renamed_from"]));
     let file = json!({"jobs": [moved(" Billing/OLD ".into()), parent("finance/new")]});

@@ -80,6 +80,8 @@ async fn a_failure_is_found_and_repaired_with_it_alone() -> Result<()> {
     ensure!(!belfry(&fixture, "group list --json").await?.1.contains(crate::rig::TOKEN));
     says("job pause --all --state failing", 0, "paused billing/confidential failure").await?;
     says("job pause --group billing", 2, "--all").await?;
+    says("job pause --all --group=", 2, "--group: is empty").await?;
+    says("flow show 1", 2, "not part of a flow").await?;
     says("job resume --all --group billing", 0, "resumed").await?;
     says("run again 1", 0, "Started run 2").await?;
     settle().await?;

@@ -50,6 +50,14 @@ impl Files {
         for path in paths.iter().map(|path| files_in(path)).collect::<Result<Vec<_>, _>>()?.concat()
         {
             let added = read_text(&path, MAX_BYTES).and_then(|(name, text)| {
+                // In a folder, a file's jobs may all be commented out.
+                let is_empty = text
+                    .lines()
+                    .map(str::trim)
+                    .all(|line| line.is_empty() || line.starts_with('#'));
+                if is_empty && !paths.contains(&path) {
+                    return Ok(());
+                }
                 files.add(name.clone(), &variables.fill_words(&name, &text)?)
             });
             faults.extend(added.err().into_iter().flat_map(|Faults(faults)| faults));

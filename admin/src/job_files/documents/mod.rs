@@ -29,6 +29,8 @@ pub struct Options {
     pub prune: bool,
     /// A job that is paused stays so.
     pub keep_paused: bool,
+    /// The document is not kept, so its jobs do not count as coming from a file.
+    pub one_off: bool,
 }
 
 /// All that the actor sees, or one group with the calendars that it uses. Each list is by name.

@@ -71,12 +71,14 @@ impl ApplyPlan {
         let mut listed = HashSet::from_iter(named);
         let mut unlisted: BTreeMap<_, _> = stored.into_iter().map(|job| (job.id, job)).collect();
 
-        let (mut drafts, mut seen) = (Vec::new(), HashSet::new());
+        let (mut drafts, mut seen, mut doubts) = (Vec::new(), HashSet::new(), Vec::new());
         for (index, spec) in cleaned.into_iter().enumerate() {
             let draft = spec.and_then(|(group, mut spec)| {
                 first_mention(&mut seen, "name", &spec.path())?;
                 crate::pools::pool::resolve(&mut spec.pools, &self.pools, group)?;
-                let old = match (known_jobs.id(group, &spec.name), formers[index].take()) {
+                let (named, former) = (known_jobs.id(group, &spec.name), formers[index].take());
+                doubts.extend(renames::doubt(&specs[index], named, former.as_deref(), &listed));
+                let old = match (named, former) {
                     (Some(id), _) => unlisted.remove(&id),
                     (None, former) => {
                         former.map(|former| renames::claim(&mut listed, former)).transpose()?
@@ -86,16 +88,12 @@ impl ApplyPlan {
                 let id = old.as_ref().map_or(self.last_job_id, |old| old.id);
                 let (last, is_paused) =
                     (applied.get(&id).copied(), old.as_ref().is_some_and(|old| !old.spec.enabled));
-                // A change that `keep_paused` holds back is still to be applied.
-                let is_held_back =
-                    spec.enabled && is_paused && last != Some(true) && options.keep_paused;
-                if last != Some(spec.enabled)
-                    && !(is_held_back && last.is_some())
-                    && actor.may(Need::Edit, group)
-                {
+                if last != Some(spec.enabled) && !options.one_off && actor.may(Need::Edit, group) {
                     self.applied.push((id, spec.enabled));
                 }
-                if is_held_back || spec.enabled && is_paused && last == Some(true) {
+                if !spec.enabled && is_paused && last == Some(true) {
+                    self.note_difference(texts::pause_is_taken_over(spec.path()));
+                } else if spec.enabled && is_paused && (last == Some(true) || options.keep_paused) {
                     spec.enabled = false;
                     self.note_difference(texts::stays_paused(spec.path()));
                 } else if spec.enabled && is_paused {
@@ -119,7 +117,7 @@ impl ApplyPlan {
         let new = Vec::from_iter(
             drafts.iter().filter(|draft| draft.old.is_none()).map(|draft| &draft.job),
         );
-        let look_alikes = renames::look_alikes(node, conn, actor, directory, &new, &listed).await?;
+        doubts.extend(renames::look_alikes(node, conn, actor, directory, &new, &listed).await?);
 
         let before = node.graph.current(conn).await?;
         let mut resolver = DependencyResolver { conn, directory, actor, known_jobs: &known_jobs };
@@ -155,7 +153,7 @@ impl ApplyPlan {
         let secrets = resolver.conn.secret_values(&jobs).await?;
         self.changes.warnings =
             gather_warnings(node, (directory, calendars, &after), &secrets, &jobs);
-        self.changes.warnings.extend(look_alikes.iter().take(MAX_WARNINGS).map(Text::english));
+        self.changes.warnings.extend(doubts.iter().take(MAX_WARNINGS).map(Text::english));
         self.jobs = changed.into_iter().map(|draft| (draft.old, draft.job)).collect();
         Ok(())
     }

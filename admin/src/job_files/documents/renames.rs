@@ -37,6 +37,23 @@ pub async fn former_job(
     Ok(None)
 }
 
+/// Why a `renamed_from` will not do what it says. `named` is the job that has the new name.
+pub fn doubt(
+    spec: &JobSpec,
+    named: Option<JobId>,
+    former: Option<&Job>,
+    listed: &HashSet<JobId>,
+) -> Option<Text> {
+    let path = spec.renamed_from.as_deref()?;
+    match (named, former) {
+        (None, None) => Some(texts::no_former_job(spec.path(), quote(path))),
+        (Some(_), Some(former)) if !listed.contains(&former.id) => {
+            Some(texts::both_names_exist(spec.path(), former.spec.path()))
+        }
+        _ => None,
+    }
+}
+
 /// `claimed` has the jobs that other entries of the document stand for.
 pub fn claim(claimed: &mut HashSet<JobId>, former: Arc<Job>) -> Result<Arc<Job>> {
     if claimed.insert(former.id) {
@@ -46,7 +63,7 @@ pub fn claim(claimed: &mut HashSet<JobId>, former: Arc<Job>) -> Result<Arc<Job>>
 }
 
 /// For each new job that has the task of one which the document lacks, and its name or else its
-/// params and schedule.
+/// params and schedule. Without a schedule that says little, so it must be in the same group too.
 pub async fn look_alikes(
     node: &Node,
     conn: &mut Conn,
@@ -61,7 +78,12 @@ pub async fn look_alikes(
     let keys = |spec: &JobSpec| {
         [
             serde_json::json!([spec.task, name_key(&spec.name)]),
-            serde_json::json!([spec.task, spec.params, spec.schedule]),
+            serde_json::json!([
+                spec.task,
+                spec.params,
+                spec.schedule,
+                spec.schedule.is_none().then_some(&spec.group)
+            ]),
         ]
         .map(|key| key.to_string())
     };
