@@ -155,7 +155,7 @@ async fn a_renamed_job_keeps_its_id_and_an_unannounced_one_is_pointed_out(
     apply(&rig, "", json!({"jobs": [job_body("old", json!({})), parent("old")]})).await?;
     let moved = |from: Value| job_body("new", json!({"group": "finance", "renamed_from": from}));
     let unannounced =
-        rig.post("/apply?dry_run=true", json!({"jobs": [moved(Value::Null)]})).await?;
+        rig.post("/apply?dry_run=true", json!({"jobs": [job_body("new", json!({}))]})).await?;
     assert!(
         unannounced["warnings"].to_string().contains("add renamed_from: billing/old"),
         "{unannounced}"

@@ -106,3 +106,15 @@ async fn a_bad_registration_is_told_why_and_creates_nothing() -> Result<()> {
     assert_eq!(each(&items(&rig.get("/groups").await?), "app"), json!([GROUP]));
     Ok(())
 }
+
+on_each_database!(a_search_names_an_executor_that_has_left_until_it_is_back);
+async fn a_search_names_an_executor_that_has_left_until_it_is_back(engine: Engine) -> Result<()> {
+    let rig = Rig::start(engine).await?;
+    let [executor] = rig.executors().await?;
+    for (route, is_named) in [(DEREGISTER, true), (REGISTER, false), (DEREGISTER, true)] {
+        rig.xxl(route, TOKEN, registration(GROUP, &executor.address)).await?;
+        let unreached = rig.get("/logs/search?q=x").await?["unreached"].to_string();
+        assert_eq!(unreached.contains(&executor.address), is_named, "{unreached}");
+    }
+    Ok(())
+}

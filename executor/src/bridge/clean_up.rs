@@ -1,6 +1,6 @@
 //! Removes what an attempt leaves behind: its record, and the application's file of its log.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::io::ErrorKind;
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,17 +17,28 @@ use super::{Bridge, log_copy};
 const DELAY: Duration = Duration::from_secs(3);
 const INTERVAL: Duration = Duration::from_secs(1);
 
-/// Each attempt with when it ended, and whether all of its log was copied.
 #[derive(Default)]
-pub struct CleanUp(Mutex<VecDeque<(Instant, AttemptKey, bool)>>);
+pub struct CleanUp {
+    /// Each attempt with when it ended, and whether all of its log was copied.
+    ended: Mutex<VecDeque<(Instant, AttemptKey, bool)>>,
+    /// Of each job, the last attempt whose log was copied.
+    latest: Mutex<HashMap<i32, AttemptKey>>,
+}
 
 impl CleanUp {
     pub fn add(&self, key: AttemptKey, is_log_copied: bool) {
-        self.0.lock().push_back((Instant::now(), key, is_log_copied));
+        self.ended.lock().push_back((Instant::now(), key, is_log_copied));
+        self.latest.lock().extend(is_log_copied.then_some((key.job_id, key)));
+    }
+
+    /// As Java shuts down, each job's thread writes to its last run's file, which creates it again.
+    pub fn repeat_latest(&self) {
+        let latest = std::mem::take(&mut *self.latest.lock());
+        self.ended.lock().extend(latest.into_values().map(|key| (Instant::now(), key, true)));
     }
 
     fn take_due(&self) -> Vec<(Instant, AttemptKey, bool)> {
-        let mut ended = self.0.lock();
+        let mut ended = self.ended.lock();
         std::iter::from_fn(|| ended.pop_front_if(|first| first.0.elapsed() >= DELAY)).collect()
     }
 }

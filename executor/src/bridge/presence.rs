@@ -115,6 +115,7 @@ pub async fn follow(bridge: Arc<Bridge>, engine: Arc<Engine>) {
     loop {
         let (registered, connection) = connect_to_next(presence).await;
         bridge.records.note_drained(is_drained);
+        bridge.clean_up.repeat_latest();
         if let Err(error) = bridge.records.save_application(&registered) {
             tracing::warn!("cannot note the application's address: {error}");
         }

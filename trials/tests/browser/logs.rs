@@ -27,7 +27,8 @@ async fn a_line_is_found_across_runs_and_opened() -> Result<()> {
     }
 
     browser.click(".found-line").await?;
-    browser.wait_for_text("#log", "<i>订单</i> 4711-1\n").await?;
+    browser.wait_for_text("#log", "<i>订单</i> 4711-1").await?;
+    browser.wait_for_text("#log mark", "</i> 4711").await?;
     assert_eq!(browser.complaints().await?, json!([]));
     console.close().await
 }
