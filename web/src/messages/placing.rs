@@ -66,7 +66,7 @@ texts! {
     trigger_later: "Run later", "稍后运行";
     trigger_add: "Run later…", "稍后运行…";
     trigger_at: "Start at", "开始时间";
-    trigger_at_hint: "Such as 2027-01-31 18:00. Leave it empty to start now.", "例如 2027-01-31 18:00。留空则立即开始。";
+    trigger_at_hint: "Such as 2027-01-31 18:00, to start the run at that time.", "例如 2027-01-31 18:00，到那时再开始运行。";
     trigger_key: "Idempotency key", "幂等键";
     trigger_move: "Move", "调整时间";
     trigger_cancel: "Cancel it", "取消触发";
