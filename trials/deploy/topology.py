@@ -123,6 +123,9 @@ class Topology:
         build = service.get("build")
         image = Stage(build["target"]).variables if build else {}
         variables = {**image, **service.get("environment", {})}
+        if "BELFRY_ADVERTISE" in variables:
+            # The default, spelt out so that each executor gets an address of its own.
+            variables.setdefault("BELFRY_LISTEN", "0.0.0.0:9999")
         own = {key: self._localised(name, value) for key, value in variables.items()}
         return {
             "PATH": f"{os.environ['PATH']}:{ROOT / 'docs/deploy'}",
