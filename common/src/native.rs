@@ -102,6 +102,9 @@ pub struct RunContext {
     pub due_at: i64,
     /// 1 for the first try.
     pub attempt: u32,
+    /// Its message is the list of another job's items, so a program's result lines all count.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lists_items: bool,
 }
 
 /// What an executor knows an attempt by.

@@ -149,8 +149,7 @@ fn run_for(
 }
 
 fn reads_parents(job: &Job) -> bool {
-    placeholders::read_parents(&job.spec.params)
-        || job.spec.for_each.as_ref().is_some_and(|for_each| for_each.from.is_some())
+    placeholders::read_parents(&job.spec.params) || job.spec.takes_items_from_parent()
 }
 
 fn why_held(obstacle: Obstacle, held: &Job, jobs: &Jobs) -> Text {

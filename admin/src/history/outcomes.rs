@@ -1,6 +1,6 @@
 //! What a transaction's ended runs mean for the totals, and for which jobs are failing.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::streak::{Recount, Streak, is_news};
 use super::totals;
@@ -9,6 +9,7 @@ use crate::base::{JobId, RunId};
 use crate::db::{Conn, Result};
 use crate::runs::RunSearch;
 use crate::runs::run::{Run, State};
+use crate::runs::scheduler::Scheduler;
 use crate::runs::transaction::{LockedJob, RunTransaction};
 
 /// How many runs of each job are read in each round. The first round nearly always settles it.
@@ -42,6 +43,7 @@ pub async fn add_to_totals(transaction: &mut RunTransaction<'_>, stripe: u8) -> 
 pub async fn update_streaks(
     transaction: &mut RunTransaction<'_>,
 ) -> Result<HashMap<JobId, Streak>> {
+    let scheduler = transaction.scheduler;
     let (tx, held) = transaction.split();
     let mut news: Vec<_> = held
         .values()
@@ -53,8 +55,9 @@ pub async fn update_streaks(
     let stored = tx.streaks(&jobs).await?;
     let (mut streaks, mut unheard) = (HashMap::new(), Vec::new());
     for (run, _) in news.iter().filter(|(run, _)| run.state == State::Succeeded) {
-        if let Some(&streak) = stored.get(&run.job_id).filter(|_| run.cause.is_belated())
-            && has_later_failure(tx, run, streak).await?
+        let Some(&streak) = stored.get(&run.job_id) else { continue };
+        if run.cause.is_belated() && has_later_failure(tx, run, streak).await?
+            || run.has_picked_items() && leaves_items_undone(scheduler, tx, run, streak).await?
         {
             streaks.insert(run.job_id, streak);
             unheard.push(run.id);
@@ -115,4 +118,18 @@ async fn has_later_failure(conn: &mut Conn, success: &Run, streak: Streak) -> Re
     let ids = conn.run_ids(&search, COMPARED.min(streak.failures as usize), 1).await?;
     let is_later = |run: &Run| !run.is_by_hand() && run.scheduled_for > success.scheduled_for;
     Ok(conn.runs(&ids).await?.iter().any(is_later))
+}
+
+/// Whether the latest failure has left items undone that `success` did not have.
+async fn leaves_items_undone(
+    scheduler: &Scheduler,
+    conn: &mut Conn,
+    success: &Run,
+    streak: Streak,
+) -> Result<bool> {
+    let Some(mut failure) = conn.run(streak.run_id).await? else { return Ok(false) };
+    scheduler.make_whole(conn, &mut failure).await?;
+    let done =
+        HashSet::<_>::from_iter(success.details.items.iter().flat_map(|own| &*own.list.texts));
+    Ok(failure.undone_items().any(|item| !done.contains(item)))
 }

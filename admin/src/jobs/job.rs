@@ -164,6 +164,10 @@ impl JobSpec {
         self.env.values().chain([&self.params]).any(|text| placeholders::read_event(text))
     }
 
+    pub fn takes_items_from_parent(&self) -> bool {
+        self.for_each.as_ref().is_some_and(|for_each| for_each.from.is_some())
+    }
+
     /// How many of its runs may be under way. An executor cannot apply `blocking` to items, nor to
     /// runs that wait for a pool, so there the admin lets one run through at a time.
     pub fn run_limit(&self) -> Option<u32> {

@@ -3,20 +3,24 @@
 use std::collections::BTreeSet;
 
 use crate::base::input::name_key;
-use crate::base::time::MINUTE;
+use crate::base::time::{MINUTE, SECOND};
 use crate::base::{AttemptId, JobId, Millis, RunId};
-use crate::db::Result;
+use crate::db::{Result, Tx};
+use crate::jobs::job::Job;
 use crate::runs::attempt::{Attempt, Slots};
 use crate::runs::run::{Run, State};
 use crate::runs::transaction::{Entry, RunTransaction};
 
-/// An attempt that was lost to silence may be running still, and keeps its slots this long. An
-/// executor that never returns must not close the pool for ever.
+/// An attempt that was lost to silence may be running still. It keeps its slots this long, as an
+/// executor that never returns must not close the pool for ever, or until its timeout has stopped it.
 pub const HELD_AFTER_LOSS: Millis = 5 * MINUTE;
+const TIME_TO_STOP: Millis = MINUTE;
 /// The [`Claim::held_until`] of an attempt that waits.
 pub const WANTED: Millis = 0;
 /// That of one that is under way.
 pub const UNDER_WAY: Millis = Millis::MAX;
+/// The [`Claim::pool_keys`] of an attempt whose pools are all removed. No pool can have this name.
+const NO_POOL: &str = "*";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Claim {
@@ -41,7 +45,7 @@ pub fn pools_in(pool_keys: &str) -> impl Iterator<Item = &str> {
     pool_keys.split(',')
 }
 
-fn held_until(run: &Run, attempt: &Attempt) -> Option<Millis> {
+fn held_until(job: &Job, run: &Run, attempt: &Attempt) -> Option<Millis> {
     if attempt.is_in_flight() || attempt.pending.slots == Slots::Held {
         Some(UNDER_WAY)
     } else if matches!(attempt.pending.slots, Slots::WantedSince(_)) {
@@ -50,8 +54,30 @@ fn held_until(run: &Run, attempt: &Attempt) -> Option<Millis> {
         // A person's kill frees them at once.
         let may_run =
             attempt.state == State::Lost && attempt.may_still_run && run.details.kill.is_none();
-        attempt.finished_at.filter(|_| may_run).map(|lost_at| lost_at + HELD_AFTER_LOSS)
+        let lost_at = attempt.finished_at.filter(|_| may_run)?;
+        let timeout = Millis::from(job.spec.timeout_seconds.unwrap_or(0)) * SECOND;
+        let timed_out_by = attempt.started_at.unwrap_or(lost_at) + timeout + TIME_TO_STOP;
+        Some(timed_out_by.max(lost_at + HELD_AFTER_LOSS))
     }
+}
+
+/// A run needs those of its revision's pools that the job still names.
+fn still_named<'a>(pools: impl Iterator<Item = &'a str>, present: &Job) -> String {
+    let named = BTreeSet::from_iter(present.spec.pools.iter().map(|name| name_key(name)));
+    let kept = BTreeSet::from_iter(pools.map(name_key).filter(|key| named.contains(key)));
+    if kept.is_empty() { NO_POOL.to_owned() } else { Vec::from_iter(kept).join(",") }
+}
+
+/// The attempts that wait stop waiting for a pool that an edit has removed, and take the new priority.
+pub async fn follow_edit(tx: &mut Tx, old: &Job, new: &Job) -> Result<()> {
+    if (&old.spec.pools, old.spec.priority) == (&new.spec.pools, new.spec.priority) {
+        return Ok(());
+    }
+    for queue in tx.pool_queues().await? {
+        let place = (still_named(pools_in(&queue), new), -i64::from(new.spec.priority));
+        tx.move_waiting_claims(new.id, &queue, place).await?;
+    }
+    Ok(())
 }
 
 /// Returns whether slots may now be given out.
@@ -60,12 +86,12 @@ pub async fn write(transaction: &mut RunTransaction<'_>) -> Result<bool> {
     for Entry { run, job, stored } in
         transaction.changes().filter(|entry| !entry.job.spec.pools.is_empty())
     {
-        let keys = BTreeSet::from_iter(job.spec.pools.iter().map(|name| name_key(name)));
-        let pool_keys = Vec::from_iter(keys).join(",");
+        let present = &transaction[job.id].job;
+        let pool_keys = still_named(job.spec.pools.iter().map(String::as_str), present);
         for (position, attempt) in run.attempts.iter().enumerate() {
             let before =
-                stored.as_ref().and_then(|run| held_until(run, run.attempts.get(position)?));
-            match held_until(run, attempt) {
+                stored.as_ref().and_then(|run| held_until(job, run, run.attempts.get(position)?));
+            match held_until(job, run, attempt) {
                 now if now == before => {}
                 None => gone.push(attempt.id),
                 Some(held_until) => changed.push(Claim {
@@ -73,7 +99,7 @@ pub async fn write(transaction: &mut RunTransaction<'_>) -> Result<bool> {
                     run_id: run.id,
                     job_id: job.id,
                     pool_keys: pool_keys.clone(),
-                    precedence: -i64::from(job.spec.priority),
+                    precedence: -i64::from(present.spec.priority),
                     held_until,
                 }),
             }

@@ -130,6 +130,17 @@ impl Tx {
         self.execute_in("DELETE FROM pool_claims WHERE attempt_id IN ({ids})", gone).await
     }
 
+    pub(super) async fn move_waiting_claims(
+        &mut self,
+        job: JobId,
+        queue: &str,
+        (pool_keys, precedence): (String, i64),
+    ) -> Result<()> {
+        let sql = "UPDATE pool_claims SET pool_keys = ?, precedence = ? \
+                   WHERE held_until = ? AND pool_keys = ? AND job_id = ?";
+        self.execute(sql, &args![&pool_keys, precedence, WANTED, queue, job]).await.map(drop)
+    }
+
     pub(super) async fn delete_expired_claims(&mut self, now: Millis) -> Result<()> {
         let sql = "DELETE FROM pool_claims WHERE held_until > ? AND held_until <= ?";
         self.execute(sql, &args![WANTED, now]).await.map(drop)

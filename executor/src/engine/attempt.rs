@@ -60,8 +60,12 @@ pub struct Attempt {
 
 impl Attempt {
     pub fn new(trigger: Trigger, work: Arc<dyn DynHandler>, log: Arc<AttemptLog>) -> Self {
-        let stock =
-            RunContext { run_id: trigger.log_id, due_at: trigger.log_date_time, attempt: 1 };
+        let stock = RunContext {
+            run_id: trigger.log_id,
+            due_at: trigger.log_date_time,
+            attempt: 1,
+            lists_items: false,
+        };
         let timeout_seconds = u64::try_from(trigger.executor_timeout).unwrap_or(0);
         let key = trigger.key();
         let environment = trigger.belfry_env.map(|env| *env).unwrap_or_default();

@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use belfry_common::native::AttemptKey;
 use belfry_common::native::SKIP_PREFIX;
+use belfry_common::wire::MAX_MESSAGE_CHARS;
 use encoding_rs::Encoding;
 use futures_util::FutureExt;
 use futures_util::future::FusedFuture;
@@ -206,11 +207,22 @@ fn release(pipes: Vec<io::Result<OwnedFd>>, context: &Context) {
 
 /// A program has no other way to give its success a message, or to say that it had nothing to do.
 fn note_result(output: &str, context: &Context) {
-    let said = output.lines().rev().find_map(|line| {
-        line.strip_prefix("belfry-result:").or(line.starts_with(SKIP_PREFIX).then_some(line))
-    });
-    if let Some(message) = said {
-        context.set_message(message.trim());
+    for line in output.lines() {
+        let Some(said) = line.strip_prefix("belfry-result:") else {
+            if line.starts_with(SKIP_PREFIX) {
+                context.set_message(line.trim());
+            }
+            continue;
+        };
+        let message = &mut context.0.live.lock().message;
+        if !context.0.run.lists_items || message.starts_with(SKIP_PREFIX) {
+            message.clear();
+        }
+        // Enough for the admin to see that the list was cut.
+        if message.len() <= MAX_MESSAGE_CHARS * char::MAX_LEN_UTF8 {
+            message.extend((!message.is_empty()).then_some('\n'));
+            message.push_str(said.trim());
+        }
     }
 }
 

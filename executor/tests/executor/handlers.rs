@@ -132,7 +132,7 @@ async fn the_context_describes_the_attempt() {
     };
     let rig = Rig::with(|builder| builder.handler("describe", describe)).await;
     let native = Trigger {
-        belfry: Some(RunContext { run_id: 40, due_at: 5_000, attempt: 2 }),
+        belfry: Some(RunContext { run_id: 40, due_at: 5_000, attempt: 2, lists_items: false }),
         broadcast_index: 1,
         broadcast_total: 3,
         ..with_params(trigger(1, 1, " describe "), "\u{feff}{\"days\": 7}\r\n")
@@ -338,4 +338,18 @@ fn a_handler_can_be_tested_without_an_executor() {
     assert!(!context.is_cancelled());
     attempt.cancel();
     assert!(context.is_cancelled());
+}
+
+#[tokio::test]
+async fn a_handler_reads_its_item_and_can_have_nothing_to_do() {
+    let bill = |context: Context| async move {
+        context.skip(format_args!("{} has paid", context.item().ok_or("no item")?));
+        Ok(())
+    };
+    let rig = Rig::with(|builder| builder.handler("bill", bill)).await;
+    let variables = [("BELFRY_ITEM".to_owned(), "甲".to_owned())].into();
+    let environment = belfry_common::native::Environment { variables, secrets: Vec::new() };
+    let item = Trigger { belfry_env: Some(environment.into()), ..trigger(1, 1, "bill") };
+    rig.run(&item, Outcome::Succeeded, "belfry-skip: 甲 has paid").await;
+    rig.run(&trigger(1, 2, "bill"), Outcome::Failed, "no item").await;
 }

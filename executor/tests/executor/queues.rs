@@ -51,7 +51,7 @@ async fn the_victims_of_cover_early_name_the_run_that_covered_them() {
     let rig = Rig::start().await;
     let first = rig.hang(1, 1).await;
     rig.caller.send(&trigger(1, 2, "echo")).await;
-    let belfry = Some(RunContext { run_id: 77, due_at: 0, attempt: 1 });
+    let belfry = Some(RunContext { run_id: 77, due_at: 0, attempt: 1, lists_items: false });
     let cover = Trigger { belfry, ..echo_with(BlockStrategy::CoverEarly, 3) };
     assert!(!rig.run(&cover, Outcome::Succeeded, "").await.contains("covered"));
     for (log_id, started) in [(1, true), (2, false)] {

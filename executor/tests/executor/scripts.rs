@@ -84,7 +84,8 @@ async fn a_script_sees_the_runs_variables_and_none_of_the_executors() {
     let (admin, dir) = admin_and_dir().await;
     let secrets = "export BELFRY_SMTP_URL=secret XXL_JOB_ACCESS_TOKEN=secret";
     let process = Process::start_after(secrets, &admin, dir.path()).await;
-    let belfry = Some(RunContext { run_id: 40, due_at: 86_400_000, attempt: 2 });
+    let belfry =
+        Some(RunContext { run_id: 40, due_at: 86_400_000, attempt: 2, lists_items: false });
     let script = Trigger { belfry, ..shell(7, 1, "env | grep -e ^BELFRY_ -e ^XXL | sort") };
     process.caller.send(&script).await;
     let expected = [

@@ -11,7 +11,9 @@ use belfry_trials::wait::until;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::stock_executors::{groovy, handler, java_application, peers, script};
+use crate::stock_executors::{
+    groovy, handler, java_application, labels_pools_and_items, peers, script,
+};
 
 const ADMIN_PATH: &str = "/xxl-job-admin";
 
@@ -93,6 +95,7 @@ impl Bridged {
 
     /// What every library gets from the bridge.
     async fn keeps_the_promise(&mut self) -> Result<()> {
+        labels_pools_and_items(self.api(), &self.api().executors(GROUP, 1).await?[0]).await?;
         self.api()
             .call(
                 Method::PUT,

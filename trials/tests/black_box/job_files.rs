@@ -134,6 +134,12 @@ async fn a_crontab_becomes_jobs_that_do_what_its_lines_did() -> Result<()> {
         assert_eq!(with_file(api, &import, saved).await?.success()?, clean.stdout);
     }
 
+    assert!(clean.stdout.contains("host="), "{clean:?}");
+    let pinned = with_file(api, &[&import[..], &["--host", "web-1"]].concat(), crontab).await?;
+    assert!(pinned.success()?.contains("host=web-1"));
+    let free = with_file(api, &[&import[..], &["--any-host"]].concat(), crontab).await?;
+    assert!(!free.success()?.contains("requires"));
+
     with_file(api, &["apply"], &clean.stdout).await?.success()?;
     let again = with_file(api, &[&import[..], &["--apply"]].concat(), crontab).await?.success()?;
     assert_eq!(again, "0 created, 0 changed, 0 deleted, 1 unchanged.\n");

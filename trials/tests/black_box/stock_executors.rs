@@ -7,6 +7,7 @@ use belfry_trials::api::{Api, Run};
 use belfry_trials::cluster::{Cluster, GROUP};
 use belfry_trials::database::Engine;
 use belfry_trials::process::{Process, Program};
+use reqwest::Method;
 use serde_json::{Value, json};
 
 #[tokio::test]
@@ -58,6 +59,7 @@ async fn java(folder: PathBuf, version: &str) -> Result<()> {
     let pair = Pair::start(|| java_application(&folder)).await?;
     pair.handlers().await?;
     pair.queues().await?;
+    labels_pools_and_items(pair.api(), &pair.executors[1].0).await?;
     pair.scripts(version).await?;
     pair.routing().await
 }
@@ -85,6 +87,21 @@ pub fn groovy(version: &str) -> Value {
     let class =
         format!("class Greeting extends com.xxl.job.core.handler.IJobHandler {{ {method} }}");
     script("groovy", &class)
+}
+
+/// For an application with the handler `greet`, which has joined at `address`.
+pub async fn labels_pools_and_items(api: &Api, address: &str) -> Result<()> {
+    api.call(Method::POST, "/pools", Some(&json!({"name": "one", "slots": 1}))).await?;
+    let labels = json!({"address": address, "labels": ["gpu"]});
+    api.call(Method::POST, &format!("/groups/{GROUP}/labels"), Some(&labels)).await?;
+    let job = json!({"group": GROUP, "name": "each", "task": handler("greet"), "requires": ["gpu"],
+        "pools": ["one"], "params": "${belfry.item}", "for_each": {"items": ["甲", "b"], "concurrency": 2}});
+    let run = api.trigger(api.create_job(&job).await?).await?;
+    let attempts = api.run_in_state(run, "succeeded").await?.attempts;
+    ensure!(
+        attempts.len() == 2 && attempts.iter().all(|one| one.executor.as_deref() == Some(address))
+    );
+    api.log_with(run, "hello, 甲").await.map(drop)
 }
 
 /// Two executors in one group.

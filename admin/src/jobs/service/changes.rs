@@ -64,6 +64,7 @@ pub async fn take_effect(
     if (job.spec.path(), &job.spec.owner) != (old.spec.path(), &old.spec.owner) {
         signals::store(transaction, id, IncidentEvent::Renamed).await?;
     }
+    crate::pools::claims::follow_edit(&mut transaction.tx, &old, &job).await?;
     let calendars = transaction.calendars.clone();
     let locked_job = locked_job(transaction, id)?;
     locked_job.revise(job, &calendars, now);

@@ -53,6 +53,7 @@ pub fn trigger(job: &Job, run: &Run, attempt: &Attempt) -> Trigger {
             run_id: run.id,
             due_at: run.nominal_due_at(),
             attempt: attempt.number,
+            lists_items: run.details.lists_items,
         }),
         belfry_env: None,
     }

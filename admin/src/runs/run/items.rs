@@ -253,6 +253,13 @@ impl Run {
         Some(counts)
     }
 
+    /// Of a run that is whole.
+    pub fn undone_items(&self) -> impl Iterator<Item = &String> {
+        let done = self.results_by_shard();
+        let all = self.details.items.iter().flat_map(|items| (0..).zip(&*items.list.texts));
+        all.filter(move |(shard, _)| !done.contains_key(shard)).map(|(_, item)| item)
+    }
+
     /// Of a run that is whole, for each item that was begun or is done.
     pub fn item_results(&self) -> Vec<ItemResult> {
         let Some(items) = self.open_list() else { return Vec::new() };

@@ -168,6 +168,9 @@ pub struct Details {
     /// Set if its job has `for_each`.
     #[serde(skip_serializing_if = "is_default")]
     pub items: Option<Box<Items>>,
+    /// Its result lists the items of a job that follows it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lists_items: bool,
     /// The jobs in `wait_for` have not all succeeded.
     #[serde(skip_serializing_if = "is_default")]
     pub awaits_jobs: bool,
@@ -316,6 +319,11 @@ impl Run {
     /// It is for no due time of a schedule.
     pub fn is_by_hand(&self) -> bool {
         self.cause.is_by_hand() || self.details.repairs_run_by_hand
+    }
+
+    /// Someone named its items for this run alone.
+    pub fn has_picked_items(&self) -> bool {
+        self.is_by_hand() && self.details.items.as_ref().is_some_and(|items| items.has_own_list)
     }
 
     /// Its own id, or that of the run that it repairs.

@@ -12,6 +12,7 @@ mod candidates;
 mod concurrency;
 mod due_times;
 mod edits;
+mod item_lists;
 mod locked_job;
 mod place;
 mod rewind;
@@ -214,6 +215,7 @@ impl<'a> RunTransaction<'a> {
             .map(LockedJob::job_id)
             .collect();
         self.load_rivals(incomplete).await?;
+        self.mark_lists_of_items().await?;
 
         let directory = self.directory.clone();
         let to_be_sent = entries(&self.locked_jobs)

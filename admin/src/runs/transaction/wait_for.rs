@@ -131,13 +131,14 @@ impl RunTransaction<'_> {
         let mut jobs = self.scheduler.jobs.current(&mut self.tx, &ancestors).await?;
         let Some(own) = jobs.get(&job_id) else { return Ok((None, Vec::new())) };
         let is_own_enough = has_fixed_times(own);
+        let needs_picked_items = own.spec.takes_items_from_parent() && ancestors.len() == 1;
         jobs.retain(|&id, job| has_fixed_times(job) && (id == job_id || !is_own_enough));
         let mut latest = Vec::new();
         for job in jobs.values() {
             latest = latest.max(self.scheduled_times(job, due_at).await?);
         }
         if jobs.is_empty() {
-            latest.extend(self.time_of_latest_run(job_id, due_at).await?);
+            latest.extend(self.time_of_latest_run(job_id, due_at, needs_picked_items).await?);
         }
         Ok((Some(jobs.len()), latest))
     }
@@ -182,10 +183,12 @@ impl RunTransaction<'_> {
         }
     }
 
+    /// A run of some items is not the job's whole work, unless the job has no other way to get any.
     async fn time_of_latest_run(
         &mut self,
         job_id: JobId,
         due_at: Millis,
+        needs_picked_items: bool,
     ) -> Result<Option<Millis>> {
         let newest = self.tx.link_before(job_id, None).await?;
         let links = self.tx.links_from(newest.as_slice(), RUNS_SEARCHED).await?;
@@ -195,6 +198,7 @@ impl RunTransaction<'_> {
                 run.nominal_due_at() <= due_at
                     && run.cause != Cause::Calendar
                     && run.details.repairs.is_none()
+                    && (needs_picked_items || !run.has_picked_items())
             };
             if let Some(run) = runs.iter().rfind(counts) {
                 return Ok(Some(run.scheduled_for));

@@ -155,3 +155,25 @@ async fn a_repair_keeps_skipped_items_skipped_and_a_deletion_begins_no_more() ->
     rig.expect_saying(run, "killed", "1 of 2 items were not begun").await?;
     Ok(())
 }
+
+on_each_database!(some_items_by_hand_do_not_stand_for_the_others);
+async fn some_items_by_hand_do_not_stand_for_the_others(engine: Engine) -> Result<()> {
+    let rig = Rig::start(engine).await?;
+    let [executor] = rig.executors().await?;
+    let fields = json!({"for_each": {"items": ["a", "b"]}, "params": "${belfry.item}"});
+    let bill = rig.job("bill", fields).await?;
+    let report = rig.job("report", json!({"wait_for": {"jobs": ["bill"]}})).await?;
+    let open_after = async |picked: Value, failing: &str| {
+        rig.run_for(1).await?;
+        rig.post(&format!("/jobs/{bill}/trigger"), json!({"items": picked})).await?;
+        rig.settle().await?;
+        work(&rig, &executor, failing).await?;
+        belfry_admin::alarms::duties::incidents::pass(rig.node()).await?;
+        anyhow::Ok(items(&rig.get("/incidents?state=open").await?).len())
+    };
+    assert_eq!(open_after(Value::Null, "b").await?, 1);
+    assert_eq!(open_after(json!(["a"]), "").await?, 1);
+    rig.expect(rig.trigger(report).await?, "waiting", "waiting_for_jobs").await?;
+    assert_eq!(open_after(json!(["b"]), "").await?, 0);
+    Ok(())
+}

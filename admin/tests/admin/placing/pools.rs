@@ -102,3 +102,38 @@ async fn a_serial_jobs_backlog_takes_one_slot(engine: Engine) -> Result<()> {
     assert_eq!(executor.received(), [second]);
     Ok(())
 }
+
+#[tokio::test]
+async fn a_lost_attempt_keeps_its_slot_until_its_timeout_has_stopped_it() -> Result<()> {
+    let rig = Rig::start(Engine::Sqlite).await?;
+    let silent = rig.native_executor().await?;
+    rig.post("/pools", json!({"name": "one", "slots": 1})).await?;
+    let long = rig.job("long", json!({"pools": ["one"], "timeout_seconds": 3_600})).await?;
+    let first = rig.trigger(long).await?;
+    silent.crash().await?;
+    rig.watch_for(120).await?;
+    rig.expect(first, "lost", "").await?;
+    rig.jump(55 * MINUTE).await?;
+    assert_eq!(rig.get("/pools/one").await?["held"], 1);
+    rig.jump(10 * MINUTE).await?;
+    assert_eq!(rig.get("/pools/one").await?["held"], 0);
+    Ok(())
+}
+
+on_each_database!(a_waiting_run_follows_an_edit_of_its_pools_and_priority);
+async fn a_waiting_run_follows_an_edit_of_its_pools_and_priority(engine: Engine) -> Result<()> {
+    let rig = Rig::start(engine).await?;
+    let [executor] = rig.executors().await?;
+    rig.post("/pools", json!({"name": "closed", "slots": 0})).await?;
+    for name in ["a", "b", "c"] {
+        start(&rig, name, json!(["closed"]), 0).await?;
+    }
+    rig.edit(2, json!({"pools": []})).await?;
+    rig.edit(3, json!({"priority": 1})).await?;
+    rig.settle().await?;
+    assert_eq!(params(&take(&executor)), ["b"]);
+    rig.must(Method::PUT, "/pools/closed", json!({"slots": 1})).await?;
+    rig.settle().await?;
+    assert_eq!(params(&take(&executor)), ["c"]);
+    Ok(())
+}

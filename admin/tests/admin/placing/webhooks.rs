@@ -1,14 +1,17 @@
 //! A job's secret URL.
 
+use std::sync::Arc;
+
 use anyhow::Result;
+use belfry_admin::base::clock::ManualClock;
 use belfry_admin::base::time::{HOUR, MINUTE};
-use belfry_trials::database::Engine;
+use belfry_trials::database::{Database, Engine};
 use belfry_trials::on_each_database;
 use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::{params, take};
-use crate::rig::{Rig, text};
+use crate::rig::{GROUP, Rig, text};
 
 async fn post(
     rig: &Rig,
@@ -75,5 +78,28 @@ async fn its_body_stays_text_within_limits_and_its_url_can_be_rotated() -> Resul
     assert_eq!(post(&rig, new, &[], "").await?.0, 202);
     rig.must(Method::DELETE, &path, Value::Null).await?;
     assert_eq!(post(&rig, new, &[], "").await?.0, 404);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_standard_delivery_counts_once_and_only_while_it_is_fresh() -> Result<()> {
+    // The test values of the Standard Webhooks libraries.
+    let clock = Arc::new(ManualClock::new(1_614_265_330_000));
+    let rig = Rig::on(Arc::new(Database::fresh(Engine::Sqlite).await?), clock, |_| {}).await?;
+    let signed =
+        json!({"signature": "standard", "secret": "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"});
+    let headers = [
+        ("webhook-id", "msg_p5jXN8AQM9LWM0D4loKWxJek"),
+        ("webhook-timestamp", "1614265330"),
+        ("webhook-signature", "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE="),
+    ];
+    rig.post("/groups", json!({"app": GROUP})).await?;
+    let job = rig.job("deploy", json!({})).await?;
+    let url = &rig.must(Method::PUT, &format!("/jobs/{job}/webhook"), signed).await?["url"];
+    for (wait, status) in [(0, 202), (MINUTE, 202), (5 * MINUTE, 403)] {
+        rig.clock.advance(wait);
+        assert_eq!(post(&rig, url, &headers, r#"{"test": 2432232314}"#).await?.0, status);
+    }
+    assert_eq!(rig.runs_of(job).await?.len(), 1);
     Ok(())
 }

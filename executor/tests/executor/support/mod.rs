@@ -45,7 +45,7 @@ pub async fn serve(router: axum::Router) -> String {
 pub fn trigger(job_id: i32, log_id: i64, handler: &str) -> Trigger {
     static NOW: LazyLock<i64> = LazyLock::new(|| jiff::Timestamp::now().as_millisecond());
     let executor_handler = handler.into();
-    let belfry = Some(RunContext { run_id: log_id, due_at: *NOW, attempt: 1 });
+    let belfry = Some(RunContext { run_id: log_id, due_at: *NOW, attempt: 1, lists_items: false });
     Trigger { job_id, log_id, log_date_time: *NOW, executor_handler, belfry, ..Trigger::default() }
 }
 
