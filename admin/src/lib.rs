@@ -6,7 +6,7 @@
 //! 1. The edges: [`api`], [`console`], [`cli`], [`protocol`], [`xxl_job`] and [`server`].
 //! 2. The features, such as [`alarms`] and [`flows`], and the `service` of each folder below.
 //! 3. [`runs`].
-//! 4. The definitions: [`jobs`], [`schedules`], [`calendars`], [`secrets`] and [`executors`].
+//! 4. The definitions: [`jobs`], [`schedules`], [`calendars`], [`secrets`], [`holds`] and [`executors`].
 //! 5. [`db`].
 //! 6. [`base`] and [`texts`].
 //!
@@ -28,6 +28,7 @@ pub mod executors;
 pub mod flows;
 pub mod forecast;
 pub mod history;
+pub mod holds;
 pub mod job_files;
 pub mod jobs;
 pub mod logs;

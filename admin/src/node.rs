@@ -64,6 +64,8 @@ pub struct Settings {
     /// The most that is kept of one attempt's log.
     pub log_copy_bytes: usize,
     pub log_store: Option<Arc<LogStore>>,
+    /// It begins with a hold on everything.
+    pub starts_held: bool,
 }
 
 impl Settings {
@@ -87,6 +89,7 @@ impl Settings {
             heartbeat: None,
             log_copy_bytes: usize::from(Self::DEFAULT_LOG_COPY_KIB) << 10,
             log_store: None,
+            starts_held: false,
             retention: Some(Millis::from(Self::DEFAULT_RETENTION_DAYS) * DAY),
             executor_wait: Millis::from(Self::DEFAULT_EXECUTOR_WAIT_SECONDS) * SECOND,
         }
@@ -130,6 +133,7 @@ pub struct Hints {
     pub copy_logs: Arc<Notify>,
     pub fetch_logs: Arc<Notify>,
     pub backfill: Notify,
+    pub holds: Notify,
     pub alarm: Notify,
     pub registry: Notify,
     pub clear: Notify,
@@ -164,6 +168,7 @@ impl Node {
             directory: Default::default(),
             calendars: Default::default(),
             graph: Default::default(),
+            holds: Default::default(),
             jobs: Default::default(),
             lists: Default::default(),
             set_aside: Default::default(),

@@ -11,7 +11,7 @@ const FEATURES: usize = 4;
 const LAYERS: [&[&str]; 6] = [
     &["base", "texts"],
     &["db"],
-    &["calendars", "executors", "jobs", "schedules", "secrets"],
+    &["calendars", "executors", "holds", "jobs", "schedules", "secrets"],
     &["runs"],
     &[
         "access",

@@ -20,7 +20,8 @@ macro_rules! steps {
             "0008_sign_on",
             "0009_outbound_and_logs",
             "0010_pools_items_and_triggers",
-            "0011_applied_jobs"
+            "0011_applied_jobs",
+            "0012_holds"
         )
     };
     ($folder:literal: $($name:literal),+) => {

@@ -1,5 +1,6 @@
 //! What every page knows about its visitor.
 
+use crate::views::holds::HoldNotice;
 use crate::widgets::FormFields;
 use crate::{Locale, Messages, assets};
 
@@ -63,6 +64,8 @@ pub struct Frame {
     pub troubles: Vec<String>,
     /// What an administrator should put right, although the admin does its work.
     pub warnings: Vec<String>,
+    /// Those on everything, and on the visitor's groups.
+    pub holds: Vec<HoldNotice>,
 }
 
 impl Frame {
@@ -96,6 +99,7 @@ impl Frame {
             ("/logs", t.nav_logs()),
             ("/calendars", t.calendars()),
             ("/pools", t.pools()),
+            ("/holds", t.holds()),
             ("/groups", t.groups()),
         ];
         if self.is_administrator() {
@@ -106,6 +110,17 @@ impl Frame {
             ]);
         }
         sections
+    }
+
+    /// A few for the top of the page, and how many are left out. The holds' own pages need none.
+    pub(crate) fn shown_holds(&self) -> (&[HoldNotice], usize) {
+        let all = if self.is_in("/holds") { &[] } else { self.holds.as_slice() };
+        let (shown, others) = all.split_at(all.len().min(3));
+        (shown, others.len())
+    }
+
+    pub(crate) fn shows_hold(&self, hold: &HoldNotice) -> bool {
+        self.shown_holds().0.iter().any(|shown| shown.id == hold.id)
     }
 
     pub(crate) fn is_in(&self, section: &str) -> bool {

@@ -8,6 +8,7 @@ use askama::filters::HtmlSafe;
     ext = "html",
     source = r#"<time datetime="{{ rfc3339 }}">{{ text }} <span class="zone">{{ zone }}</span></time>{% if let Some(own) = own %} <span class="zone own">{{ own }}</span>{% endif %}"#
 )]
+#[derive(Clone)]
 pub struct Time {
     pub rfc3339: String,
     pub text: String,

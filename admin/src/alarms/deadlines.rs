@@ -39,6 +39,7 @@ fn expected_of(
 ) -> BTreeSet<JobId> {
     let is_firing = stored.is_none()
         && run.is_root()
+        && run.details.hold_id.is_none()
         && !matches!(run.cause, Cause::Calendar | Cause::Backfill | Cause::Repair);
     if is_firing { transaction.graph.usual_descendants(run.job_id) } else { BTreeSet::new() }
 }

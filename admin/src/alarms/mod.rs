@@ -8,6 +8,7 @@ pub mod channel;
 pub mod channels;
 pub mod deadlines;
 pub mod duties;
+pub mod hold_reminders;
 pub mod incident;
 pub mod incidents;
 pub mod outbox;

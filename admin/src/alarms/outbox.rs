@@ -7,6 +7,7 @@ use super::incident::{Event, Summary};
 use crate::base::time::{DAY, HOUR, MINUTE, SECOND};
 use crate::base::words::word_enum;
 use crate::base::{ChannelId, IncidentId, Millis};
+use crate::holds::hold::HoldId;
 use crate::texts::Text;
 
 /// Longer than a send can take, so that no second admin sends the same.
@@ -45,14 +46,25 @@ impl Recipient {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Notice {
     pub event: Event,
-    /// `None` for a test.
+    /// `None` for a test, and for a hold.
     pub incident: Option<Summary>,
-    /// The incident's, for its reader's language. Format 1 has only the English one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hold: Option<HeldSubject>,
+    /// The hold's or the incident's, for its reader's language. Format 1 has only the English one.
     #[serde(default)]
     pub reason: Option<Text>,
     /// The first of an outage's unrecovered jobs.
     pub jobs: Vec<String>,
     pub log_lines: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HeldSubject {
+    pub id: HoldId,
+    /// Of the job or group. `None` for everything.
+    pub name: Option<String>,
+    pub author: String,
+    pub since: jiff::Timestamp,
 }
 
 impl Notice {

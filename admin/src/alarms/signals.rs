@@ -87,10 +87,11 @@ fn recovery(locked_job: &LockedJob, streak: Option<&Streak>) -> Option<IncidentE
     }
 }
 
-/// A due time that did not run, though no person, calendar or block strategy chose that.
+/// A due time that did not run, though no person, hold, calendar or block strategy chose that.
 fn is_missed(entry: &Entry) -> bool {
     let run = &entry.run;
     let was_chosen = run.details.retries_stopped.is_some()
+        || run.details.hold_id.is_some()
         || !entry.job.spec.enabled
         || entry.job.spec.blocking == Blocking::DiscardLater
             && run.details.missed.is_none()

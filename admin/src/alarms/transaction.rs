@@ -233,7 +233,11 @@ impl<'a> IncidentTransaction<'a> {
             let group_id = incident.group_id;
             let (notice, emails) = self.compose(event, incident).await?;
             let delivery = |recipient| Delivery::new(recipient, notice.clone(), self.now);
-            deliveries.extend(self.recipients(&channels, group_id, emails).map(delivery));
+            let group = self.directory.get(group_id);
+            let serves = |channel: &&Channel| {
+                group.map_or(channel.spec.all_groups, |group| channel.serves(group))
+            };
+            deliveries.extend(recipients(channels.iter().filter(serves), emails).map(delivery));
         }
         self.tx.add_deliveries(&deliveries).await?;
         self.tx.commit().await?;
@@ -258,6 +262,7 @@ impl<'a> IncidentTransaction<'a> {
         let mut notice = Notice {
             event,
             incident: Some(summary),
+            hold: None,
             reason: Some(incident.trouble.reason.clone()),
             jobs: Vec::new(),
             log_lines: 0,
@@ -290,26 +295,19 @@ impl<'a> IncidentTransaction<'a> {
         };
         Ok((notice, emails))
     }
+}
 
-    /// The group's channels and then `emails`, with no address twice.
-    fn recipients(
-        &self,
-        channels: &[Channel],
-        group_id: GroupId,
-        emails: Vec<String>,
-    ) -> impl Iterator<Item = Recipient> {
-        let group = self.directory.get(group_id);
-        let serves = move |channel: &&Channel| {
-            group.map_or(channel.spec.all_groups, |group| channel.serves(group))
-        };
-        let own =
-            emails.into_iter().map(|email| Recipient { channel_id: None, address: Some(email) });
-        let mut seen = HashSet::new();
-        let is_new = move |to: &Recipient| {
-            to.address.as_ref().is_none_or(|address| seen.insert(address.to_lowercase()))
-        };
-        channels.iter().filter(serves).flat_map(Recipient::all_of).chain(own).filter(is_new)
-    }
+/// The channels and then `emails`, with no address twice.
+pub(super) fn recipients<'a>(
+    channels: impl Iterator<Item = &'a Channel>,
+    emails: Vec<String>,
+) -> impl Iterator<Item = Recipient> {
+    let own = emails.into_iter().map(|email| Recipient { channel_id: None, address: Some(email) });
+    let mut seen = HashSet::new();
+    let is_new = move |to: &Recipient| {
+        to.address.as_ref().is_none_or(|address| seen.insert(address.to_lowercase()))
+    };
+    channels.flat_map(Recipient::all_of).chain(own).filter(is_new)
 }
 
 fn name_after(incident: &mut Incident, job: &Job) {

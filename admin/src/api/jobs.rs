@@ -14,13 +14,22 @@ use super::{Answer, App, List, Routes, Versioned, optional_time};
 use crate::base::time::timestamp;
 use crate::base::version::Version;
 use crate::base::{JobId, RunId};
+use crate::holds::hold::HoldId;
 use crate::jobs::job::{JobSpec, Standing};
 use crate::jobs::{self, JobQuery, JobView};
 use crate::runs;
 use crate::texts::Text;
 
-pub const READ_ONLY: &[&str] =
-    &["id", "revision", "updated_at", "updated_by", "next_due_at", "last_run_id", "warnings"];
+pub const READ_ONLY: &[&str] = &[
+    "id",
+    "revision",
+    "updated_at",
+    "updated_by",
+    "next_due_at",
+    "last_run_id",
+    "hold_id",
+    "warnings",
+];
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -43,6 +52,9 @@ pub struct JobBody {
     updated_by: String,
     next_due_at: Option<Timestamp>,
     last_run_id: Option<RunId>,
+    /// The hold that keeps it from starting. Absent if there is none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hold_id: Option<HoldId>,
     warnings: Vec<String>,
 }
 
@@ -56,6 +68,7 @@ impl From<JobView> for JobBody {
             updated_by: view.job.author.clone(),
             next_due_at: optional_time(view.next_due_at),
             last_run_id: view.last_run_id,
+            hold_id: view.hold.map(|hold| hold.id),
             warnings: Text::all_in_english(view.warnings),
         }
     }

@@ -11,6 +11,7 @@ mod extract;
 mod flows;
 mod groups;
 mod history;
+mod holds;
 mod incidents;
 mod jobs;
 mod logs;
@@ -54,7 +55,7 @@ type Answer<T> = Result<T, Problem>;
 type App = axum::extract::State<Arc<Node>>;
 type Routes = utoipa_axum::router::OpenApiRouter<Arc<Node>>;
 
-fn areas() -> [(&'static str, Routes); 22] {
+fn areas() -> [(&'static str, Routes); 23] {
     [
         ("audit", audit::routes()),
         ("backfills", backfills::routes()),
@@ -66,6 +67,7 @@ fn areas() -> [(&'static str, Routes); 22] {
         ("flows", flows::routes()),
         ("groups", groups::routes()),
         ("history", history::routes()),
+        ("holds", holds::routes()),
         ("incidents", incidents::routes()),
         ("jobs", jobs::routes().merge(times::routes())),
         ("logs", logs::routes()),

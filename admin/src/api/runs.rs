@@ -279,7 +279,7 @@ async fn get(
     Ok(Json(RunBody { waits_behind, ..view.into() }))
 }
 
-/// Start a run that waits for other jobs, whether they have succeeded or not
+/// Let a run through its hold, or else start it without the jobs that it waits for
 #[utoipa::path(post, path = "/runs/{id}/release", responses((status = 200, body = RunBody)))]
 async fn release(
     State(node): App,

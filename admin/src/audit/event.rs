@@ -24,6 +24,8 @@ word_enum!(Action {
     WebhookSave = "webhook_save",
     WebhookRotate = "webhook_rotate",
     WebhookDelete = "webhook_delete",
+    HoldBegin = "hold_begin",
+    HoldRelease = "hold_release",
     PoolSave = "pool_save",
     PoolDelete = "pool_delete",
     FlowResume = "flow_resume",

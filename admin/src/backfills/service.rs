@@ -11,6 +11,7 @@ use super::due_times::{self, BackfillPlan};
 use crate::access::Actor;
 use crate::access::rights::Need;
 use crate::audit::event::{Action, AuditEvent};
+use crate::base::GroupId;
 use crate::base::time::timestamp;
 use crate::base::{BackfillId, Invalid, JobId, Millis, input};
 use crate::db::{Conn, Counter, Page};
@@ -211,6 +212,22 @@ pub async fn cancel(node: &Node, actor: &Actor, id: BackfillId) -> Result<Backfi
     }
     tx.commit().await?;
     get(node, actor, id).await
+}
+
+/// Cancels the unfinished ones whose job and group are `such`.
+pub async fn cancel_where(
+    node: &Node,
+    actor: &Actor,
+    such: impl Fn(JobId, GroupId) -> bool,
+) -> Result<()> {
+    let unfinished = node.store.read().await?.unfinished_backfills().await?;
+    for backfill in unfinished.iter().filter(|one| such(one.job_id, one.group_id)) {
+        match cancel(node, actor, backfill.id).await {
+            Err(Error::Conflict(_has_finished)) => {}
+            outcome => drop(outcome?),
+        }
+    }
+    Ok(())
 }
 
 async fn view(node: &Node, conn: &mut Conn, backfill: Backfill) -> Result<BackfillView> {

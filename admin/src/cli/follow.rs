@@ -39,6 +39,14 @@ pub async fn started(client: &Client, reply: &Value, wait: bool, json: bool) -> 
         output::note(started);
         return to_its_outcome(client, run.id, json).await;
     }
+    if run.reason_code.as_deref() == Some("held") && !json {
+        let (id, reason) = (run.id, run.reason.unwrap_or_default());
+        let told = format!(
+            "Run {id} of {} waits, {reason}\n`belfry run release {id}` lets it through.",
+            run.job
+        );
+        return Ok(super::print(output::printable(&told))?);
+    }
     Ok(if json { output::json(reply) } else { super::print(started) }?)
 }
 

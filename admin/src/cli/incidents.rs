@@ -44,7 +44,7 @@ pub enum Command {
         #[arg(long, value_name = "TIME")]
         until: Option<String>,
         /// For this long, such as 8h
-        #[arg(long = "for", value_name = "DURATION")]
+        #[arg(long = "for", value_name = "DURATION", value_parser = super::triggers::span)]
         length: Option<Span>,
     },
     /// End its silence

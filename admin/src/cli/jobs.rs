@@ -130,6 +130,7 @@ pub struct Job {
     updated_by: String,
     next_due_at: Option<Timestamp>,
     last_run_id: Option<RunId>,
+    hold_id: Option<i64>,
     warnings: Vec<String>,
 }
 
@@ -148,7 +149,12 @@ impl Job {
         [
             self.id.to_string(),
             self.path(),
-            if self.enabled { "enabled" } else { "paused" }.to_owned(),
+            match (self.enabled, self.hold_id) {
+                (false, _) => "paused",
+                (true, Some(_)) => "held",
+                (true, None) => "enabled",
+            }
+            .to_owned(),
             output::optional(schedule),
             output::optional(self.next_due_at.map(output::time)),
             output::optional(self.last_run_id),
@@ -299,6 +305,7 @@ async fn show(client: &Client, typed: &str, json: bool) -> anyhow::Result<()> {
     {
         comments.push(format!("Last run, due at {}: {}", output::time(run.due_at), run.outcome()));
     }
+    comments.extend(job.hold_id.map(|id| format!("It is held: see `belfry hold show {id}`.")));
     comments.extend(job.warnings.iter().map(|warning| format!("Warning: {warning}")));
     if let Some(fields) = reply.as_object_mut() {
         fields.retain(|name, _| !crate::api::JOB_READ_ONLY.contains(&name.as_str()));

@@ -15,6 +15,7 @@ mod flows;
 mod follow;
 mod groups;
 mod hidden_input;
+mod holds;
 mod import;
 mod incidents;
 mod job_file;
@@ -82,6 +83,9 @@ enum Command {
     /// List, acknowledge, silence and close incidents
     #[command(after_help = incidents::EXAMPLES)]
     Incident(Call<incidents::Command>),
+    /// Let nothing of a job, a group or at all start for a while
+    #[command(after_help = holds::EXAMPLES)]
+    Hold(Call<holds::Command>),
     /// Show and resume flows
     #[command(after_help = flows::EXAMPLES)]
     Flow(Call<flows::Command>),
@@ -174,6 +178,7 @@ async fn run(command: Command, zone_rules: Option<PathBuf>) -> anyhow::Result<()
         Command::Run(args) => runs::run(args).await,
         Command::Status(args) => status::run(args).await,
         Command::Incident(args) => incidents::run(args).await,
+        Command::Hold(args) => holds::run(args).await,
         Command::Flow(args) => flows::run(args).await,
         Command::Backfill(args) => backfills::run(args).await,
         Command::Group(args) => groups::run_group(args).await,

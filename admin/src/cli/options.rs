@@ -60,6 +60,9 @@ pub struct Admin {
     /// The address and port to serve on
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
     listen: String,
+    /// Begin with a hold on everything, as is needed after a restore of the database
+    #[arg(long)]
+    hold: bool,
     /// The URL at which people reach the console, for links [default: the listening address]
     #[arg(long, value_name = "URL")]
     public_url: Option<String>,
@@ -159,7 +162,7 @@ impl Admin {
         &self,
         tls: Option<TlsAcceptor>,
     ) -> anyhow::Result<(Settings, TcpListener)> {
-        let mut settings = Settings { tls, ..self.settings()? };
+        let mut settings = Settings { tls, starts_held: self.hold, ..self.settings()? };
         let listen = input::trim(&self.listen);
         let addresses: Vec<_> = tokio::net::lookup_host(listen)
             .await

@@ -48,7 +48,7 @@ pub enum Command {
         #[arg(long)]
         wait: bool,
     },
-    /// Start a run that waits for other jobs, whether they have succeeded or not
+    /// Let a run through its hold, or else start it without the jobs that it waits for
     Release {
         /// The run's id
         run: RunId,
@@ -174,7 +174,7 @@ pub async fn run(Call { command, json, connection }: Call<Command>) -> anyhow::R
             Ok(if json {
                 output::json(&reply)
             } else {
-                print(format_args!("Run {run} no longer waits for other jobs."))
+                print(output::printable(&part::<Run>(&reply)?.outcome()))
             }?)
         }
         Command::Kill { run } => {

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 
 use super::client::{Connection, Failure};
 use super::columns::{self, Column, rows, text};
-use super::{channels, groups, incidents, output, print};
+use super::{channels, groups, holds, incidents, output, print};
+use crate::base::input::name_key;
 
 const MAX_INCIDENTS: usize = 100;
 
@@ -35,7 +36,7 @@ pub async fn run(Args { group, json, connection }: Args) -> anyhow::Result<()> {
     let mut overview: Value = client.get("/overview", &[("group", group.clone())]).await?;
     let open = [("state", Some("open".to_owned())), ("group", group.clone())];
     let incidents = client.list("/incidents", &open, MAX_INCIDENTS).await?;
-    let groups =
+    let mut groups =
         Vec::from_iter(groups::groups(client, group.as_deref()).await?.iter().flat_map(problems));
     let mut channels = match client.list("/channels", &[], usize::MAX).await {
         Err(Failure::Refused(problem)) if problem.status == 403 => Vec::new(),
@@ -50,12 +51,25 @@ pub async fn run(Args { group, json, connection }: Args) -> anyhow::Result<()> {
         (overview["failing_jobs"], overview["failing"]) =
             (jobs.len().into(), jobs.iter().map(row).collect());
     }
+    let mut holds = holds::all(client).await?;
+    let is_named = |hold: &Value, app: &str| name_key(&text(hold, "group")) == name_key(app);
+    holds.retain(|hold| {
+        hold["group"].is_null() || group.as_ref().is_none_or(|app| is_named(hold, app))
+    });
+    // Its executors may be stopped on purpose.
+    groups.retain(|problem| {
+        let is_whole = |hold: &Value| {
+            hold["job"].is_null() && (hold["group"].is_null() || hold["group"] == problem["group"])
+        };
+        !holds.iter().any(is_whole)
+    });
     let failing = rows(&overview, "failing");
     let is_sound =
         [&incidents[..], failing, &groups, &channels].iter().all(|found| found.is_empty());
 
     let printed = if json {
-        let mut status = json!({"incidents": incidents, "groups": groups, "channels": channels});
+        let mut status =
+            json!({"incidents": incidents, "groups": groups, "channels": channels, "holds": holds});
         for field in ["failing", "failing_jobs", "running", "queued", "waiting"] {
             status[field] = overview[field].clone();
         }
@@ -66,6 +80,7 @@ pub async fn run(Args { group, json, connection }: Args) -> anyhow::Result<()> {
         print(format_args!(
             "Runs: {running} running, {queued} queued, {waiting} waiting. Failing jobs: {count}."
         ))
+        .and_then(|()| section("Holds", holds::COLUMNS, &holds::named(holds)))
         .and_then(|()| section("Open incidents", incidents::COLUMNS, &incidents))
         .and_then(|()| section("Failing jobs", FAILING, failing))
         .and_then(|()| section("Executors", GROUPS, &groups))

@@ -44,7 +44,7 @@ pub struct When {
     #[arg(long, value_name = "TIME")]
     at: Option<String>,
     /// After this long, such as 30m, 2h or 7d
-    #[arg(long = "in", value_name = "DURATION", conflicts_with = "at")]
+    #[arg(long = "in", value_name = "DURATION", conflicts_with = "at", value_parser = span)]
     delay: Option<Span>,
 }
 
@@ -52,6 +52,10 @@ impl When {
     pub fn time(self) -> anyhow::Result<Option<String>> {
         Ok(self.at.or(self.delay.map(|delay| from_now("--in", delay)).transpose()?))
     }
+}
+
+pub fn span(typed: &str) -> Result<Span, &'static str> {
+    typed.trim().parse().map_err(|_| "give a number with its unit, such as 30m, 2h or 7d")
 }
 
 pub fn from_now(flag: &str, span: Span) -> Result<String, Invalid> {

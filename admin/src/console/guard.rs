@@ -141,6 +141,7 @@ fn frame(site: &Site, request: &Request, zone: &TimeZone) -> Frame {
         form_id: format!("{:032x}", rand::random::<u128>()),
         troubles: Vec::new(),
         warnings: Vec::new(),
+        holds: Vec::new(),
         is_poll: headers.contains_key("hx-request")
             && !headers.contains_key("hx-history-restore-request"),
     }
@@ -164,6 +165,12 @@ pub async fn identify(visit: &mut Visit, secret: &str) -> Result<(), Error> {
         visit.f.troubles.extend(visit.say_all(visit.node().set_aside.notice()));
         visit.f.warnings = visit.say_all(visit.node().warnings());
     }
+    // A single job's hold is shown with that job.
+    let holds = crate::holds::list(visit.node(), &actor)
+        .await?
+        .into_iter()
+        .filter(|view| view.job.is_none());
+    visit.f.holds = holds.map(|view| visit.hold_notice(&view.hold, view.name())).collect();
     visit.actor = Some(actor);
     Ok(())
 }

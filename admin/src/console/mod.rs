@@ -9,6 +9,7 @@ mod forms;
 mod groups;
 mod guard;
 mod history;
+mod holds;
 mod jobs;
 mod planning;
 mod pools;
@@ -79,6 +80,7 @@ fn private_routes() -> Vec<Route> {
         calendars::routes,
         groups::routes,
         history::routes,
+        holds::routes,
         jobs::routes,
         planning::routes,
         pools::routes,

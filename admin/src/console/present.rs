@@ -172,6 +172,7 @@ labels! {
         ChannelUpdate => did_channel_update, ChannelDelete => did_channel_delete,
         Release => did_release, TriggerMove => did_trigger_move, TriggerCancel => did_trigger_cancel,
         WebhookSave => did_webhook_save, WebhookRotate => did_webhook_rotate, WebhookDelete => did_webhook_delete,
+        HoldBegin => did_hold_begin, HoldRelease => did_hold_release,
         PoolSave => did_pool_save, PoolDelete => did_pool_delete, ExecutorLabels => did_executor_labels,
         FlowResume => did_flow_resume, BackfillStart => did_backfill_start,
         BackfillCancel => did_backfill_cancel, CalendarCreate => did_calendar_create,
@@ -216,7 +217,7 @@ labels! {
     Event {
         Opened => event_opened, Worsened => event_worsened, FailedAgain => event_failed_again,
         Flapping => incident_flapping, Reminder => event_reminder, Recovered => event_recovered,
-        Closed => incident_closed, Test => event_test
+        Closed => incident_closed, Held => held, Test => event_test
     }
     ChannelKind {
         Mail => channel_mail, Webhook => channel_webhook, Slack => channel_slack,
@@ -249,7 +250,7 @@ labels! {
         Ran => verdict_ran, Late => verdict_late, NotStarted => backfill_not_started,
         SkippedForOverlap => verdict_overlap, SkippedForCalendar => verdict_calendar,
         SkippedForOutage => verdict_outage, SkippedForParent => verdict_parent, Paused => paused,
-        SkippedForEdit => verdict_edit, SkippedForExecutor => verdict_executor,
+        SkippedForHold => verdict_hold, SkippedForEdit => verdict_edit, SkippedForExecutor => verdict_executor,
         NotDue => verdict_not_due, Upcoming => verdict_upcoming, Forgotten => verdict_forgotten
     }
 }

@@ -12,7 +12,7 @@ use crate::base::{Invalid, input};
 
 /// Tasks key their side effects by run id, so a restored copy must not give out again the ids of
 /// the runs that came after it.
-const IDS_SKIPPED: i64 = 10_000_000;
+pub const IDS_SKIPPED: i64 = 10_000_000;
 
 pub struct Backup {
     pub size: u64,
@@ -69,6 +69,9 @@ pub async fn back_up(url: &str, to: &Path, with_key: bool) -> anyhow::Result<Bac
         .execute(&mut copy)
         .await
         .context("it is not Belfry's database")?;
+    // An admin that finds this holds everything, as the copy has forgotten what ran after it.
+    let mark = "INSERT OR REPLACE INTO counters (name, value) VALUES ('backup', 1)";
+    sqlx::query(mark).execute(&mut copy).await?;
     let verdict: String = sqlx::query_scalar("PRAGMA quick_check").fetch_one(&mut copy).await?;
     ensure!(verdict == "ok", "the copy is damaged: {verdict}");
     let key = sqlx::query_scalar("SELECT value FROM counters WHERE name = 'secret_key'");

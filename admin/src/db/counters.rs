@@ -21,6 +21,8 @@ pub enum Counter {
     FlowEdits,
     /// Grows whenever pools' slots are given out, which is done by one admin at a time.
     PoolGrants,
+    /// Grows with every change to holds, and gives their ids.
+    Holds,
     /// The latest migration's number. It can only be read, with [`Conn::counters`].
     Schema,
     /// No counter, but the id of the key to encrypt with.
@@ -44,6 +46,7 @@ impl Counter {
             Self::Links => "links",
             Self::FlowEdits => "flow_edits",
             Self::PoolGrants => "pool_grants",
+            Self::Holds => "holds",
             Self::Schema => "schema",
             Self::SecretKey => "secret_key",
             Self::SecretId => "secret_id",

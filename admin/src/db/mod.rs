@@ -27,7 +27,7 @@ pub mod url;
 mod values;
 pub mod versioned;
 
-pub use self::backup::{Backup, back_up};
+pub use self::backup::{Backup, IDS_SKIPPED, back_up};
 pub use self::counters::Counter;
 pub use self::open::{OpenError, connect_mysql};
 pub use self::page::*;

@@ -18,6 +18,7 @@ use crate::db::schema_check::SchemaCheck;
 use crate::db::versioned::Versioned;
 use crate::db::{Conn, Result, Store};
 use crate::executors::directory::Directory;
+use crate::holds::hold::Holds;
 use crate::jobs::cache::JobCache;
 use crate::jobs::graph::Graph;
 
@@ -36,6 +37,7 @@ pub struct Scheduler {
     pub directory: Versioned<Directory>,
     pub calendars: Versioned<Calendars>,
     pub graph: Versioned<Graph>,
+    pub holds: Versioned<Holds>,
     pub jobs: JobCache,
     pub lists: super::ListCache,
     pub set_aside: SetAside,

@@ -67,13 +67,17 @@ pub fn answer_missed(
         next = agenda.following(stretch.last);
         missed.push(stretch);
     }
-    let to_catch_up = match policy {
+    (catch_up(agenda, missed, to_catch_up(agenda, policy, now)), next)
+}
+
+/// How many of the latest missed times run after all.
+pub fn to_catch_up(agenda: &Agenda, policy: Misfire, now: Millis) -> u64 {
+    match policy {
         Misfire::Skip => 0,
         _ if agenda.is_blacked_out(now) => 0,
         Misfire::FireOnce => 1,
         Misfire::FireAll => FIRE_ALL_CAP,
-    };
-    (catch_up(agenda, missed, to_catch_up), next)
+    }
 }
 
 /// Runs the latest `room` of the missed times that the calendar would have let through.

@@ -23,7 +23,7 @@ use crate::runs::duties::{clock, rescue, schedule};
 use crate::runs::scheduler::POLL;
 use crate::texts::{self, Text};
 use crate::{backfills, encryption, flows, logs, zones};
-use crate::{pools, triggers};
+use crate::{holds, pools, triggers};
 
 const PAUSE_AFTER_ERROR: Millis = SECOND;
 const CLOCK: Duty = Duty::patient(texts::duty_clock);
@@ -46,6 +46,7 @@ pub fn spawn(node: &Arc<Node>, tasks: &TaskTracker, stop: &CancellationToken) {
     let mut copier = logs::copy::Copier::default();
     let mut fetcher = logs::fetch::Fetcher::default();
     let mut granter = pools::duty::Granter::default();
+    let mut releaser = holds::duty::Releaser::default();
     let mut pruner = prune::Pruner::default();
     let mut deadlines = deadlines::Checker::default();
     let mut outage_monitor = outages::OutageMonitor::default();
@@ -62,6 +63,7 @@ pub fn spawn(node: &Arc<Node>, tasks: &TaskTracker, stop: &CancellationToken) {
         |node| &node.hints.triggers,
         triggers::duty::pass(&node)
     );
+    duty!(Duty::patient(texts::duty_holds), |node| &node.hints.holds, releaser.pass(&node));
     duty!(Duty::urgent(texts::duty_flows), |node| &node.hints.flows, flows::duty::pass(&node));
     duty!(
         Duty::patient(texts::duty_backfilling),

@@ -112,6 +112,7 @@ impl Server {
         let (node, inbox) =
             Node::new(settings, store, clock).context("cannot make an HTTP client")?;
         KeyRotator::default().catch_up(&node).await.context("cannot check the key for secrets")?;
+        crate::holds::hold_after_restore(&node, node.settings.starts_held).await?;
         let (http, recorder) = (Stage::default(), Stage::default());
 
         let (recording, stop) = (node.clone(), recorder.stop.clone());

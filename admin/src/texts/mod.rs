@@ -51,6 +51,7 @@ mod cron;
 mod executors;
 mod health;
 mod history;
+mod holds;
 mod incidents;
 mod jobs;
 mod logs;
@@ -62,8 +63,8 @@ mod sign_on;
 
 pub use self::{
     access::*, api::*, calendars::*, channels::*, common::*, cron::*, executors::*, health::*,
-    history::*, incidents::*, jobs::*, logs::*, placing::*, planning::*, runs::*, secrets::*,
-    sign_on::*,
+    history::*, holds::*, incidents::*, jobs::*, logs::*, placing::*, planning::*, runs::*,
+    secrets::*, sign_on::*,
 };
 
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
@@ -77,6 +78,7 @@ pub fn entries() -> impl Iterator<Item = &'static Entry> {
         executors::ENTRIES,
         health::ENTRIES,
         history::ENTRIES,
+        holds::ENTRIES,
         incidents::ENTRIES,
         jobs::ENTRIES,
         logs::ENTRIES,

@@ -119,8 +119,8 @@ catalog! {
         "a job cannot wait for itself",
         "任务不能等待自己";
     run_awaits_no_job(run):
-        "run {run} is not waiting for other jobs",
-        "运行 {run} 没有在等待其他任务";
+        "run {run} is neither held nor waiting for other jobs",
+        "运行 {run} 既没有被挂起，也没有在等待其他任务";
 
     delayed_trigger(id, time):
         "trigger {id}, for {time}",

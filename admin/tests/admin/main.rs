@@ -18,6 +18,7 @@ mod due_times;
 mod fake_executor;
 mod formats;
 mod history_rig;
+mod holds;
 mod import;
 mod isolation;
 mod job_search;

@@ -9,6 +9,7 @@ use belfry_admin::base::clock::{Clock, ManualClock};
 use belfry_admin::base::time::SECOND;
 use belfry_admin::db::Store;
 use belfry_admin::db::keys::KeyRing;
+use belfry_admin::holds::duty::Releaser;
 use belfry_admin::node::{Node, Settings};
 use belfry_admin::pools::duty::Granter;
 use belfry_admin::runs::duties::{rescue, schedule};
@@ -134,6 +135,8 @@ impl Rig {
     pub async fn settle(&self) -> Result<()> {
         loop {
             let node = self.node();
+            node.dispatcher.settled().await;
+            Releaser::default().pass(node).await?;
             node.dispatcher.settled().await;
             if schedule::pass(node).await? > 0
                 && triggers::duty::pass(node).await? > 0

@@ -6,7 +6,9 @@ use tokio::process::Command;
 use crate::route_rules::{Fixture, rules};
 
 /// `{id}` is the id in the route's path, and `{address}` that of an executor.
-const COMMANDS: [(&str, &str); 18] = [
+const COMMANDS: [(&str, &str); 20] = [
+    ("POST /holds", "hold add --group billing --reason test --for 1h"),
+    ("DELETE /holds/{id}", "hold release {id} --skip"),
     ("POST /jobs/{id}/trigger", "job run {id}"),
     ("POST /jobs/{id}/pause", "job pause {id}"),
     ("POST /jobs/{id}/resume", "job resume {id}"),

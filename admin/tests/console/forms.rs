@@ -28,7 +28,8 @@ const EDITORS: [(&str, &str, &str); 8] = [
 
 /// The other pages that post to themselves. They make or start something, and overwrite nothing.
 /// A secret's page cannot show either value, and has its own test of a clash.
-const NOT_EDITORS: [&str; 15] = [
+const NOT_EDITORS: [&str; 16] = [
+    "/holds/new",
     "/pools/_new",
     "/groups/{app}/labels",
     "/jobs/{id}/webhook",

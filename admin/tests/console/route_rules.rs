@@ -151,6 +151,7 @@ impl Fixture {
                 rig.post("/calendars", json!({"name": job.to_string()})).await?;
                 job
             }
+            "holds" => id(&rig.post("/holds", json!({"job": job, "reason": SECRET})).await?)?,
             "pools" => {
                 rig.post("/pools", json!({"name": job.to_string(), "slots": 1})).await?;
                 job

@@ -41,6 +41,7 @@ mod channels;
 mod frame;
 mod groups;
 mod history;
+mod holds;
 mod incidents;
 mod jobs;
 mod logs;

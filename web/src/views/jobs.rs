@@ -43,6 +43,7 @@ pub struct Job {
     /// If it is failing, the run that failed last, and why.
     pub failure: Option<(i64, String)>,
     pub warnings: Vec<String>,
+    pub hold: Option<super::holds::HoldNotice>,
     pub may: May,
 }
 

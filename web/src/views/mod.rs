@@ -6,6 +6,7 @@ pub mod calendars;
 pub mod flows;
 pub mod groups;
 pub mod history;
+pub mod holds;
 pub mod jobs;
 pub mod planning;
 pub mod pools;

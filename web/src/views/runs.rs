@@ -127,6 +127,7 @@ pub struct RunPage<'a> {
     pub attempts: Vec<Attempt>,
     pub items: Option<ItemProgress>,
     pub awaits_jobs: bool,
+    pub is_held: bool,
     /// Each pool that it waits for, with its slots and those who hold them.
     pub pools: Vec<(String, u32, Vec<super::pools::ClaimantRow>)>,
     /// The attempt whose log was asked for.

@@ -64,11 +64,13 @@ impl OutageMonitor {
         let outages = conn.open_outages().await?.into_iter();
         let mut is_down: HashMap<_, _> =
             outages.map(|outage| (outage.group_id, outage.calm.is_none())).collect();
-        let mut suspects = Vec::new();
+        let (mut suspects, holds) = (Vec::new(), node.holds.current(&mut conn).await?);
         for group in &groups {
             let is_heard = group.in_rotation().any(|e| e.last_seen_at > Some(now - SUSPECT_AFTER));
             let is_down = is_down.remove(&group.id) == Some(true);
-            if is_down || !is_heard && conn.has_enabled_job(group.id).await? {
+            // Executors are often stopped for the maintenance that their group is held for.
+            let is_held = holds.stop_all_of(group.id, now);
+            if is_down || !is_heard && !is_held && conn.has_enabled_job(group.id).await? {
                 suspects.push(async move { (group.id, is_down, probe(node, group).await) });
             }
         }

@@ -40,6 +40,8 @@ word_enum!(
         Recovered = "recovered",
         /// It is over, but nothing has been seen to work.
         Closed = "closed",
+        /// A hold without an end is still on.
+        Held = "held",
         Test = "test",
     }
 );

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::message::Message;
 use crate::alarms::channel::AlarmLanguage;
 use crate::alarms::incident::{Ending, Event, Kind, Summary};
-use crate::alarms::outbox::{Delivery, Notice};
+use crate::alarms::outbox::{Delivery, HeldSubject, Notice};
 use crate::base::input::shorten;
 use crate::runs::run::State;
 use crate::texts::ToText;
@@ -34,6 +34,9 @@ impl<'a> Wording<'a> {
     pub fn single(&self, delivery: &Delivery, log: Option<String>) -> Message {
         let (t, notice) = (self.t, &delivery.notice);
         let id = format!("belfry-{}-{}", delivery.created_at, delivery.id);
+        if let Some(hold) = &notice.hold {
+            return Message { id, ..self.of_hold(notice, hold) };
+        }
         let Some(incident) = &notice.incident else {
             let link = self.link("/channels");
             let data = json!({"event": notice.event, "url": link.1});
@@ -63,6 +66,23 @@ impl<'a> Wording<'a> {
         }
     }
 
+    fn of_hold(&self, notice: &Notice, hold: &HeldSubject) -> Message {
+        let (t, reason) = (self.t, notice.reason.clone().unwrap_or_default());
+        let link = self.link(&format!("/holds/{}", hold.id));
+        let facts = [
+            (t.reason(), reason.render(t.locale)),
+            (t.hold_author(), t.actor(&hold.author)),
+            (t.hold_since(), self.time(hold.since)),
+        ];
+        Message {
+            title: t.told_held(hold.name.as_deref().unwrap_or(t.hold_everything())),
+            facts: facts.map(|(label, value)| (label.to_owned(), value)).into(),
+            data: json!({"event": notice.event, "url": link.1, "hold": hold, "reason": reason.english()}),
+            link,
+            ..Message::default()
+        }
+    }
+
     /// Gives each incident's latest news: those still open first, and of them the worst.
     pub fn digest(&self, batch: &[Delivery]) -> Message {
         let t = self.t;
@@ -85,16 +105,30 @@ impl<'a> Wording<'a> {
             .iter()
             .take(MAX_DIGEST_ENTRIES)
             .map(|(notice, one)| self.entry(notice.event, one));
-        let link = self.link(if open > 0 { "/incidents" } else { "/incidents?state=closed" });
+        let held = batch
+            .iter()
+            .filter_map(|one| Some(self.of_hold(&one.notice, one.notice.hold.as_ref()?)));
+        let held = Vec::from_iter(held.map(|told| format!("{} · {}", told.title, told.link.1)));
+        let link = self.link(if latest.is_empty() {
+            "/holds"
+        } else if open > 0 {
+            "/incidents"
+        } else {
+            "/incidents?state=closed"
+        });
         let ends = batch.first().zip(batch.last());
         Message {
             id: ends.map_or_else(String::new, |(first, last)| {
                 format!("belfry-{}-{}-{}", first.created_at, first.id, last.id)
             }),
-            is_good_news: open == 0,
-            title: t.told_digest(open, latest.len() - open),
+            is_good_news: open == 0 && held.is_empty(),
+            title: if latest.is_empty() {
+                t.told_held(held.len())
+            } else {
+                t.told_digest(open, latest.len() - open)
+            },
             facts: vec![(t.told_messages().to_owned(), batch.len().to_string())],
-            list: Some((t.incidents().to_owned(), latest.iter().map(line).collect())),
+            list: Some((t.incidents().to_owned(), latest.iter().map(line).chain(held).collect())),
             data: json!({"event": "digest", "url": link.1, "count": latest.len(), "entries": entries.collect::<Vec<_>>()}),
             link,
             ..Message::default()
@@ -180,7 +214,7 @@ pub fn locale(language: AlarmLanguage) -> Locale {
 fn title(event: Event, incident: &Summary, t: &Messages) -> String {
     let headline = headline(incident, t);
     match event {
-        Event::Opened | Event::Worsened | Event::Test => headline,
+        Event::Opened | Event::Worsened | Event::Held | Event::Test => headline,
         Event::FailedAgain => t.told_again(headline),
         Event::Flapping => t.told_flapping(headline),
         Event::Reminder => t.told_reminder(headline),

@@ -109,6 +109,7 @@ pub fn shown(user: &User, view: &JobView, marks: &[RunMark], failure: Option<&Ru
         marks: marks.iter().rev().map(mark).collect(),
         failure: failure.and_then(|run| Some((run.id, user.say(run.reason.as_ref()?)))),
         warnings: user.say_all(&view.warnings),
+        hold: view.hold.as_ref().map(|hold| user.hold_notice(hold, Some(&view.spec.path()))),
         may: user.may(view.job.group_id),
     }
 }

@@ -52,7 +52,10 @@ pub async fn page(user: User, Path(id): Path<JobId>, Typed(mut form): Typed) -> 
 fn tone(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Ran | Verdict::Upcoming => "note",
-        Verdict::NotDue | Verdict::Forgotten | Verdict::SkippedForCalendar => "",
+        Verdict::NotDue
+        | Verdict::Forgotten
+        | Verdict::SkippedForCalendar
+        | Verdict::SkippedForHold => "",
         _ => "warn",
     }
 }

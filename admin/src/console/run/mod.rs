@@ -64,6 +64,7 @@ pub async fn page(user: User, Path(id): Path<RunId>, Typed(query): Typed) -> Rep
     show(RunPage {
         items,
         awaits_jobs: run.is_awaiting_jobs(),
+        is_held: run.is_held(),
         pools: pools
             .map(|(pool, holders)| {
                 (pool.name, pool.slots, super::pools::claimant_rows(&user, holders))
@@ -191,6 +192,7 @@ fn facts(user: &User, view: &RunView) -> Vec<Fact> {
                 .map(|items| items.done_before.to_string()),
         ),
         (t.released_by(), details.released_by.as_ref().map(|name| t.actor(name))),
+        (t.let_through_by(), details.let_through_by.as_ref().map(|name| t.actor(name))),
         (t.shards_done_before(), done_shards.map(|count| count.to_string())),
         (t.chosen_executor(), details.executor.clone()),
         (t.retries_stopped(), details.retries_stopped.as_ref().map(|why| user.say(why))),

@@ -20,6 +20,7 @@ word_enum!(Verdict {
     SkippedForEdit = "skipped_for_edit",
     /// Its executor did not take triggers fast enough.
     SkippedForExecutor = "skipped_for_executor",
+    SkippedForHold = "skipped_for_hold",
     Paused = "paused",
     NotDue = "not_due",
     Upcoming = "upcoming",
@@ -34,6 +35,9 @@ impl Verdict {
         if state == State::Skipped && (!run.had_nothing_to_do() || run.attempts.is_empty()) {
             let verdict = match run.cause {
                 Cause::Calendar => Self::SkippedForCalendar,
+                _ if run.details.hold_id.is_some() && run.details.unheld_at.is_none() => {
+                    Self::SkippedForHold
+                }
                 _ if run.details.is_missed_by_edit && run.attempts.is_empty() => {
                     Self::SkippedForEdit
                 }
@@ -59,6 +63,7 @@ impl Verdict {
             (None, _) => (Self::NotStarted, texts::answer_not_started(&outcome)),
             (Some(late), cause) if cause.is_scheduled() && late > LATE_LIMIT => {
                 let why = match cause {
+                    _ if run.details.unheld_at.is_some() => texts::late_by_hold(),
                     _ if run.details.is_missed_by_edit => texts::late_by_edit(),
                     Cause::Misfire => texts::late_by_outage(),
                     _ => Text::default(),

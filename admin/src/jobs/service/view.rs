@@ -11,6 +11,7 @@ use crate::calendars::calendar::Calendars;
 use crate::db::Conn;
 use crate::error::Result;
 use crate::executors::directory::Directory;
+use crate::holds::hold::Hold;
 use crate::jobs::JobEntry;
 use crate::jobs::graph::Graph;
 use crate::jobs::job::{Blocking, Job, JobSpec, Misfire, Task};
@@ -29,6 +30,8 @@ pub struct JobView {
     /// When it is to run next, so past what its calendar skips.
     pub next_due_at: Option<Millis>,
     pub last_run_id: Option<RunId>,
+    /// What keeps it from starting.
+    pub hold: Option<Hold>,
     /// It waits for some job, or is the child of one.
     pub has_parents: bool,
     /// What would keep it from running as things stand. Not errors, as a deploy may be under way.
@@ -48,6 +51,7 @@ pub(super) async fn views(
     let relatives: Vec<_> = jobs.values().flat_map(|job| dependencies::relatives(job)).collect();
     let paths = dependencies::paths_for(actor, conn, &directory, &relatives).await?;
     let secrets = conn.secret_values(&Vec::from_iter(jobs.values().map(Arc::as_ref))).await?;
+    let (holds, now) = (node.holds.current(conn).await?, node.common_now());
     let view = |entry: JobEntry| {
         let job = jobs[&(entry.id, entry.revision)].clone();
         let next_due_at = entry.next_run_at(&job, &calendars);
@@ -56,6 +60,7 @@ pub(super) async fn views(
             warnings: warnings(node, (&directory, &calendars, &graph), &secrets, &job, next_due_at),
             next_due_at,
             last_run_id: entry.last_run_id,
+            hold: holds.of(entry.id, entry.group_id, now).cloned(),
             has_parents: !graph.above(entry.id).is_empty(),
             job,
         }

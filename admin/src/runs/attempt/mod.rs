@@ -18,6 +18,11 @@ use crate::texts::{self, Text};
 pub const SENDING_LEASE: Millis = 8 * SECOND;
 /// The wake time of an attempt that something else will wake, such as a slot that comes free.
 pub const PARKED: Millis = Millis::MAX / 2;
+/// The wake times of an attempt that a hold has parked. They differ so that each kind of run can be
+/// found without the others, which may be many: one that has begun, a due time, and any other.
+pub const HELD_MIDWAY: Millis = PARKED + 1;
+pub const HELD_DUE_TIME: Millis = PARKED + 2;
+pub const HELD: Millis = PARKED + 3;
 /// A kill has arrived or been given up by then.
 const KILL_UNDER_WAY: Millis = 17 * SECOND;
 /// Soon after a stock executor accepts, we infer whether it has started.
@@ -250,6 +255,10 @@ impl Attempt {
 
     pub fn is_unsent(&self) -> bool {
         self.state == State::Waiting && self.delivery.is_none()
+    }
+
+    pub fn is_held(&self) -> bool {
+        self.pending.wake_at > PARKED
     }
 
     pub fn is_in_flight(&self) -> bool {

@@ -1,5 +1,6 @@
 //! One firing of a job. Its state is derived from its attempts by [`Run::settle`].
 
+mod held;
 mod items;
 mod settle;
 #[cfg(test)]
@@ -16,6 +17,7 @@ use super::attempt::{Attempt, Delivery, Stop};
 use crate::base::words::word_enum;
 use crate::base::{BackfillId, GroupId, JobId, Millis, RunId, is_default};
 use crate::executors::routing::Routing;
+use crate::holds::hold::HoldId;
 use crate::jobs::job::{Job, limits};
 use crate::jobs::placeholders::{self, Inputs};
 use crate::schedules::agenda::{Closure, Interval, Timing};
@@ -177,6 +179,15 @@ pub struct Details {
     /// Who let it go without them.
     #[serde(skip_serializing_if = "is_default")]
     pub released_by: Option<String>,
+    /// The hold during which it came due, or at whose release it was skipped.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hold_id: Option<HoldId>,
+    /// Who let it start in spite of holds.
+    #[serde(skip_serializing_if = "is_default")]
+    pub let_through_by: Option<String>,
+    /// When a hold last let it go on.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unheld_at: Option<Millis>,
     /// The body of the webhook's delivery, if the job reads that.
     #[serde(skip_serializing_if = "is_default")]
     pub event: Option<String>,

@@ -182,26 +182,30 @@ pub async fn trigger_once(
     Ok((get(node, &actor, id).await?, false))
 }
 
-/// Lets a run go that waits for other jobs, whether they have succeeded or not.
+/// Lets a run through its hold. One that is not held goes on without the jobs that it waits for.
 pub async fn release(node: &Node, actor: &Actor, id: RunId) -> Result<RunView> {
     let job = get(node, actor, id).await?.job;
     let actor = &actor.for_jobs(&node.store, TokenRole::Operator, &[job.id]).await?;
     actor.require_on(Need::Operate, &job)?;
     let mut transaction = RunTransaction::lock(node, &[job.id]).await?;
     transaction.load(&[id]).await?;
-    let now = transaction.trusted_now()?;
-    let run =
-        jobs::locked_job(&mut transaction, job.id)?.run(id).ok_or_else(|| super::not_found(id))?;
-    if run.details.released_by.is_none() {
-        if !run.is_awaiting_jobs() {
-            return Err(Error::Conflict(Invalid::new("state", texts::run_awaits_no_job(id))));
-        }
+    let (now, holds) = (transaction.trusted_now()?, transaction.holds.clone());
+    let locked_job = jobs::locked_job(&mut transaction, job.id)?;
+    let run = locked_job.run(id).ok_or_else(|| super::not_found(id))?;
+    if run.is_held() || run.hold_among(&holds, now).is_some() {
+        run.details.let_through_by = Some(actor.name().to_owned());
+        locked_job.let_go(|run| run.id == id, &node.default_zone, now);
+    } else if run.is_awaiting_jobs() {
         run.stop_awaiting(now);
         run.details.released_by = Some(actor.name().to_owned());
-        let audit_event =
-            AuditEvent { run_id: Some(id), ..AuditEvent::on_job(Action::Release, &job) };
-        actor.record(&mut transaction.tx, now, audit_event).await?;
+    } else if run.details.released_by.is_some() || run.details.let_through_by.is_some() {
+        drop(transaction);
+        return get(node, actor, id).await;
+    } else {
+        return Err(Error::Conflict(Invalid::new("state", texts::run_awaits_no_job(id))));
     }
+    let audit_event = AuditEvent { run_id: Some(id), ..AuditEvent::on_job(Action::Release, &job) };
+    actor.record(&mut transaction.tx, now, audit_event).await?;
     transaction.commit().await?;
     get(node, actor, id).await
 }

@@ -4,6 +4,7 @@ mod chain;
 mod cursors;
 mod due_times;
 mod forgotten;
+mod held;
 mod items;
 mod marks;
 mod order;
@@ -152,9 +153,8 @@ impl Conn {
     }
 
     /// The same without those that are parked, which may be thousands.
-    pub(super) async fn active_run_ids(&mut self, jobs: &[JobId]) -> Result<Vec<RunId>> {
-        let sql = "SELECT id FROM runs WHERE wake_at >= 0 AND wake_at < ? AND job_id IN ({ids})";
-        self.all_in(sql, &args![PARKED], jobs, |row| row.int(0)).await
+    pub async fn active_run_ids(&mut self, jobs: &[JobId]) -> Result<Vec<RunId>> {
+        self.run_ids_waking(jobs, 0..=PARKED - 1).await
     }
 
     /// Those of the jobs that have a live run.
@@ -226,6 +226,12 @@ impl Tx {
         self.insert(TABLE, new).await?;
         let changing = ["state", "reason", "wake_at", "finished_at", "details"];
         self.update(TABLE, &changing, changed).await?;
+        // A held due time is caught up with its job's present revision.
+        let revised = changes
+            .iter()
+            .filter(|(before, run)| before.is_some_and(|before| before.revision != run.revision));
+        self.update(TABLE, &["revision", "group_id"], revised.map(|(_, run)| row(run)).collect())
+            .await?;
         self.upsert("later_attempts (id, run_id, details)", "id", &["details"], attempts).await?;
         let table = "unsuccessful_runs (run_id, job_id, group_id, state, failed_at, fingerprint)";
         self.upsert(table, "run_id", &["state", "failed_at", "fingerprint"], unsuccessful).await?;

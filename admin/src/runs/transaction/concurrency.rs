@@ -94,7 +94,7 @@ impl LockedJob {
                 let run = &self.entries[other].run;
                 !run.state.has_ended()
                     && !run.details.awaits_jobs
-                    && (other < position || run.has_begun())
+                    && (other < position && !run.is_held() || run.has_begun())
             })
             .collect();
         ahead.truncate((ahead.len() + 1).saturating_sub(limit));

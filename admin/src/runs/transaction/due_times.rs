@@ -11,6 +11,7 @@ use crate::base::time::{MINUTE, SECOND, timestamp};
 use crate::base::{JobId, Millis};
 use crate::calendars::calendar::Calendars;
 use crate::db::Result;
+use crate::holds::hold::{Hold, Holds};
 use crate::jobs::job::{Blocking, Job, Misfire};
 use crate::runs::run::{Cause, Missed, Run, State};
 use crate::schedules::agenda::{Agenda, Interval, Stretch};
@@ -39,17 +40,18 @@ impl RunTransaction<'_> {
         let (now, calendars) = (self.trusted_now()?, self.calendars.clone());
         self.follow_zone_rules()?;
         self.pass_over_answered().await?;
-        let mut runs = Vec::new();
+        let (mut runs, holds) = (Vec::new(), self.holds.clone());
         // Longest due first, or under overload the same jobs would be left out each time.
         let mut locked_jobs: Vec<_> = self.locked_jobs().collect();
         locked_jobs.sort_by_key(|locked_job| locked_job.cursor.next_due_at);
         for locked_job in locked_jobs {
             if runs.len() < max_runs {
-                runs.extend(locked_job.answer_due_times(&calendars, now));
+                runs.extend(locked_job.answer_due_times(&calendars, &holds, now));
             }
         }
         let runs = self.lengthen_closed_stretches(runs).await?;
-        self.add(runs).await.map(drop)
+        self.add(runs).await?;
+        self.thin_out_held_times().await
     }
 
     /// Leaves out the jobs whose next run may be held, discarded or cover another because of a run
@@ -104,10 +106,13 @@ impl RunTransaction<'_> {
         Ok(())
     }
 
-    /// A stretch that the calendar skips is one record, which grows as its times pass.
+    /// A stretch that the calendar or a hold skips is one record, which grows as its times pass.
     /// So it never claims a time that an edit could still let run.
     async fn lengthen_closed_stretches(&mut self, mut runs: Vec<Run>) -> Result<Vec<Run>> {
-        let closed = runs.iter().filter(|run| run.cause == Cause::Calendar);
+        let closed = runs.iter().filter(|run| {
+            run.cause == Cause::Calendar
+                || run.details.hold_id.is_some() && run.details.missed.is_some()
+        });
         let latest: Vec<_> =
             closed.filter_map(|run| self.locked_jobs[&run.job_id].cursor.last_run_id).collect();
         if latest.is_empty() {
@@ -115,10 +120,13 @@ impl RunTransaction<'_> {
         }
         self.load(&latest).await?;
         let (calendars, mut seen) = (self.calendars.clone(), HashSet::new());
+        let (holds, now) = (self.holds.clone(), self.now);
         runs.retain(|run| {
             let locked_job =
                 self.locked_jobs.get_mut(&run.job_id).filter(|_| seen.insert(run.job_id));
-            locked_job.and_then(|locked_job| locked_job.lengthen_by(run, &calendars)).is_none()
+            locked_job
+                .and_then(|locked_job| locked_job.lengthen_by(run, (&calendars, &holds), now))
+                .is_none()
         });
         Ok(runs)
     }
@@ -180,7 +188,7 @@ impl LockedJob {
         self.plan(&agenda, next);
     }
 
-    fn answer_due_times(&mut self, calendars: &Calendars, now: Millis) -> Vec<Run> {
+    fn answer_due_times(&mut self, calendars: &Calendars, holds: &Holds, now: Millis) -> Vec<Run> {
         let (job, lapse) = (self.job.clone(), self.lapse.take().unwrap_or(Lapse::Outage));
         let is_due = self.cursor.next_due_at.is_some_and(|due_at| due_at <= now);
         let Some(mut first) = self.cursor.next_scheduled_for().filter(|_| is_due) else {
@@ -211,7 +219,10 @@ impl LockedJob {
         // A delay counts from now, unless a run is added that it must wait for.
         let restarts = job.has_fixed_delay() && !answers.is_empty();
         let next = if restarts { agenda.first_after(now) } else { next };
-        let runs = records(&job, &agenda, answers, (lapse, policy), now);
+        let runs = match holds.of(job.id, job.group_id, now).filter(|_| lapse != Lapse::SavedLate) {
+            Some(hold) => held_records(&job, &agenda, answers, hold, now),
+            None => records(&job, &agenda, answers, (lapse, policy), now),
+        };
         let next = next.map(|time| (time, agenda.due_at(time)));
         self.cursor.answered_ahead = answered;
         self.cursor.set_next(next);
@@ -223,8 +234,15 @@ impl LockedJob {
     }
 
     /// `None` unless the job's latest record is the beginning of the same stretch.
-    fn lengthen_by(&mut self, more: &Run, calendars: &Calendars) -> Option<()> {
-        let (job, closure) = (self.job.clone(), Some(more.details.closure?));
+    fn lengthen_by(
+        &mut self,
+        more: &Run,
+        (calendars, holds): (&Calendars, &Holds),
+        now: Millis,
+    ) -> Option<()> {
+        let (job, closure) = (self.job.clone(), more.details.closure);
+        let hold = holds.0.iter().find(|hold| Some(hold.id) == more.details.hold_id);
+        (closure.is_some() || hold.is_some()).then_some(())?;
         let agenda = job.agenda(calendars)?;
         let record = self.run(self.cursor.last_run_id?)?;
         let (so_far, added) = (record.details.missed?, more.details.missed?);
@@ -235,14 +253,18 @@ impl LockedJob {
         };
         // After an edit of the calendar, the reason could no longer be told for the whole.
         let is_alike = (record.details.closure, record.revision) == (closure, more.revision)
+            && record.details.hold_id == more.details.hold_id
             && agenda.closure(record.scheduled_for).0 == closure;
         if !adjoins || !is_alike {
             return None;
         }
         let count = so_far.count + added.count;
         record.details.missed = Some(Missed::new(count, agenda.timing(last)));
-        record.reason =
-            Some(agenda.why_closed(Stretch { first: record.scheduled_for, last, count, closure }));
+        let stretch = Stretch { first: record.scheduled_for, last, count, closure };
+        record.reason = Some(match hold {
+            Some(hold) => why_held(&job, &agenda, stretch, hold, now),
+            None => agenda.why_closed(stretch),
+        });
         self.cursor.answered_through = self.cursor.answered_through.max(last);
         Some(())
     }
@@ -277,23 +299,73 @@ pub(super) fn records(
     answers.into_iter().map(record).collect()
 }
 
-fn why_missed(
+/// Under a hold every time is missed. Those that are to be caught up wait for its end.
+fn held_records(
+    job: &Job,
     agenda: &Agenda,
-    Stretch { first, last, count, .. }: Stretch,
-    (lapse, policy): (Lapse, Misfire),
+    answers: Vec<Answer>,
+    hold: &Hold,
     now: Millis,
-) -> Text {
+) -> Vec<Run> {
+    let policy = job.spec.misfire;
+    let missed = |answer| match answer {
+        Answer::OnTime(time) if misfire::to_catch_up(agenda, policy, now) > 0 => {
+            Answer::CaughtUp(time)
+        }
+        Answer::OnTime(time) => {
+            Answer::Skipped(Stretch { first: time, last: time, count: 1, closure: None })
+        }
+        answer => answer,
+    };
+    let answers = Vec::from_iter(answers.into_iter().map(missed));
+    let mut runs = records(job, agenda, answers.clone(), (Lapse::Outage, policy), now);
+    for (run, answer) in
+        runs.iter_mut().zip(answers).filter(|(run, _)| run.cause != Cause::Calendar)
+    {
+        run.details.hold_id = Some(hold.id);
+        match answer {
+            Answer::Skipped(stretch) => {
+                run.reason = Some(why_held(job, agenda, stretch, hold, now))
+            }
+            _ => run.hold(hold, now),
+        }
+    }
+    runs
+}
+
+fn why_held(job: &Job, agenda: &Agenda, stretch: Stretch, hold: &Hold, now: Millis) -> Text {
+    texts::held_times(
+        times_of(agenda, stretch),
+        hold.why(),
+        misfire_rule(agenda, job.spec.misfire, now),
+    )
+}
+
+fn times_of(agenda: &Agenda, Stretch { first, last, count, .. }: Stretch) -> Text {
     let (first, last) = (timestamp(agenda.due_at(first)), timestamp(agenda.due_at(last)));
-    let what = match count {
+    match count {
         1 => texts::one_due_time(first),
         _ => texts::several_due_times(count, first, last),
-    };
-    let rule = match policy {
+    }
+}
+
+/// Why a missed time is not caught up.
+pub(super) fn misfire_rule(agenda: &Agenda, policy: Misfire, now: Millis) -> Text {
+    match policy {
         Misfire::Skip => texts::misfire_skips(),
         _ if agenda.is_blacked_out(now) => texts::misfire_in_blackout(),
         Misfire::FireOnce => texts::misfire_fires_once(),
         Misfire::FireAll => texts::misfire_fires_latest(FIRE_ALL_CAP),
-    };
+    }
+}
+
+fn why_missed(
+    agenda: &Agenda,
+    stretch: Stretch,
+    (lapse, policy): (Lapse, Misfire),
+    now: Millis,
+) -> Text {
+    let (what, rule) = (times_of(agenda, stretch), misfire_rule(agenda, policy, now));
     match lapse {
         Lapse::Outage => texts::missed_in_outage(&what, &rule),
         Lapse::Edit => texts::missed_by_edit(&what, &rule),

@@ -7,6 +7,7 @@ use super::calls::CallPlan;
 use super::concurrency::{LONG_QUEUED, MANY_LIVE_RUNS};
 use super::due_times::Lapse;
 use crate::base::{JobId, Millis, RunId};
+use crate::holds::hold::Holds;
 use crate::jobs::job::{Blocking, Job};
 use crate::runs::Cursor;
 use crate::runs::run::{Run, State};
@@ -157,11 +158,12 @@ impl LockedJob {
     }
 
     /// Takes every step that is due, oldest run first.
-    pub(super) fn advance(&mut self, plan: &mut CallPlan) {
+    pub(super) fn advance(&mut self, plan: &mut CallPlan, holds: &Holds) {
         self.unmark_uncovered();
         self.kills_under_way = self.executors_being_killed_on(plan.now);
         for position in 0..self.entries.len() {
-            if !self.entries[position].run.details.awaits_jobs
+            if self.passes_holds(position, holds, plan.now)
+                && !self.entries[position].run.details.awaits_jobs
                 && self.passes_gate(position, plan.now)
             {
                 self.place_attempts(position, plan);

@@ -12,6 +12,7 @@ mod candidates;
 mod concurrency;
 mod due_times;
 mod edits;
+mod holds;
 mod item_lists;
 mod locked_job;
 mod place;
@@ -31,6 +32,8 @@ pub use self::after_commit::AfterCommit;
 pub use self::locked_job::{Entry, LockedJob};
 
 use self::calls::CallPlan;
+use super::attempt::HELD_MIDWAY;
+use crate::holds::hold::Holds;
 
 use super::Cursor;
 use super::run::{Run, State};
@@ -50,6 +53,7 @@ pub struct RunTransaction<'a> {
     pub calendars: Arc<Calendars>,
     /// As it was before this transaction's changes.
     pub graph: Arc<Graph>,
+    pub holds: Arc<Holds>,
     reading: Reading,
     pub scheduler: &'a Scheduler,
     pub directory: Arc<Directory>,
@@ -60,12 +64,19 @@ pub struct RunTransaction<'a> {
 impl<'a> RunTransaction<'a> {
     /// Takes over a transaction that has locked these cursors.
     pub async fn open(scheduler: &'a Scheduler, mut tx: Tx, cursors: Vec<Cursor>) -> Result<Self> {
-        let counters = [Counter::Schema, Directory::COUNTER, Calendars::COUNTER, Graph::COUNTER];
-        let [schema, directory, calendars, graph] = tx.counters(counters).await?;
+        let counters = [
+            Counter::Schema,
+            Directory::COUNTER,
+            Calendars::COUNTER,
+            Graph::COUNTER,
+            Holds::COUNTER,
+        ];
+        let [schema, directory, calendars, graph, holds] = tx.counters(counters).await?;
         scheduler.schema_check.note(schema)?;
         let directory = scheduler.directory.at(&mut tx, directory).await?;
         let calendars = scheduler.calendars.at(&mut tx, calendars).await?;
         let graph = scheduler.graph.at(&mut tx, graph).await?;
+        let holds = scheduler.holds.at(&mut tx, holds).await?;
         let wanted: Vec<_> =
             cursors.iter().map(|cursor| (cursor.job_id, cursor.revision)).collect();
         let jobs = scheduler.jobs.get_all(&mut tx, &wanted).await?;
@@ -80,6 +91,7 @@ impl<'a> RunTransaction<'a> {
             now: reading.common(),
             calendars,
             graph,
+            holds,
             reading,
             scheduler,
             directory,
@@ -163,7 +175,8 @@ impl<'a> RunTransaction<'a> {
     async fn load_rivals(&mut self, jobs: Vec<JobId>) -> Result<()> {
         let (limited, others): (Vec<_>, Vec<_>) =
             jobs.into_iter().partition(|&job| self[job].job.spec.run_limit().is_some());
-        self.load_live(&limited).await?;
+        let ids = self.tx.run_ids_waking(&limited, 0..=HELD_MIDWAY).await?;
+        self.load_as_all(&limited, &ids).await?;
         let ids = self.tx.active_run_ids(&others).await?;
         self.load_as_all(&others, &ids).await
     }
@@ -217,7 +230,7 @@ impl<'a> RunTransaction<'a> {
         self.load_rivals(incomplete).await?;
         self.mark_lists_of_items().await?;
 
-        let directory = self.directory.clone();
+        let (directory, holds) = (self.directory.clone(), self.holds.clone());
         let to_be_sent = entries(&self.locked_jobs)
             .filter(|entry| entry.run.attempts.iter().any(|one| one.state == State::Waiting));
         let with_secrets = to_be_sent
@@ -225,7 +238,7 @@ impl<'a> RunTransaction<'a> {
             .filter(|job| job.spec.secret_names().next().is_some());
         let secrets = self.tx.secret_values(&Vec::from_iter(with_secrets)).await?;
         let mut plan = CallPlan::new(self.scheduler, &directory, secrets, now);
-        self.locked_jobs().for_each(|locked_job| locked_job.advance(&mut plan));
+        self.locked_jobs().for_each(|locked_job| locked_job.advance(&mut plan, &holds));
         self.count_delays();
 
         self.number_new_attempts().await?;

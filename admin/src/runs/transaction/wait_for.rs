@@ -33,7 +33,9 @@ impl RunTransaction<'_> {
         let now = self.now;
         let is_due =
             |run: &Run| run.details.awaits_jobs && run.attempts.iter().any(|one| one.is_due(now));
-        let waiting = self.changes().filter(|entry| is_due(&entry.run));
+        let waiting = self
+            .changes()
+            .filter(|entry| is_due(&entry.run) && entry.run.hold_among(&self.holds, now).is_none());
         let waiting = Vec::from_iter(
             waiting.map(|entry| (entry.run.id, entry.run.nominal_due_at(), entry.job.clone())),
         );
@@ -213,7 +215,9 @@ fn has_fixed_times(job: &Job) -> bool {
 }
 
 fn apply(run: &mut Run, missing: Option<Text>, timeout: Millis, now: Millis) {
-    let (waited, Some(attempt)) = (now - run.created_at, run.attempts.first_mut()) else { return };
+    // The time in a hold does not count.
+    let since = run.details.unheld_at.unwrap_or(run.created_at);
+    let (waited, Some(attempt)) = (now - since, run.attempts.first_mut()) else { return };
     match missing {
         None => run.stop_awaiting(now),
         Some(missing) if waited >= timeout => {
@@ -223,7 +227,7 @@ fn apply(run: &mut Run, missing: Option<Text>, timeout: Millis, now: Millis) {
             // Multiples of the pause, so that one transaction serves many runs.
             let pause = LONGEST_PAUSE.min(SECOND << (waited / MINUTE).max(1).ilog2());
             let next_look = now + pause - now.rem_euclid(pause);
-            attempt.hold(texts::waiting_for_jobs(missing), next_look.min(run.created_at + timeout));
+            attempt.hold(texts::waiting_for_jobs(missing), next_look.min(since + timeout));
         }
     }
 }

@@ -1,0 +1,43 @@
+//! Skipping what waits behind a hold, so that its release starts nothing of the past.
+
+use crate::access::Actor;
+use crate::base::RunId;
+use crate::error::Result;
+use crate::holds::hold::Hold;
+use crate::node::Node;
+use crate::runs::transaction::RunTransaction;
+use crate::{backfills, flows, texts, triggers};
+
+const BATCH: usize = 512;
+/// Each round reaches one step further down the flows.
+const MAX_ROUNDS: usize = 100;
+
+/// Runs that are under way go on, but get no retry. Returns how many runs it has ended.
+pub(super) async fn all_that_wait(node: &Node, actor: &Actor, hold: &Hold) -> Result<usize> {
+    backfills::cancel_where(node, actor, |job, group| hold.target.covers(job, group)).await?;
+    let (reason, mut count) = (texts::skipped_at_release(actor.name(), hold.why()), 0);
+    for _ in 0..MAX_ROUNDS {
+        // What is owed already must be among the runs, or it would start after the release.
+        while triggers::duty::pass(node).await? == 0 {}
+        while flows::duty::pass(node).await? == 0 {}
+        let live = node.store.read().await?.live_runs_under(hold.target, None).await?;
+        let mut may_have_followers = false;
+        for batch in live.chunks(BATCH) {
+            let (runs, jobs): (Vec<RunId>, Vec<_>) = batch.iter().map(|run| (run.0, run.1)).unzip();
+            let mut transaction = RunTransaction::lock(node, &jobs).await?;
+            transaction.load(&runs).await?;
+            let now = transaction.trusted_now()?;
+            for run in transaction.locked_jobs().flat_map(|locked_job| locked_job.runs()) {
+                if run.skip_for_hold(hold.id, &reason, now) {
+                    may_have_followers |= !run.is_root() || run.has_begun();
+                    count += 1;
+                }
+            }
+            transaction.commit().await?;
+        }
+        if !may_have_followers {
+            break;
+        }
+    }
+    Ok(count)
+}
