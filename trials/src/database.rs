@@ -118,36 +118,25 @@ impl Database {
         }
     }
 
-    /// All that it holds, as its own dump program gives it. For SQLite, that is a copy of its file.
+    /// Its [`dump_bytes`](Self::dump_bytes), to be searched.
     pub async fn dump(&self) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.dump_bytes().await?).into_owned())
+    }
+
+    /// All that it holds, as its own dump program gives it. For SQLite, that is a copy of its file.
+    pub async fn dump_bytes(&self) -> Result<Vec<u8>> {
         let output = match &self.home {
             Home::Folder(_) => {
                 let folder = TempDir::new()?;
                 let copy = folder.path().join("copy");
                 self.execute(format!("VACUUM INTO '{}'", copy.display())).await?;
-                return Ok(String::from_utf8_lossy(&fs::read(copy)?).into_owned());
+                return Ok(fs::read(copy)?);
             }
             Home::Server { server: Server::Postgres(_), .. } => {
                 Command::new("pg_dump").arg(&self.url).output().await?
             }
-            Home::Server { name, .. } => {
-                let url = Url::parse(&self.url)?;
-                let (host, port) =
-                    (url.host_str().unwrap_or_default(), url.port().unwrap_or(3306).to_string());
-                let mut dump = Command::new("mysqldump");
-                dump.args([
-                    "--no-defaults",
-                    "--single-transaction",
-                    "--protocol=tcp",
-                    "-h",
-                    host,
-                    "-P",
-                    &port,
-                    "-u",
-                    url.username(),
-                    name,
-                ]);
-                dump.env("MYSQL_PWD", url.password().unwrap_or_default()).output().await?
+            Home::Server { .. } => {
+                self.mysql_client("mysqldump")?.arg("--single-transaction").output().await?
             }
         };
         ensure!(
@@ -155,7 +144,57 @@ impl Database {
             "cannot dump it: {}",
             String::from_utf8_lossy(&output.stderr)
         );
-        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+        Ok(output.stdout)
+    }
+
+    /// Loads a server's [`dump_bytes`](Self::dump_bytes) into an empty database, with its own client.
+    pub async fn restore(&self, dump: &[u8]) -> Result<()> {
+        let mut client = match &self.home {
+            Home::Folder(_) => bail!("SQLite is restored by copying its file"),
+            Home::Server { server: Server::Postgres(_), .. } => {
+                let mut psql = Command::new("psql");
+                psql.args([
+                    "--set",
+                    "ON_ERROR_STOP=1",
+                    "--single-transaction",
+                    "--file",
+                    "-",
+                    &self.url,
+                ]);
+                psql
+            }
+            Home::Server { .. } => self.mysql_client("mysql")?,
+        };
+        let file = tempfile::NamedTempFile::new()?;
+        fs::write(&file, dump)?;
+        let output = client.stdin(file.reopen()?).output().await?;
+        ensure!(
+            output.status.success(),
+            "cannot restore it: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        Ok(())
+    }
+
+    fn mysql_client(&self, program: &str) -> Result<Command> {
+        let url = Url::parse(&self.url)?;
+        let (host, port) =
+            (url.host_str().unwrap_or_default(), url.port().unwrap_or(3306).to_string());
+        let mut client = Command::new(program);
+        client.args([
+            "--no-defaults",
+            "--protocol=tcp",
+            "-h",
+            host,
+            "-P",
+            &port,
+            "-u",
+            url.username(),
+        ]);
+        client
+            .arg(url.path().trim_start_matches('/'))
+            .env("MYSQL_PWD", url.password().unwrap_or_default());
+        Ok(client)
     }
 
     /// The size of its tables and indexes, without a server's own logs.

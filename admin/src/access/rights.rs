@@ -1,10 +1,12 @@
 //! Who may do what.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
-use crate::base::GroupId;
+use crate::base::input::quote;
 use crate::base::version::{Version, digest};
 use crate::base::words::word_enum;
+use crate::base::{GroupId, Invalid};
 use crate::texts::{self, Text};
 
 word_enum!(
@@ -50,6 +52,18 @@ pub struct Grant {
     pub scripts: bool,
 }
 
+/// A [`Grant`] as people write it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = Grant)]
+pub struct NamedGrant {
+    group: String,
+    role: Role,
+    /// Lets an editor edit scripts.
+    #[serde(default)]
+    scripts: bool,
+}
+
 /// The default allows nothing.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rights {
@@ -60,6 +74,32 @@ pub struct Rights {
 
 impl Rights {
     pub const ADMINISTRATOR: Self = Self { administrator: true, grants: Vec::new() };
+
+    /// `find` gives the id of a group's app name.
+    pub fn of_names(
+        administrator: bool,
+        grants: &[NamedGrant],
+        find: impl Fn(&str) -> Option<GroupId>,
+    ) -> Result<Self, Invalid> {
+        let mut rights = Self { administrator, grants: Vec::new() };
+        for NamedGrant { group: app, role, scripts } in grants {
+            let refuse = |cause| Invalid::new("grants", cause);
+            let group_id = find(app).ok_or_else(|| refuse(texts::no_such_group(quote(app))))?;
+            if rights.grant(group_id).is_some() {
+                return Err(refuse(texts::granted_twice(quote(app))));
+            }
+            rights.grants.push(Grant { group_id, role: *role, scripts: *scripts });
+        }
+        Ok(rights)
+    }
+
+    /// Those grants for whose group `find` gives an app name.
+    pub fn named<'a>(&self, find: impl Fn(GroupId) -> Option<&'a String>) -> Vec<NamedGrant> {
+        let named = |&Grant { group_id, role, scripts }| {
+            Some(NamedGrant { group: find(group_id)?.clone(), role, scripts })
+        };
+        self.grants.iter().filter_map(named).collect()
+    }
 
     pub fn grant(&self, group: GroupId) -> Option<Grant> {
         self.grants.iter().copied().find(|grant| grant.group_id == group)

@@ -135,9 +135,30 @@ pub async fn save(
     let channels = tx.channels().await?;
     let old = id.map(|id| find(&channels, id)).transpose()?;
     old.map_or(Ok(()), |old| actor.require_expected(&old.spec))?;
-    let mut spec = spec.cleaned(old.map(|old| &old.spec))?;
+    let mut spec = checked(&channels, old, spec)?;
+    let needs_secret = spec.kind == ChannelKind::Webhook && spec.secret.is_none();
+    let generated = needs_secret.then(|| Secret(webhook::new_secret()));
+    spec.secret = spec.secret.or(generated.clone());
+    let id = match id {
+        Some(id) => id,
+        None => tx.advance(Counter::ChannelId).await?,
+    };
+    store(node, actor, &mut tx, old, &Channel { id, spec, unreadable: None }).await?;
+    publish(node, tx).await?;
+    node.hints.alarm.notify_one();
+    Ok((get(node, actor, id).await?, generated))
+}
+
+/// The clean form of what is to replace `old`, or to be added to `channels`.
+pub(crate) fn checked(
+    channels: &[Channel],
+    old: Option<&Channel>,
+    spec: ChannelSpec,
+) -> Result<ChannelSpec> {
+    let spec = spec.cleaned(old.map(|old| &old.spec))?;
     let namesake = |other: &&Channel| {
-        Some(other.id) != id && name_key(&other.spec.name) == name_key(&spec.name)
+        old.is_none_or(|old| old.id != other.id)
+            && name_key(&other.spec.name) == name_key(&spec.name)
     };
     if let Some(other) = channels.iter().find(namesake) {
         let cause = texts::channel_exists(quote(&other.spec.name));
@@ -146,30 +167,29 @@ pub async fn save(
     if old.is_none() && channels.len() >= MAX_CHANNELS {
         return Err(Invalid::new("name", texts::channels_at_limit(MAX_CHANNELS)).into());
     }
-    let mut generated = None;
-    if spec.kind == ChannelKind::Webhook {
-        generated = spec.secret.is_none().then(|| Secret(webhook::new_secret()));
-        spec.secret = spec.secret.or(generated.clone());
-        let checked =
-            spec.secret.as_ref().map_or(Ok(()), |secret| webhook::check_secret(&secret.0));
-        checked.map_err(|cause| Invalid::new("secret", cause))?;
+    if let Some(secret) = spec.secret.as_ref().filter(|_| spec.kind == ChannelKind::Webhook) {
+        webhook::check_secret(&secret.0).map_err(|cause| Invalid::new("secret", cause))?;
     }
-    let id = match id {
-        Some(id) => id,
-        None => tx.advance(Counter::ChannelId).await?,
-    };
-    let channel = Channel { id, spec, unreadable: None };
-    tx.save_channel(&channel).await?;
+    Ok(spec)
+}
+
+/// The caller has locked the directory.
+pub(crate) async fn store(
+    node: &Node,
+    actor: &Actor,
+    tx: &mut Tx,
+    old: Option<&Channel>,
+    channel: &Channel,
+) -> Result<()> {
+    tx.save_channel(channel).await?;
     if let Some(old) = old {
-        review_recipients(&mut tx, old, &Recipient::all_of(&channel)).await?;
+        review_recipients(tx, old, &Recipient::all_of(channel)).await?;
     }
     let audit_event = audit_event(old.map(|old| &old.spec), &channel.spec);
     if !audit_event.detail.is_empty() {
-        actor.record(&mut tx, node.common_now(), audit_event).await?;
+        actor.record(tx, node.common_now(), audit_event).await?;
     }
-    publish(node, tx).await?;
-    node.hints.alarm.notify_one();
-    Ok((get(node, actor, id).await?, generated))
+    Ok(())
 }
 
 /// Takes it from its groups, and drops what waits for it.

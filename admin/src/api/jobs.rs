@@ -28,6 +28,7 @@ pub const READ_ONLY: &[&str] = &[
     "next_due_at",
     "last_run_id",
     "hold_id",
+    "enabled_in_file",
     "warnings",
 ];
 
@@ -55,6 +56,9 @@ pub struct JobBody {
     /// The hold that keeps it from starting. Absent if there is none.
     #[serde(skip_serializing_if = "Option::is_none")]
     hold_id: Option<HoldId>,
+    /// What its job file said when it was last applied. Absent if it comes from none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    enabled_in_file: Option<bool>,
     warnings: Vec<String>,
 }
 
@@ -68,6 +72,7 @@ impl From<JobView> for JobBody {
             updated_by: view.job.author.clone(),
             next_due_at: optional_time(view.next_due_at),
             last_run_id: view.last_run_id,
+            enabled_in_file: view.enabled_in_file,
             hold_id: view.hold.map(|hold| hold.id),
             warnings: Text::all_in_english(view.warnings),
         }

@@ -3,32 +3,22 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::extract::{Body, Caller, Key};
 use super::query::{Paging, Params};
-use super::users::{GrantBody, Groups};
+use super::users::Groups;
 use super::{Answer, App, List, Routes, Versioned};
 use crate::access::Actor;
-use crate::access::sign_on::mappings::{self, RoleMapping};
+use crate::access::rights::NamedGrant;
+use crate::access::sign_on::mappings::{self, RoleMapping, RoleMappingSpec};
 use crate::base::version::Version;
 use crate::node::Node;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list, create)).routes(routes!(get, update, delete))
-}
-
-#[derive(Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct RoleMappingSpec {
-    /// As the OIDC claim has it, or an LDAP group's whole DN.
-    directory_group: String,
-    #[serde(default)]
-    administrator: bool,
-    #[serde(default)]
-    grants: Vec<GrantBody>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -37,7 +27,7 @@ struct MappingBody {
     id: i64,
     directory_group: String,
     administrator: bool,
-    grants: Vec<GrantBody>,
+    grants: Vec<NamedGrant>,
 }
 
 fn shown(groups: &Groups, mapping: RoleMapping) -> Versioned<MappingBody> {

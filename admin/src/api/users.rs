@@ -13,11 +13,12 @@ use utoipa_axum::routes;
 use super::extract::{Body, Caller, Key};
 use super::query::{Paging, Params};
 use super::{Answer, App, List, Routes, Versioned, optional_time};
-use crate::access::rights::{Grant, Rights, Role};
+use crate::access::rights::{NamedGrant, Rights};
+
 use crate::access::sign_on::{Membership, Provider};
 use crate::access::{Actor, User, accounts, users};
 use crate::base::Secret;
-use crate::base::input::{name_key, quote};
+use crate::base::input::name_key;
 use crate::base::version::Version;
 use crate::base::{Invalid, UserId};
 use crate::executors::group::Group;
@@ -46,27 +47,16 @@ struct UserSpec {
     /// Only for a new user. Without it, one is generated.
     password: Option<Secret>,
     administrator: bool,
-    grants: Vec<GrantBody>,
+    grants: Vec<NamedGrant>,
     /// Ends their sessions and stops their tokens. Without it, a user stays as they are.
     disabled: Option<bool>,
-}
-
-#[derive(Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(as = Grant)]
-pub struct GrantBody {
-    group: String,
-    role: Role,
-    /// Lets an editor edit scripts.
-    #[serde(default)]
-    scripts: bool,
 }
 
 #[derive(Serialize, ToSchema)]
 struct Account {
     name: String,
     administrator: bool,
-    grants: Vec<GrantBody>,
+    grants: Vec<NamedGrant>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -94,7 +84,7 @@ struct DirectoryBody {
     groups: Vec<String>,
     /// What the role mappings give.
     administrator: bool,
-    grants: Vec<GrantBody>,
+    grants: Vec<NamedGrant>,
     /// Sessions and tokens stop then, unless the directory confirms the person again.
     confirmed_until: Option<Timestamp>,
 }
@@ -114,12 +104,8 @@ impl Groups {
         Ok(Self(groups::list(node, actor).await?.into_iter().map(|view| view.group).collect()))
     }
 
-    pub fn named(&self, rights: &Rights) -> Vec<GrantBody> {
-        let named = |&Grant { group_id, role, scripts }| {
-            let group = self.0.iter().find(|group| group.id == group_id)?.app.clone();
-            Some(GrantBody { group, role, scripts })
-        };
-        rights.grants.iter().filter_map(named).collect()
+    pub fn named(&self, rights: &Rights) -> Vec<NamedGrant> {
+        rights.named(|id| Some(&self.0.iter().find(|group| group.id == id)?.app))
     }
 
     fn account(&self, name: String, rights: &Rights) -> Account {
@@ -151,18 +137,9 @@ impl Groups {
         )
     }
 
-    pub fn rights(&self, administrator: bool, grants: &[GrantBody]) -> Result<Rights, Invalid> {
-        let mut rights = Rights { administrator, grants: Vec::new() };
-        for GrantBody { group: app, role, scripts } in grants {
-            let refuse = |cause| Invalid::new("grants", cause);
-            let group = self.0.iter().find(|group| name_key(&group.app) == name_key(app));
-            let group_id = group.ok_or_else(|| refuse(texts::no_such_group(quote(app))))?.id;
-            if rights.grant(group_id).is_some() {
-                return Err(refuse(texts::granted_twice(quote(app))));
-            }
-            rights.grants.push(Grant { group_id, role: *role, scripts: *scripts });
-        }
-        Ok(rights)
+    pub fn rights(&self, administrator: bool, grants: &[NamedGrant]) -> Result<Rights, Invalid> {
+        let find = |app: &str| self.0.iter().find(|group| name_key(&group.app) == name_key(app));
+        Rights::of_names(administrator, grants, |app| Some(find(app)?.id))
     }
 }
 

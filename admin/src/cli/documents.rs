@@ -87,7 +87,11 @@ impl Apply {
 
     async fn send(&self, dry_run: bool) -> anyhow::Result<Changes> {
         let client = self.connection.open()?;
-        let files = Files::read(&self.files, &Variables::new(&self.variables))?;
+        let variables = Variables::new(&self.variables);
+        let files = Files::read(&self.files, &variables)?;
+        for name in variables.unused() {
+            output::note(format_args!("warning: no file uses the variable {name}"));
+        }
         if self.prune && files.is_one_job() {
             let cause = "would delete all but the one job that is given; give all that are to stay, \
                          or name its group under `groups` too";
@@ -141,9 +145,11 @@ pub fn report(changes: &Changes, is_dry_run: bool, json: bool) -> anyhow::Result
     }
     let mut report =
         Report { out: BufWriter::new(io::stdout().lock()), is_dry_run, counts: [0; 3] };
-    report.list("group", &changes.groups, job_file::group_text)?;
+    report.list("channel", &changes.channels, job_file::entry_text)?;
+    report.list("group", &changes.groups, job_file::entry_text)?;
+    report.list("role mapping", &changes.role_mappings, job_file::entry_text)?;
     report.list("calendar", &changes.calendars, job_file::calendar_text)?;
-    report.list("pool", &changes.pools, job_file::pool_text)?;
+    report.list("pool", &changes.pools, job_file::entry_text)?;
     report.list("job", &changes.jobs, job_file::job_text)?;
     for note in &changes.notes {
         writeln!(report.out, "{}", output::printable(note))?;

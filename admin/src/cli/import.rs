@@ -1,13 +1,15 @@
 //! `belfry import`.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use super::crontab;
 use super::options::{Database, given};
 use crate::base::clock::{Clock, SystemClock};
-use crate::base::time::{self, DAY};
+use crate::base::time::{self, DAY, SECOND};
 use crate::base::{Invalid, JobId, Millis};
 use crate::executors::group::clean_token;
+use crate::xxl_job::import::model::READ_AHEAD;
 use crate::xxl_job::import::{self, Moved, Report, Request};
 use crate::xxl_job::source::{self, Options};
 
@@ -39,9 +41,12 @@ pub struct Args {
     /// Then resume the jobs of these groups that an earlier import saw started
     #[arg(long, value_name = "APP[,APP]", value_delimiter = ',')]
     cut_over: Vec<String>,
-    /// Undo the cut-over of these groups: pause their jobs, and print the SQL that starts them in XXL-JOB
+    /// Undo the cut-over of these groups: pause their jobs, and print the SQL that starts them in XXL-JOB. Repeat it to get that SQL again
     #[arg(long, value_name = "APP[,APP]", value_delimiter = ',', conflicts_with = "cut_over")]
     move_back: Vec<String>,
+    /// Give other ids to those of its jobs whose ids Belfry has used, as after a pilot
+    #[arg(long)]
+    new_ids: bool,
     /// Print the plan, and store nothing
     #[arg(long)]
     dry_run: bool,
@@ -58,15 +63,16 @@ impl Command {
         let zone = |flag, name| time::zone(name).map_err(|cause| Invalid::new(flag, cause));
         let token = given(&args.access_token).map(clean_token).transpose();
         let now = SystemClock.now();
-        let options = Options {
+        let mut options = Options {
             cron_zone: zone("--cron-zone", &args.cron_zone)?,
             db_zone: zone("--db-zone", &args.db_zone)?,
             token: token.map_err(|invalid| Invalid::new("--access-token", invalid.cause))?,
             runs_since: args.run_days.map(|days| now - Millis::from(days) * DAY),
+            fired_since: None,
             now,
         };
         let progress = |step: String| tracing::info!("{step}");
-        let source = source::read(&args.mysql_url, &options, progress).await?;
+        let mut source = source::read(&args.mysql_url, &options, progress).await?;
         let store = args.database.open().await?;
         if !args.dry_run {
             crate::encryption::duty::adopt_first_key(&store).await?;
@@ -74,8 +80,22 @@ impl Command {
         let request = Request {
             cut_over: args.cut_over,
             move_back: args.move_back,
+            gives_new_ids: args.new_ids,
             is_dry_run: args.dry_run,
         };
+        if !request.cut_over.is_empty() {
+            // This refuses a group that is still started, before any wait.
+            let trial = Request { is_dry_run: true, ..request.clone() };
+            import::import(&store, &source, &trial, || SystemClock.now(), drop).await?;
+            if !request.is_dry_run {
+                progress("waiting for the triggers that XXL-JOB has read ahead".into());
+                tokio::time::sleep(Duration::from_millis((READ_AHEAD + 2 * SECOND).unsigned_abs()))
+                    .await;
+            }
+            options.fired_since = import::last_seen_started(&store, &request.cut_over).await?;
+            options.now = SystemClock.now();
+            source = source::read(&args.mysql_url, &options, progress).await?;
+        }
         let report =
             import::import(&store, &source, &request, || SystemClock.now(), progress).await;
         store.close().await;
@@ -126,13 +146,22 @@ fn write_move(out: &mut impl Write, moved: &Moved, is_dry_run: bool) -> io::Resu
         write_ids(out, "Their ids", moved.jobs.iter().map(|&(id, _)| id))?;
         return write_ids(out, "These were started and stay paused; check and resume each", held);
     }
-    writeln!(out, "\nGroup {app} {is} moved back. Jobs paused: {count}.")?;
-    write_ids(out, "The cut-over left these paused; start each in XXL-JOB's console", held)?;
-    writeln!(out, "To start the paused jobs in XXL-JOB:")?;
-    for (id, next) in moved.jobs.iter().filter_map(|&(id, next)| Some((id, next?))) {
+    if moved.is_repeat {
         writeln!(
             out,
-            "UPDATE xxl_job_info SET trigger_status = 1, trigger_next_time = {next} WHERE id = {id};"
+            "\nGroup {app} was moved back before. Jobs that XXL-JOB has yet to start: {count}."
+        )?;
+    } else {
+        writeln!(out, "\nGroup {app} {is} moved back. Jobs paused: {count}.")?;
+    }
+    let held = held.map(|id| moved.their_id(id));
+    write_ids(out, "The cut-over left these paused; start each in XXL-JOB's console", held)?;
+    writeln!(out, "To start the paused jobs in XXL-JOB:")?;
+    for (id, next) in moved.jobs.iter().filter_map(|&(id, next)| Some((moved.their_id(id), next?)))
+    {
+        writeln!(
+            out,
+            "UPDATE xxl_job_info SET trigger_status = 1, trigger_next_time = {next} WHERE id = {id} AND trigger_status = 0;"
         )?;
     }
     Ok(())

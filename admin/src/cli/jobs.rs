@@ -131,6 +131,7 @@ pub struct Job {
     next_due_at: Option<Timestamp>,
     last_run_id: Option<RunId>,
     hold_id: Option<i64>,
+    enabled_in_file: Option<bool>,
     warnings: Vec<String>,
 }
 
@@ -247,6 +248,12 @@ async fn chosen(
     }
     let mut jobs = matching(client, Filter { search: None, conditions: choice.conditions }).await?;
     jobs.retain(|job| job["enabled"] == enabled && job["draft"] != true);
+    for job in jobs.extract_if(.., |job| !enabled && job["enabled_in_file"] == false) {
+        output::note(format_args!(
+            "{} stays paused, as its job file says.",
+            part::<Job>(&job)?.path()
+        ));
+    }
     if jobs.is_empty() {
         output::note("No job is to be changed.");
     }
@@ -305,6 +312,10 @@ async fn show(client: &Client, typed: &str, json: bool) -> anyhow::Result<()> {
     {
         comments.push(format!("Last run, due at {}: {}", output::time(run.due_at), run.outcome()));
     }
+    comments.extend(
+        job.enabled_in_file
+            .map(|_| "It comes from a job file, so the next apply undoes an edit.".to_owned()),
+    );
     comments.extend(job.hold_id.map(|id| format!("It is held: see `belfry hold show {id}`.")));
     comments.extend(job.warnings.iter().map(|warning| format!("Warning: {warning}")));
     if let Some(fields) = reply.as_object_mut() {

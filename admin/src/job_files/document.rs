@@ -1,8 +1,10 @@
-//! Groups, calendars, pools and jobs by name, as a file holds them.
+//! Jobs and what they need, by name, as a file holds them.
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::access::sign_on::mappings::RoleMappingSpec;
+use crate::alarms::channel::ChannelSpec;
 use crate::base::or_default;
 use crate::calendars::calendar::CalendarSpec;
 use crate::jobs::job::JobSpec;
@@ -23,6 +25,11 @@ pub struct Document {
     pub calendars: Vec<CalendarSpec>,
     #[serde(deserialize_with = "or_default", skip_serializing_if = "Vec::is_empty")]
     pub pools: Vec<PoolSpec>,
+    /// Like `role_mappings`, they belong to one installation, and are not exported.
+    #[serde(deserialize_with = "or_default", skip_serializing_if = "Vec::is_empty")]
+    pub channels: Vec<ChannelSpec>,
+    #[serde(deserialize_with = "or_default", skip_serializing_if = "Vec::is_empty")]
+    pub role_mappings: Vec<RoleMappingSpec>,
     /// Without it, the document says nothing about jobs, and none is pruned.
     pub jobs: Option<Vec<JobSpec>>,
 }
@@ -55,6 +62,13 @@ pub struct Changes {
     #[schema(inline)]
     #[serde(default)]
     pub pools: Vec<Change<PoolSpec>>,
+    /// Without their URLs and secrets.
+    #[schema(inline)]
+    #[serde(default)]
+    pub channels: Vec<Change<ChannelSpec>>,
+    #[schema(inline)]
+    #[serde(default)]
+    pub role_mappings: Vec<Change<RoleMappingSpec>>,
     #[schema(inline)]
     pub jobs: Vec<Change<JobSpec>>,
     pub unchanged: usize,
@@ -80,6 +94,8 @@ impl Changes {
         self.groups.is_empty()
             && self.calendars.is_empty()
             && self.pools.is_empty()
+            && self.channels.is_empty()
+            && self.role_mappings.is_empty()
             && self.jobs.is_empty()
     }
 }

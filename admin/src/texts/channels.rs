@@ -202,4 +202,7 @@ catalog! {
     channel_lark():
         "Lark",
         "飞书";
+    channel_created_meanwhile():
+        "a channel was created meanwhile; try again",
+        "期间有人新建了渠道，请重试";
 }

@@ -217,3 +217,53 @@ async fn a_document_has_limits() -> Result<()> {
     assert!(response.text().await?.contains("32 MiB"));
     Ok(())
 }
+
+on_each_database!(channels_and_role_mappings_are_applied_with_the_groups_that_they_name);
+async fn channels_and_role_mappings_are_applied_with_the_groups_that_they_name(
+    engine: Engine,
+) -> Result<()> {
+    let rig = Rig::start(engine).await?;
+    let document = |url: &str, role: &str| {
+        json!({
+            "channels": [{"name": "ops", "type": "slack", "url": url}],
+            "groups": [{"app": "shop", "channels": ["OPS"]}],
+            "role_mappings": [{"directory_group": "cn=shop, ou=teams", "grants": [{"group": "shop", "role": role}]}],
+        })
+    };
+    let (status, _) =
+        rig.call(Method::POST, "/apply", document("https://a.example/hunter2", "king")).await?;
+    assert_eq!((status, items(&rig.get("/channels").await?).len()), (422, 0));
+    for (url, role, unchanged) in
+        [("hunter2", "viewer", 0), ("hunter2", "viewer", 3), ("hunter3", "operator", 1)]
+    {
+        let changes =
+            rig.post("/apply", document(&format!("https://a.example/{url}"), role)).await?;
+        assert!(
+            changes["unchanged"] == unchanged && !changes.to_string().contains("hunter"),
+            "{changes}"
+        );
+    }
+    assert_eq!(rig.get("/groups/shop").await?["channels"], json!(["ops"]));
+    let mappings = items(&rig.get("/role-mappings").await?);
+    assert_eq!((mappings.len(), &mappings[0]["grants"][0]["role"]), (1, &json!("operator")));
+    rig.post("/channels", json!({"name": "next", "type": "mail", "emails": ["a@example.com"]}))
+        .await?;
+    assert_eq!(items(&rig.get("/channels").await?).len(), 2);
+    Ok(())
+}
+
+#[tokio::test]
+async fn each_wrong_field_of_one_job_is_told() -> Result<()> {
+    let rig = Rig::start(Engine::Sqlite).await?;
+    let wrong = json!({"schedule": {"type": "cron", "expression": "x"}, "retry": {"count": 101}, "alarm": {"emails": ["x"]}});
+    let document = json!({"jobs": [crate::rig::job_body(" ", wrong)]});
+    let errors = rig.call(Method::POST, "/apply", document).await?.1["errors"].take();
+    let fields =
+        Vec::from_iter(errors.as_array().into_iter().flatten().map(|error| error["field"].clone()));
+    assert_eq!(
+        fields,
+        ["schedule.expression", "name", "alarm.emails", "retry.count"]
+            .map(|field| format!("jobs[0].{field}"))
+    );
+    Ok(())
+}

@@ -107,3 +107,11 @@ async fn jobs_in_git() -> Result<()> {
     assert!(follow("keep-jobs-in-git", &[]).await?.contains("job default/sync stays paused"));
     Ok(())
 }
+
+#[tokio::test]
+#[ignore = "needs jq"]
+async fn maintenance() -> Result<()> {
+    let printed = follow("hold-for-maintenance", &[("invoice", OK)]).await?;
+    assert!(printed.contains("Waiting: 1 of 1") && printed.contains("invoiced"), "{printed}");
+    Ok(())
+}

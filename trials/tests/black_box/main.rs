@@ -28,6 +28,7 @@ mod restarts;
 mod secrets;
 mod standalone;
 mod stock_executors;
+mod week;
 mod xxl_clients;
 #[cfg(target_os = "linux")]
 mod zones;

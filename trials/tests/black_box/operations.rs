@@ -128,7 +128,9 @@ async fn a_backup_of_a_busy_database_starts_an_admin() -> Result<()> {
         Server::start(Program::belfry()?.args(["serve", "--database-url", &url])).await?;
     let restored = Api::new(restored.url(), &token)?;
     assert_eq!(restored.run(run.id).await?, run);
-    assert!(restored.trigger(job).await? > 10_000_000, "it gives no run id again");
+    let held = restored.run(restored.trigger(job).await?).await?;
+    assert!(held.id > 10_000_000, "it gives no run id again");
+    assert!(held.reason.is_some_and(|reason| reason.contains("may have been restored")));
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-//! The demo's pool and fan-out, and the editor's fields for them.
+//! What makes runs wait: the demo's pool and fan-out, the editor's fields for them, and holds.
 
 use anyhow::Result;
 use serde_json::json;
@@ -49,6 +49,31 @@ async fn a_fan_out_is_typed_in_and_shows_its_failed_item_first() -> Result<()> {
     browser.wait_for_text("#attempts tbody tr", "<b>乙").await?;
     browser.type_into("#item", &format!("three{ENTER}")).await?;
     browser.wait_for_text("#attempts tbody tr", "three").await?;
+    assert_eq!(browser.complaints().await?, json!([]));
+    console.close().await
+}
+
+#[tokio::test]
+#[ignore = "needs chromium and chromedriver on PATH"]
+async fn a_held_job_waits_until_its_hold_is_released() -> Result<()> {
+    let console = Console::with_script("echo done").await?;
+    let (browser, url) = (&console.browser, console.server.url());
+    browser.click("[value=manual]").await?;
+    browser.click("#submit").await?;
+    browser.click("#hold").await?;
+    browser.type_into("#reason", &format!("<b>升级{ENTER}")).await?;
+    browser.wait_for_text("#drained", "Drained").await?;
+    browser.open(&format!("{url}/jobs/1")).await?;
+    browser.wait_for_text(".notice.hold", "<b>升级").await?;
+    browser.click("#run-now").await?;
+    browser.wait_for_text("#reason", "held by admin").await?;
+    browser.open(&format!("{url}/holds/1")).await?;
+    browser.wait_for_text("#waiting", "release: 1").await?;
+    browser.click("#ask-release").await?;
+    browser.click("#confirmed-release").await?;
+    browser.wait_for_text("#live", "Nothing is held").await?;
+    browser.open(&format!("{url}/runs/1")).await?;
+    browser.wait_for_text("h1", "Succeeded").await?;
     assert_eq!(browser.complaints().await?, json!([]));
     console.close().await
 }

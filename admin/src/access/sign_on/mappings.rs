@@ -2,9 +2,12 @@
 
 use std::collections::HashSet;
 
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
 use super::Membership;
 use crate::access::Actor;
-use crate::access::rights::Rights;
+use crate::access::rights::{NamedGrant, Rights};
 use crate::access::users::{clean_rights, noting_rights};
 use crate::audit::event::{Action, AuditEvent};
 use crate::base::Invalid;
@@ -12,6 +15,7 @@ use crate::base::input::{self, name_key, quote};
 use crate::base::version::{Version, digest};
 use crate::db::{Counter, Tx};
 use crate::error::{Error, Result};
+use crate::executors::directory::Directory;
 use crate::node::Node;
 use crate::texts;
 
@@ -26,6 +30,35 @@ pub struct RoleMapping {
     pub rights: Rights,
 }
 
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RoleMappingSpec {
+    /// As the OIDC claim has it, or an LDAP group's whole DN.
+    pub directory_group: String,
+    #[serde(default)]
+    pub administrator: bool,
+    #[serde(default)]
+    pub grants: Vec<NamedGrant>,
+}
+
+impl RoleMappingSpec {
+    pub fn rights(&self, directory: &Directory) -> Result<Rights> {
+        Ok(Rights::of_names(self.administrator, &self.grants, |app| {
+            Some(directory.named(app)?.id)
+        })?)
+    }
+}
+
+impl RoleMapping {
+    pub fn spec(&self, directory: &Directory) -> RoleMappingSpec {
+        RoleMappingSpec {
+            directory_group: self.directory_group.clone(),
+            administrator: self.rights.administrator,
+            grants: self.rights.named(|id| Some(&directory.get(id)?.app)),
+        }
+    }
+}
+
 impl Version for RoleMapping {
     fn version(&self) -> String {
         digest(&(&self.directory_group, &self.rights))
@@ -33,7 +66,7 @@ impl Version for RoleMapping {
 }
 
 /// Neither letter case nor the spaces that people put into a DN tell two groups apart.
-fn group_key(group: &str) -> String {
+pub(crate) fn group_key(group: &str) -> String {
     let part = |part: &str| Vec::from_iter(part.split('=').map(str::trim)).join("=");
     Vec::from_iter(name_key(group).split(',').map(part)).join(",")
 }
@@ -62,48 +95,92 @@ pub async fn save(
     rights: Rights,
 ) -> Result<RoleMapping> {
     actor.require_administrator()?;
-    let directory_group =
-        input::required_line("directory_group", directory_group, MAX_GROUP_CHARS)?;
     let mut tx = node.store.begin().await?;
     let (unused_id, all) = (tx.advance(Counter::UserId).await?, tx.role_mappings().await?);
     let old = id.map(|id| find(&all, id)).transpose()?;
     old.map_or(Ok(()), |old| actor.require_expected(old))?;
-    let is_namesake = |other: &RoleMapping| {
-        Some(other.id) != id && group_key(&other.directory_group) == group_key(&directory_group)
-    };
-    if all.iter().any(is_namesake) {
-        return Err(Error::Conflict(Invalid::new(
-            "directory_group",
-            texts::mapping_exists(quote(&directory_group)),
-        )));
-    }
-    if old.is_none() && all.len() >= MAX_MAPPINGS {
-        return Err(Invalid::new("directory_group", texts::too_many_entries(MAX_MAPPINGS)).into());
+    if namesake(&all, directory_group).is_some_and(|other| Some(other.id) != id) {
+        let cause = texts::mapping_exists(quote(input::trim(directory_group)));
+        return Err(Error::Conflict(Invalid::new("directory_group", cause)));
     }
     let directory = node.directory.current(&mut tx).await?;
     let mapping = RoleMapping {
         id: id.unwrap_or(unused_id),
-        directory_group,
-        rights: clean_rights(&directory, rights)?,
+        ..checked(&directory, directory_group, rights)?
     };
-    if mapping.rights.is_empty() {
+    store(node, actor, &mut tx, (&directory, &all), &mapping).await?;
+    apply_to_members(&mut tx).await?;
+    tx.commit().await?;
+    Ok(mapping)
+}
+
+/// Replaces those for the same directory groups, and adds the others. They are [`checked`].
+pub(crate) async fn put_all(
+    node: &Node,
+    actor: &Actor,
+    tx: &mut Tx,
+    directory: &Directory,
+    mappings: Vec<RoleMapping>,
+) -> Result<()> {
+    if mappings.is_empty() {
+        return Ok(());
+    }
+    for mapping in mappings {
+        let (unused_id, all) = (tx.advance(Counter::UserId).await?, tx.role_mappings().await?);
+        let id = namesake(&all, &mapping.directory_group).map_or(unused_id, |old| old.id);
+        store(node, actor, tx, (directory, &all), &RoleMapping { id, ..mapping }).await?;
+    }
+    apply_to_members(tx).await
+}
+
+pub(crate) fn namesake<'a>(
+    all: &'a [RoleMapping],
+    directory_group: &str,
+) -> Option<&'a RoleMapping> {
+    let key = group_key(directory_group);
+    all.iter().find(|other| group_key(&other.directory_group) == key)
+}
+
+/// It has no id yet.
+pub(crate) fn checked(
+    directory: &Directory,
+    directory_group: &str,
+    rights: Rights,
+) -> Result<RoleMapping> {
+    let directory_group =
+        input::required_line("directory_group", directory_group, MAX_GROUP_CHARS)?;
+    let rights = clean_rights(directory, rights)?;
+    if rights.is_empty() {
         return Err(Invalid::new("grants", texts::mapping_gives_nothing()).into());
     }
-    tx.save_role_mapping(&mapping).await?;
+    Ok(RoleMapping { id: 0, directory_group, rights })
+}
+
+async fn store(
+    node: &Node,
+    actor: &Actor,
+    tx: &mut Tx,
+    (directory, all): (&Directory, &[RoleMapping]),
+    mapping: &RoleMapping,
+) -> Result<()> {
+    let old = all.iter().find(|old| old.id == mapping.id);
+    if old.is_none() && all.len() >= MAX_MAPPINGS {
+        return Err(Invalid::new("directory_group", texts::too_many_entries(MAX_MAPPINGS)).into());
+    }
+    tx.save_role_mapping(mapping).await?;
     let mut audit_event = AuditEvent::new(Action::RoleMappingSave, &mapping.directory_group);
     if let Some(old) = old {
         audit_event =
             audit_event.changing("directory_group", &old.directory_group, &mapping.directory_group);
     }
-    let audit_event = noting_rights(
-        audit_event,
-        &directory,
-        &old.cloned().unwrap_or_default().rights,
-        &mapping.rights,
-    );
-    actor.record(&mut tx, node.common_now(), audit_event).await?;
-    apply_to_members(tx).await?;
-    Ok(mapping)
+    let before = old.cloned().unwrap_or_default().rights;
+    actor
+        .record(
+            tx,
+            node.common_now(),
+            noting_rights(audit_event, directory, &before, &mapping.rights),
+        )
+        .await
 }
 
 pub async fn delete(node: &Node, actor: &Actor, id: i64) -> Result<()> {
@@ -120,11 +197,11 @@ pub async fn delete(node: &Node, actor: &Actor, id: i64) -> Result<()> {
             AuditEvent::new(Action::RoleMappingDelete, mapping.directory_group),
         )
         .await?;
-    apply_to_members(tx).await
+    apply_to_members(&mut tx).await?;
+    Ok(tx.commit().await?)
 }
 
-/// And commits.
-async fn apply_to_members(mut tx: Tx) -> Result<()> {
+async fn apply_to_members(tx: &mut Tx) -> Result<()> {
     let mappings = tx.role_mappings().await?;
     for user in tx.users().await? {
         let Some(Membership { person, rights: before }) = user.membership else { continue };
@@ -133,7 +210,7 @@ async fn apply_to_members(mut tx: Tx) -> Result<()> {
             tx.save_membership(user.id, &Membership { person, rights }).await?;
         }
     }
-    Ok(tx.commit().await?)
+    Ok(())
 }
 
 fn find(all: &[RoleMapping], id: i64) -> Result<&RoleMapping> {

@@ -8,7 +8,7 @@ use crate::db::{Conn, Result, SealedTable, StoreError, Tx};
 
 impl Conn {
     /// In the order of their directory groups.
-    pub(super) async fn role_mappings(&mut self) -> Result<Vec<RoleMapping>> {
+    pub async fn role_mappings(&mut self) -> Result<Vec<RoleMapping>> {
         let sql = "SELECT id, directory_group, rights FROM role_mappings";
         let mut all = self
             .all(sql, &[], |row| {

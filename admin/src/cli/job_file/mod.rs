@@ -1,5 +1,7 @@
 //! Job files: YAML that holds a job, a list of jobs, or a document.
 
+mod environment;
+mod faults;
 mod outline;
 mod parse;
 mod schema;
@@ -8,6 +10,7 @@ mod tests;
 pub mod variables;
 mod write;
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -16,9 +19,7 @@ use self::outline::Outline;
 pub use self::schema::schema;
 use self::variables::Variables;
 
-pub use self::write::{
-    calendar_text, comments, group_text, job_text, jobs_text, pool_text, print, text,
-};
+pub use self::write::{calendar_text, comments, entry_text, job_text, jobs_text, print, text};
 use crate::api::FieldProblem;
 use crate::job_files::document::{Document, MAX_BYTES};
 
@@ -39,16 +40,19 @@ pub struct Files {
     pub document: Document,
     names: Vec<String>,
     /// For each of [`LISTS`], each entry's file and outline.
-    origins: [Vec<(usize, Outline)>; 4],
+    origins: [Vec<(usize, Outline)>; LISTS.len()],
 }
 
-const LISTS: [&str; 4] = ["groups", "calendars", "pools", "jobs"];
+const LISTS: [&str; 6] = ["channels", "groups", "role_mappings", "calendars", "pools", "jobs"];
 
 impl Files {
     pub fn read(paths: &[PathBuf], variables: &Variables) -> Result<Self, Faults> {
         let (mut files, mut faults) = (Self::default(), Vec::new());
-        for path in paths.iter().map(|path| files_in(path)).collect::<Result<Vec<_>, _>>()?.concat()
-        {
+        let mut all =
+            paths.iter().map(|path| files_in(path)).collect::<Result<Vec<_>, _>>()?.concat();
+        let mut seen = HashSet::new();
+        all.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
+        for path in all {
             let added = read_text(&path, MAX_BYTES).and_then(|(name, text)| {
                 // In a folder, a file's jobs may all be commented out.
                 let is_empty = text
@@ -70,14 +74,23 @@ impl Files {
             serde_json::from_value(document)
         });
         files.document = filled.map_err(|error| Faults(vec![format!("--var: {error}")]))?;
-        Ok(files)
+        let faults =
+            environment::fill(&mut files.document.channels, |name| std::env::var(name).ok());
+        if faults.is_empty() {
+            Ok(files)
+        } else {
+            Err(files.locate(&Vec::from_iter(faults.into_iter().map(Into::into))))
+        }
     }
 
     fn add(&mut self, name: String, text: &str) -> Result<(), Faults> {
-        let (Document { groups, calendars, pools, jobs }, entries) = parse::parse(&name, text)?;
+        let (Document { groups, calendars, pools, channels, role_mappings, jobs }, entries) =
+            parse::parse(&name, text)?;
         self.document.groups.extend(groups);
         self.document.calendars.extend(calendars);
         self.document.pools.extend(pools);
+        self.document.channels.extend(channels);
+        self.document.role_mappings.extend(role_mappings);
         if let Some(jobs) = jobs {
             self.document.jobs.get_or_insert_default().extend(jobs);
         }
@@ -90,7 +103,7 @@ impl Files {
 
     /// All there is is one job.
     pub fn is_one_job(&self) -> bool {
-        self.origins.iter().map(Vec::len).eq([0, 0, 0, 1])
+        self.origins.iter().map(Vec::len).eq([0, 0, 0, 0, 0, 1])
     }
 
     /// Turns the admin's `jobs[12].schedule.zone` into a file and a line.

@@ -2,11 +2,14 @@
 
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::Value;
 use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::{Error, MessageFormatter, NonFiniteFloatPolicy, Options, UserMessageFormatter};
 
 use super::outline::{Outline, Shape};
-use super::{Faults, LISTS};
+use super::{Faults, LISTS, faults};
+use crate::access::sign_on::mappings::RoleMappingSpec;
+use crate::alarms::channel::ChannelSpec;
 use crate::base::Invalid;
 use crate::calendars::calendar::CalendarSpec;
 use crate::job_files::document::{Document, GroupEntry, MAX_BYTES};
@@ -27,53 +30,89 @@ struct DocumentFile {
     groups: Option<Vec<GroupEntry>>,
     calendars: Option<Vec<CalendarSpec>>,
     pools: Option<Vec<PoolSpec>>,
+    channels: Option<Vec<ChannelSpec>>,
+    role_mappings: Option<Vec<RoleMappingSpec>>,
     jobs: Option<Vec<JobSpec>>,
 }
 
 /// The document, and the outline of each entry of each of its [`LISTS`].
-pub fn parse(name: &str, text: &str) -> Result<(Document, [Vec<Outline>; 4]), Faults> {
+pub fn parse(name: &str, text: &str) -> Result<(Document, [Vec<Outline>; LISTS.len()]), Faults> {
     let mut outline: Outline =
         serde_saphyr::from_str_with_options(text, options()).map_err(|error| {
             Faults::one(name, error.location().map_or(1, |at| at.line()), explain(&error))
         })?;
+    let (is_list, is_one_job) = (
+        matches!(outline.shape, Shape::List(_)),
+        ["group", "name", "task"].iter().any(|key| outline.get(key).is_some()),
+    );
     let of_jobs = |jobs| Document { jobs: Some(jobs), ..Document::default() };
-    match outline.shape {
-        Shape::List(_) => Ok((
-            of_jobs(typed(name, text, &outline)?),
-            [vec![], vec![], vec![], outline.into_items()],
-        )),
-        Shape::Map(_) if ["group", "name", "task"].iter().any(|key| outline.get(key).is_some()) => {
-            Ok((
-                of_jobs(vec![typed(name, text, &outline)?]),
-                [vec![], vec![], vec![], vec![outline]],
-            ))
-        }
-        Shape::Map(_) => {
-            let DocumentFile { groups, calendars, pools, jobs, .. } = typed(name, text, &outline)?;
-            let (groups, calendars) = (groups.unwrap_or_default(), calendars.unwrap_or_default());
-            Ok((
-                Document { groups, calendars, pools: pools.unwrap_or_default(), jobs },
-                LISTS.map(|list| outline.take(list).into_items()),
-            ))
-        }
+    let document = match outline.shape {
+        Shape::List(_) => typed(text).map(of_jobs),
+        Shape::Map(_) if is_one_job => typed(text).map(|job| of_jobs(vec![job])),
+        Shape::Map(_) => typed(text).map(|file: DocumentFile| Document {
+            groups: file.groups.unwrap_or_default(),
+            calendars: file.calendars.unwrap_or_default(),
+            pools: file.pools.unwrap_or_default(),
+            channels: file.channels.unwrap_or_default(),
+            role_mappings: file.role_mappings.unwrap_or_default(),
+            jobs: file.jobs,
+        }),
         Shape::Empty | Shape::Scalar => {
-            Err(Faults::one(name, 1, "holds neither a list of jobs nor groups, calendars and jobs"))
+            return Err(Faults::one(
+                name,
+                1,
+                "holds neither a list of jobs nor groups, calendars and jobs",
+            ));
         }
+    };
+    let document = document.map_err(|first| {
+        let mut all = all_faults(text, is_one_job);
+        all.retain(|fault| fault.field != first.field);
+        all.insert(0, first);
+        all.sort_by_cached_key(|fault| outline.line_of(&fault.field));
+        let line = |Invalid { field: path, cause }: &Invalid| {
+            // The line says which entry it is.
+            let field = path.split_once("].").map_or(path.as_str(), |(_, within)| within);
+            format!("{name}:{}: {field}: {}", outline.line_of(path), cause.english())
+        };
+        Faults(all.iter().take(faults::MAX_OF_FILE).map(line).collect())
+    })?;
+    let mut entries = LISTS.map(|list| outline.take(list).into_items());
+    if let [.., jobs] = &mut entries
+        && (is_list || is_one_job)
+    {
+        *jobs = if is_list { outline.into_items() } else { vec![outline] };
     }
+    Ok((document, entries))
 }
 
-fn typed<T: DeserializeOwned>(name: &str, text: &str, outline: &Outline) -> Result<T, Faults> {
+fn all_faults(text: &str, is_one_job: bool) -> Vec<Invalid> {
+    let mut whole = match serde_saphyr::from_str_with_options(text, options()) {
+        Ok(list @ Value::Array(_)) => return faults::of_list::<JobSpec>("", list),
+        Ok(job) if is_one_job => return faults::of_entry::<JobSpec>(job),
+        whole => whole.unwrap_or_default(),
+    };
+    let mut take = |list| {
+        whole.get_mut(list).filter(|list| list.is_array()).map(Value::take).unwrap_or_default()
+    };
+    let within = [
+        faults::of_list::<ChannelSpec>("channels", take("channels")),
+        faults::of_list::<GroupEntry>("groups", take("groups")),
+        faults::of_list::<RoleMappingSpec>("role_mappings", take("role_mappings")),
+        faults::of_list::<CalendarSpec>("calendars", take("calendars")),
+        faults::of_list::<PoolSpec>("pools", take("pools")),
+        faults::of_list::<JobSpec>("jobs", take("jobs")),
+    ];
+    within.into_iter().flatten().chain(faults::of_entry::<DocumentFile>(whole)).collect()
+}
+
+/// A refusal has the whole path of its field.
+pub fn typed<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
     let mut track = serde_path_to_error::Track::new();
     let read = serde_saphyr::with_deserializer_from_str_with_options(text, options(), |yaml| {
         T::deserialize(serde_path_to_error::Deserializer::new(yaml, &mut track))
     });
-    read.map_err(|error| {
-        let path = track.path().to_string();
-        let Invalid { field, cause } = Invalid::from_serde(&path, &explain(&error));
-        // The line says which entry it is.
-        let field = field.split_once("].").map_or(field.as_str(), |(_, within)| within);
-        Faults::one(name, outline.line_of(&path), format_args!("{field}: {}", cause.english()))
-    })
+    read.map_err(|error| Invalid::from_serde(&track.path().to_string(), &explain(&error)))
 }
 
 fn options() -> Options {

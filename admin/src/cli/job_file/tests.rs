@@ -123,3 +123,43 @@ proptest! {
         prop_assert_eq!(read(&[&written]).map(|files| files.document), Ok(document), "{}", written);
     }
 }
+
+#[test]
+fn every_fault_of_form_is_told_once_and_nothing_else() {
+    let text = format!(
+        "pols: []\npools:\n  - {{name: p, slots: many}}\njobs:\n{}{}{}",
+        listed(&format!("{JOB}routing: sideways\nparams: 007\nretry: {{cuont: 3, count: x}}")),
+        listed(JOB),
+        listed("group: a\nname: 7\ntags: one\ntask: {type: script, language: cobol, source: x}")
+    );
+    let refusal = refusal(&text);
+    let places =
+        refusal.split("\nerror: ").map(|line| Vec::from_iter(line.split(": ").take(2)).join(" "));
+    let expected = [
+        "1 pols",
+        "3 slots",
+        "8 routing",
+        "10 retry.count",
+        "10 retry.cuont",
+        "16 tags",
+        "17 task.language",
+    ];
+    assert_eq!(
+        Vec::from_iter(places),
+        expected.map(|place| format!("a.yaml:{place}")),
+        "{refusal}"
+    );
+}
+
+#[test]
+fn a_channels_secrets_come_only_from_the_environment() {
+    let text = "channels:\n  - {name: a, type: lark, url: '${belfry.env.URL}', secret: hunter2}\n  \
+        - {name: b, type: slack, url: '${belfry.env.UNSET}'}";
+    let mut channels = read(&[text]).unwrap().document.channels;
+    let faults =
+        environment::fill(&mut channels, |name| (name == "URL").then(|| "https://a".into()));
+    assert_eq!(channels[0].url.as_ref().unwrap().0, "https://a");
+    let fields = Vec::from_iter(faults.iter().map(|fault| fault.field.as_str()));
+    assert_eq!(fields, ["channels[0].secret", "channels[1].url"]);
+    assert!(!format!("{faults:?}").contains("hunter2"));
+}

@@ -1,6 +1,7 @@
 //! `${belfry.var.NAME}`: what differs between installations, filled in before the files are sent.
 
-use std::collections::HashMap;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
@@ -9,7 +10,10 @@ use super::Faults;
 const OPENING: &str = "${belfry.var.";
 
 #[derive(Default)]
-pub struct Variables(HashMap<String, String>);
+pub struct Variables {
+    values: HashMap<String, String>,
+    used: RefCell<HashSet<String>>,
+}
 
 /// Reads `NAME=VALUE`.
 pub fn assignment(typed: &str) -> Result<(String, String), &'static str> {
@@ -38,7 +42,12 @@ fn replace<'a>(text: &str, mut value: impl FnMut(&str) -> Option<&'a str>) -> St
 
 impl Variables {
     pub fn new(assignments: &[(String, String)]) -> Self {
-        Self(assignments.iter().cloned().collect())
+        Self { values: assignments.iter().cloned().collect(), ..Self::default() }
+    }
+
+    /// In the files that were read so far.
+    pub fn unused(&self) -> impl Iterator<Item = &String> {
+        self.values.keys().filter(|name| !self.used.borrow().contains(*name))
     }
 
     /// Fills in the values that are single words, so that they can also be numbers and keywords.
@@ -52,7 +61,8 @@ impl Variables {
         let (mut filled, mut faults) = (String::new(), Vec::new());
         for (number, line) in (1..).zip(text.split_inclusive('\n')) {
             filled += &replace(line, |name| {
-                let value = self.0.get(name);
+                let value = self.values.get(name);
+                self.used.borrow_mut().insert(name.to_owned());
                 if value.is_none() && !line.trim_start().starts_with('#') {
                     faults.push(format!(
                         "{file}:{number}: the variable {name} has no value; give --var {name}=…"
@@ -67,7 +77,7 @@ impl Variables {
     pub fn fill_texts(&self, value: &mut Value) {
         match value {
             Value::String(text) if text.contains(OPENING) => {
-                *text = replace(text, |name| self.0.get(name).map(String::as_str))
+                *text = replace(text, |name| self.values.get(name).map(String::as_str))
             }
             Value::Array(items) => items.iter_mut().for_each(|item| self.fill_texts(item)),
             Value::Object(fields) => fields.values_mut().for_each(|field| self.fill_texts(field)),

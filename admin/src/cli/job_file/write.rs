@@ -7,9 +7,8 @@ use serde_json::{Value, json};
 
 use crate::calendars::calendar::CalendarSpec;
 use crate::cli::output::printable;
-use crate::job_files::document::{Document, GroupEntry};
+use crate::job_files::document::Document;
 use crate::jobs::job::{JobSpec, Task};
-use crate::pools::pool::PoolSpec;
 
 /// The order of fields, wherever they occur. Others follow by name.
 const ORDER: &str = "type app title group name slots groups calendars jobs description owner tags enabled draft \
@@ -17,7 +16,7 @@ const ORDER: &str = "type app title group name slots groups calendars jobs descr
     env for_each items from concurrency wait_for requires pools priority routing blocking max_concurrent misfire timeout_seconds retry children after parents alarm emails \
     working_week holidays working_days blackouts";
 
-pub fn text(Document { groups, calendars, pools, jobs }: &Document) -> anyhow::Result<String> {
+pub fn text(Document { groups, calendars, pools, jobs, .. }: &Document) -> anyhow::Result<String> {
     let document = json!({
         "groups": groups,
         "pools": pools,
@@ -39,11 +38,7 @@ pub fn calendar_text(spec: &CalendarSpec) -> anyhow::Result<String> {
     yaml(&calendar(spec))
 }
 
-pub fn pool_text(spec: &PoolSpec) -> anyhow::Result<String> {
-    yaml(&json!(spec))
-}
-
-pub fn group_text(entry: &GroupEntry) -> anyhow::Result<String> {
+pub fn entry_text(entry: &impl Serialize) -> anyhow::Result<String> {
     yaml(&json!(entry))
 }
 

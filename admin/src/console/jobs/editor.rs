@@ -21,7 +21,7 @@ use crate::console::visit::{User, show, show_as};
 use crate::error::{self, Error};
 use crate::executors::groups;
 use crate::executors::routing::Routing;
-use crate::job_files::documents;
+
 use crate::jobs::job::{Blocking, CopyLogs, JobSpec, Language, Misfire, Task, When};
 use crate::jobs::{self, JobView, revisions};
 use crate::texts;
@@ -156,10 +156,7 @@ async fn editor(
     let calendars = calendars::list(node).await?;
     let page = JobEditor {
         f: &user.f,
-        is_from_file: match stored {
-            Some(view) => documents::is_applied(node, &view.job).await?,
-            None => false,
-        },
+        is_from_file: stored.is_some_and(|view| view.enabled_in_file.is_some()),
         job: stored.map(|view| present::job_link(&view.job)),
         form,
         newer_revision: newer.map(|view| view.job.revision),

@@ -17,7 +17,7 @@ use crate::console::present::{self, Label};
 use crate::console::problem::Reply;
 use crate::console::visit::{User, show};
 use crate::history::track_record::{TrackRecord, duration};
-use crate::job_files::documents;
+
 use crate::jobs::job::{JobSpec, Task};
 use crate::jobs::{self, RevisionKind};
 use crate::runs::run::{Run, State};
@@ -46,7 +46,7 @@ pub async fn show_job(user: User, Path(id): Path<JobId>) -> Reply {
     };
     show(JobPage {
         f: &user.f,
-        is_from_file: documents::is_applied(user.node(), &view.job).await?,
+        is_from_file: view.enabled_in_file.is_some(),
         job: shown(&user, &view, &marks, failures.get(&id)),
         previous_fire: fired.map(|run| user.job_time(&view.job, run.due_at)),
         record: record(&user, &runs),

@@ -14,7 +14,7 @@ use crate::console::problem::Reply;
 use crate::console::visit::{User, show_as};
 use crate::console::{PAGE_SIZE, present};
 use crate::error::{self, Error};
-use crate::job_files::documents;
+
 use crate::jobs::job::{JobSpec, Language, Task};
 use crate::jobs::{self, JobView, RevisionKind, revisions};
 use crate::runs::{self, Overrides};
@@ -92,7 +92,7 @@ async fn editor(
         diff::between(Some(&stored.spec), &JobSpec { task, ..stored.spec.clone() }, t)
     });
     let page = ScriptEditor {
-        is_from_file: documents::is_applied(user.node(), &stored.job).await?,
+        is_from_file: stored.enabled_in_file.is_some(),
         f: &user.f,
         job: present::job_link(&stored.job),
         may: user.may(stored.job.group_id),

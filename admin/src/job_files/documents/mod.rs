@@ -2,6 +2,7 @@
 
 mod plan;
 mod plan_jobs;
+mod plan_settings;
 mod renames;
 mod write;
 
@@ -74,6 +75,7 @@ pub async fn export(node: &Node, actor: &Actor, app: Option<&str>) -> Result<Doc
         pools,
         calendars: calendars.map(|one| one.spec.clone()).collect(),
         jobs: Some(jobs),
+        ..Document::default()
     })
 }
 
@@ -97,11 +99,6 @@ pub async fn apply(
         false => ApplyPlan::make(node, &mut tx, actor, &document, options).await?,
     };
     write::carry_out(node, tx, actor, plan).await
-}
-
-/// Whether a job that the caller may see has been applied from a file.
-pub async fn is_applied(node: &Node, job: &Job) -> Result<bool> {
-    Ok(!node.store.read().await?.applied_jobs(&[job.id]).await?.is_empty())
 }
 
 /// The current revisions of the groups' jobs.

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::Options;
 use crate::access::Actor;
 use crate::access::accounts::new_secret;
+use crate::access::sign_on::mappings::{RoleMapping, group_key};
 use crate::alarms::channel::Channel;
 use crate::base::input::{name_key, quote};
-use crate::base::{GroupId, Invalid, JobId};
+use crate::base::{ChannelId, GroupId, Invalid, JobId};
 use crate::calendars::calendar::{Calendar, CalendarSpec, Calendars, MAX_CALENDARS};
 use crate::db::{Conn, Counter};
 use crate::error::{Error, Result};
@@ -23,8 +24,8 @@ use crate::pools::pool::{MAX_POOLS, Pool, PoolSpec};
 use crate::texts;
 
 const MAX_PROBLEMS: usize = 100;
-const WATCHED: [Counter; 4] =
-    [Counter::JobEdits, Counter::Directory, Counter::JobId, Counter::GroupId];
+const WATCHED: [Counter; 5] =
+    [Counter::JobEdits, Counter::Directory, Counter::JobId, Counter::GroupId, Counter::ChannelId];
 
 pub struct ApplyPlan {
     pub changes: Changes,
@@ -38,13 +39,21 @@ pub struct ApplyPlan {
     pub deleted: Vec<JobId>,
     /// The jobs whose `enabled` in the document is not yet known as the one last applied.
     pub applied: Vec<(JobId, bool)>,
+    /// As `pools` and `changed_pools`.
     pub channels: Vec<Channel>,
+    pub changed_channels: Vec<(Option<Channel>, Channel)>,
+    /// Those that are new or change.
+    pub role_mappings: Vec<RoleMapping>,
+    /// With the new groups.
+    pub directory: Directory,
     /// The highest ids, with those of the new jobs and groups.
     pub last_job_id: JobId,
     pub last_group_id: GroupId,
-    /// The same before the new groups.
+    pub last_channel_id: ChannelId,
+    /// The same before the new groups and channels.
     pub stored_group_id: GroupId,
-    counters: [i64; 4],
+    pub stored_channel_id: ChannelId,
+    counters: [i64; 5],
     problems: Vec<Invalid>,
 }
 
@@ -56,7 +65,8 @@ impl ApplyPlan {
         document: &Document,
         options: Options,
     ) -> Result<Self> {
-        let counters @ [_, _, last_job_id, last_group_id] = conn.counters(WATCHED).await?;
+        let counters @ [_, _, last_job_id, last_group_id, last_channel_id] =
+            conn.counters(WATCHED).await?;
         let mut plan = Self {
             changes: Changes::default(),
             groups: Vec::new(),
@@ -70,11 +80,22 @@ impl ApplyPlan {
             last_job_id,
             last_group_id,
             stored_group_id: last_group_id,
+            last_channel_id,
+            stored_channel_id: last_channel_id,
+            changed_channels: Vec::new(),
+            role_mappings: Vec::new(),
+            directory: Directory::default(),
             counters,
             problems: Vec::new(),
         };
         let stored = node.directory.current(conn).await?;
         let mut seen = HashSet::new();
+        for (index, spec) in document.channels.iter().enumerate() {
+            let outcome = first_mention(&mut seen, "name", &spec.name)
+                .and_then(|()| plan.add_channel(actor, spec));
+            plan.note("channels", index, outcome)?;
+        }
+        seen.clear();
         for (index, entry) in document.groups.iter().enumerate() {
             let outcome = first_mention(&mut seen, "app", &entry.app)
                 .and_then(|()| plan.add_group(&stored, actor, entry));
@@ -96,6 +117,14 @@ impl ApplyPlan {
                 .and_then(|()| plan.add_pool(&directory, actor, spec));
             plan.note("pools", index, outcome)?;
         }
+        seen.clear();
+        let mappings = conn.role_mappings().await?;
+        for (index, spec) in document.role_mappings.iter().enumerate() {
+            let outcome =
+                first_mention(&mut seen, "directory_group", &group_key(&spec.directory_group))
+                    .and_then(|()| plan.add_role_mapping((&mappings, &directory), actor, spec));
+            plan.note("role_mappings", index, outcome)?;
+        }
         // A wrong group, calendar or pool would be blamed again on each of its jobs.
         plan.stop_at_problems()?;
         plan.add_jobs(node, conn, actor, (&directory, &calendars), document, options).await?;
@@ -105,7 +134,7 @@ impl ApplyPlan {
             let shut_out = |job: &JobEntry| !pool.is_open_to(job.group_id) && is_kept(job.id);
             crate::pools::refuse_users(node, actor, conn, pool, "pools", shut_out).await?;
         }
-        Ok(plan)
+        Ok(Self { directory, ..plan })
     }
 
     /// For a transaction that has just locked the definitions.

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
+use serde_json::json;
+
 use super::plan::{ApplyPlan, first_mention};
 use super::{Options, jobs_of, renames};
 use crate::access::Actor;
@@ -10,12 +12,12 @@ use crate::access::rights::Need;
 use crate::base::{Invalid, JobId};
 use crate::calendars::calendar::Calendars;
 use crate::db::Conn;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::executors::directory::Directory;
 use crate::job_files::document::{Change, Document};
 use crate::jobs::changes::successor;
 use crate::jobs::graph::{Graph, Link};
-use crate::jobs::job::{Job, JobSpec};
+use crate::jobs::job::{Job, JobSpec, Task};
 use crate::jobs::resolver::{AWAITED, CHILDREN, DependencyResolver, KnownJobs, PARENTS};
 use crate::jobs::{dependencies, rights, warnings};
 use crate::node::Node;
@@ -73,6 +75,9 @@ impl ApplyPlan {
 
         let (mut drafts, mut seen, mut doubts) = (Vec::new(), HashSet::new(), Vec::new());
         for (index, spec) in cleaned.into_iter().enumerate() {
+            let further = further_faults(&specs[index], spec.as_ref().err(), |spec| {
+                clean(node, actor, directory, calendars, spec).err()
+            });
             let draft = spec.and_then(|(group, mut spec)| {
                 first_mention(&mut seen, "name", &spec.path())?;
                 crate::pools::pool::resolve(&mut spec.pools, &self.pools, group)?;
@@ -91,13 +96,8 @@ impl ApplyPlan {
                 if last != Some(spec.enabled) && !options.one_off && actor.may(Need::Edit, group) {
                     self.applied.push((id, spec.enabled));
                 }
-                if !spec.enabled && is_paused && last == Some(true) {
-                    self.note_difference(texts::pause_is_taken_over(spec.path()));
-                } else if spec.enabled && is_paused && (last == Some(true) || options.keep_paused) {
-                    spec.enabled = false;
-                    self.note_difference(texts::stays_paused(spec.path()));
-                } else if spec.enabled && is_paused {
-                    self.note_difference(texts::pause_is_ended(spec.path()));
+                if is_paused {
+                    self.weigh_pause(&mut spec, last, options);
                 }
                 Ok(Draft {
                     index,
@@ -106,6 +106,9 @@ impl ApplyPlan {
                 })
             });
             drafts.extend(self.note(JOBS, index, draft)?);
+            for fault in further {
+                self.note::<()>(JOBS, index, Err(fault))?;
+            }
         }
         // Else those that name a wrong job would be blamed too.
         self.stop_at_problems()?;
@@ -156,6 +159,19 @@ impl ApplyPlan {
         self.changes.warnings.extend(doubts.iter().take(MAX_WARNINGS).map(Text::english));
         self.jobs = changed.into_iter().map(|draft| (draft.old, draft.job)).collect();
         Ok(())
+    }
+
+    /// For a job that is paused. `last` is the `enabled` that its file had when it was last applied.
+    fn weigh_pause(&mut self, spec: &mut JobSpec, last: Option<bool>, options: Options) {
+        let is_a_persons = last == Some(true);
+        if !spec.enabled && is_a_persons {
+            self.note_difference(texts::pause_is_taken_over(spec.path()));
+        } else if spec.enabled && (is_a_persons || options.keep_paused) {
+            spec.enabled = false;
+            self.note_difference(texts::stays_paused(spec.path()));
+        } else if spec.enabled {
+            self.note_difference(texts::pause_is_ended(spec.path()));
+        }
     }
 
     fn note_difference(&mut self, note: Text) {
@@ -253,6 +269,32 @@ fn clean(
         used.name.clone_from(&calendars.require(&used.name)?.spec.name);
     }
     Ok((group.id, spec))
+}
+
+/// A check stops at the `first` fault, so it is made again with each wrong field put right.
+fn further_faults(
+    spec: &JobSpec,
+    first: Option<&Error>,
+    check: impl Fn(&JobSpec) -> Option<Error>,
+) -> Vec<Error> {
+    let Some(first) = first else { return Vec::new() };
+    let sound = json!(JobSpec::new(&spec.group, "name", Task::Handler { name: "name".into() }));
+    let (mut trial, mut faults) = (json!(spec), Vec::<Error>::new());
+    while let Some(path) = faults.last().unwrap_or(first).field() {
+        let field = path.split(['.', '[']).next().unwrap_or(path);
+        let Some(fields) = trial.as_object_mut() else { break };
+        // Params that read the item would be blamed for the want of a list.
+        if fields.get(field) == sound.get(field) || field == "for_each" {
+            break;
+        }
+        fields.remove(field);
+        fields.extend(sound.get(field).map(|value| (field.to_owned(), value.clone())));
+        match serde_json::from_value(trial.clone()).ok().and_then(|spec| check(&spec)) {
+            Some(fault) => faults.push(fault),
+            None => break,
+        }
+    }
+    faults
 }
 
 /// Each warning once, with the first job that it is about.

@@ -2,6 +2,8 @@
 
 use super::plan::ApplyPlan;
 use crate::access::Actor;
+use crate::access::sign_on::mappings;
+use crate::alarms::channels;
 use crate::base::Invalid;
 use crate::calendars;
 use crate::db::{Counter, Tx};
@@ -25,7 +27,10 @@ pub async fn carry_out(node: &Node, mut tx: Tx, actor: &Actor, plan: ApplyPlan) 
     let mut transaction = RunTransaction::open(node, tx, cursors).await?;
     transaction.answer_due_times(usize::MAX).await?;
 
+    save_channels(node, &mut transaction.tx, actor, &plan).await?;
     save_groups(node, &mut transaction.tx, actor, &plan).await?;
+    mappings::put_all(node, actor, &mut transaction.tx, &plan.directory, plan.role_mappings)
+        .await?;
     for (old, calendar) in &plan.calendars {
         calendars::save(&mut transaction, actor, old.as_ref().map(|old| &old.spec), calendar)
             .await?;
@@ -55,6 +60,21 @@ pub async fn carry_out(node: &Node, mut tx: Tx, actor: &Actor, plan: ApplyPlan) 
     node.hints.registry.notify_one();
     node.wake_schedule.notify_one();
     Ok(plan.changes)
+}
+
+async fn save_channels(node: &Node, tx: &mut Tx, actor: &Actor, plan: &ApplyPlan) -> Result<()> {
+    if plan.changed_channels.is_empty() {
+        return Ok(());
+    }
+    tx.advance(Counter::Directory).await?;
+    if tx.counter(Counter::ChannelId).await? != plan.stored_channel_id {
+        return Err(Error::Conflict(Invalid::new("channels", texts::channel_created_meanwhile())));
+    }
+    tx.raise(Counter::ChannelId, plan.last_channel_id).await?;
+    for (old, channel) in &plan.changed_channels {
+        channels::store(node, actor, tx, old.as_ref(), channel).await?;
+    }
+    Ok(())
 }
 
 /// Executors may have come and gone since the plan was made, and even have made a group.

@@ -30,6 +30,8 @@ pub struct JobView {
     /// When it is to run next, so past what its calendar skips.
     pub next_due_at: Option<Millis>,
     pub last_run_id: Option<RunId>,
+    /// Set if it comes from a file: what that said when it was last applied.
+    pub enabled_in_file: Option<bool>,
     /// What keeps it from starting.
     pub hold: Option<Hold>,
     /// It waits for some job, or is the child of one.
@@ -52,6 +54,7 @@ pub(super) async fn views(
     let paths = dependencies::paths_for(actor, conn, &directory, &relatives).await?;
     let secrets = conn.secret_values(&Vec::from_iter(jobs.values().map(Arc::as_ref))).await?;
     let (holds, now) = (node.holds.current(conn).await?, node.common_now());
+    let applied = conn.applied_jobs(&Vec::from_iter(entries.iter().map(|entry| entry.id))).await?;
     let view = |entry: JobEntry| {
         let job = jobs[&(entry.id, entry.revision)].clone();
         let next_due_at = entry.next_run_at(&job, &calendars);
@@ -60,6 +63,7 @@ pub(super) async fn views(
             warnings: warnings(node, (&directory, &calendars, &graph), &secrets, &job, next_due_at),
             next_due_at,
             last_run_id: entry.last_run_id,
+            enabled_in_file: applied.get(&entry.id).copied(),
             hold: holds.of(entry.id, entry.group_id, now).cloned(),
             has_parents: !graph.above(entry.id).is_empty(),
             job,

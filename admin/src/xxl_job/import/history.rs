@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::model::{Source, SourceRun};
 use super::{Report, jobs};
-use crate::base::{Invalid, JobId, RunId};
+use crate::base::{JobId, RunId};
 use crate::db::{Conn, Tx};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::jobs::job::{Job, Retry};
 use crate::runs::run::Run;
 
@@ -30,12 +30,18 @@ impl HistoryPlan {
         report: &mut Report,
     ) -> Result<Self> {
         let (mut plan, mut unfinished) = (Self::default(), HashSet::new());
+        let ids = Vec::from_iter(source.runs.iter().map(|run| run.attempt.id));
+        let (taken, mut left_out) = (conn.locate_attempts(&ids).await?, 0);
         for theirs in &source.runs {
             let Some(job) = jobs.current.get(&theirs.job_id) else { continue };
             let stored = jobs.entries.get(&job.id).and_then(|entry| entry.last_run_id);
             let (id, previous_id) =
                 (theirs.attempt.id, plan.last_ids.get(&job.id).copied().or(stored));
             if previous_id >= Some(id) {
+                continue;
+            }
+            if taken.contains_key(&id) {
+                left_out += 1;
                 continue;
             }
             if !theirs.attempt.state.has_ended() {
@@ -46,12 +52,11 @@ impl HistoryPlan {
                 plan.last_ids.insert(job.id, id);
             }
         }
-        let ids: Vec<_> = plan.runs.iter().map(|run| run.id).collect();
-        if let Some(id) = conn.locate_attempts(&ids).await?.into_keys().min() {
-            let cause = format!(
-                "Belfry has a run of its own with XXL-JOB's id {id}; import without runs, or with fewer days"
+        if left_out > 0 {
+            report.note(
+                "run ids",
+                format!("runs that are left out, as Belfry's own have their ids: {left_out}"),
             );
-            return Err(Error::Conflict(Invalid::untranslated("run ids", cause)));
         }
         (report.runs, report.days) = (plan.runs.len(), source.days.len());
         Ok(plan)

@@ -6,6 +6,7 @@
 mod children;
 mod groups;
 mod history;
+mod job_ids;
 mod jobs;
 pub mod model;
 mod moving;
@@ -13,7 +14,10 @@ mod report;
 mod store;
 mod users;
 
-use self::model::Source;
+use std::collections::BTreeMap;
+
+use self::model::{JobMemo, Source};
+use crate::base::input::name_key;
 
 pub use self::report::{Moved, Note, Report, Tally};
 use crate::access::Actor;
@@ -30,12 +34,15 @@ const RUN_ID_GAP: RunId = 100_000_000;
 /// What the plan rests on. The order is that in which others lock them.
 const GUARDS: [Counter; 3] = [Counter::JobEdits, Counter::GroupId, Counter::UserId];
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Request {
-    /// The app names of the groups to cut over, after the import.
+    /// The app names of the groups to cut over, after the import. Their jobs must have been stopped
+    /// for [`model::READ_AHEAD`] when the source was read.
     pub cut_over: Vec<String>,
     /// Those of groups that were cut over, and are to be XXL-JOB's again.
     pub move_back: Vec<String>,
+    /// To those of the source's jobs whose ids Belfry has used.
+    pub gives_new_ids: bool,
     pub is_dry_run: bool,
 }
 
@@ -46,6 +53,17 @@ struct ImportPlan {
     users: users::UsersPlan,
     runs: history::HistoryPlan,
     report: Report,
+}
+
+/// When an import last saw the jobs of these groups started. What fired since then is in the source's log.
+pub async fn last_seen_started(store: &Store, apps: &[String]) -> Result<Option<Millis>> {
+    let mut conn = store.read().await?;
+    let mut groups = conn.groups().await?;
+    groups.retain(|group| apps.iter().any(|app| name_key(app) == name_key(&group.app)));
+    let (entries, memos) = (conn.all_job_entries().await?, conn.memos::<JobMemo>().await?);
+    let members =
+        entries.values().filter(|job| groups.iter().any(|group| group.id == job.group_id));
+    Ok(members.filter_map(|job| Some(memos.get(&job.id)?.started?.seen_at)).min())
 }
 
 /// For the command line. `now` is asked again just before jobs are resumed.
@@ -88,6 +106,7 @@ async fn plan(
         guards.push(conn.counter(counter).await?);
     }
     let mut report = Report::default();
+    let source = &*job_ids::translate(conn, source, request, &mut report).await?;
     let mut groups = groups::GroupsPlan::new(conn, source, &mut report).await?;
     let moves = moving::Moves::check(&groups, source, request)?;
     let mut jobs = jobs::JobsPlan::new(conn, source, &groups, now, &mut report).await?;
@@ -129,11 +148,15 @@ async fn apply(
     let Some(were_due) = plan.jobs.apply(&mut tx, &plan.runs, &now).await? else {
         return Ok(false);
     };
-    for moved in plan.report.moved.iter_mut().filter(|moved| moved.is_back) {
+    let mut handed_back = BTreeMap::new();
+    for moved in plan.report.moved.iter_mut().filter(|moved| moved.is_back && !moved.is_repeat) {
         for (id, next_due_at) in &mut moved.jobs {
             *next_due_at = were_due.get(id).copied().flatten();
+            let memo = plan.jobs.memos.get(id).cloned().unwrap_or_default();
+            handed_back.insert(*id, JobMemo { handed_back_from: *next_due_at, ..memo });
         }
     }
+    tx.save_memos(&handed_back).await?;
     let actor = Actor::local(COMMAND_LINE);
     actor
         .record(
@@ -142,7 +165,7 @@ async fn apply(
             AuditEvent::new(Action::Import, "XXL-JOB").noting(plan.report.summary()),
         )
         .await?;
-    for moved in &plan.report.moved {
+    for moved in plan.report.moved.iter().filter(|moved| !moved.is_repeat) {
         actor.record(&mut tx, now(), moved.audit_event()).await?;
     }
     tx.commit().await?;

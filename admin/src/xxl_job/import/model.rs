@@ -16,8 +16,11 @@ use crate::runs::run::Cause;
 use crate::schedules::agenda::Agenda;
 use crate::schedules::schedule::Timetable;
 
+/// XXL-JOB reads this far ahead, so it may still fire a job this long after it was stopped.
+pub const READ_AHEAD: Millis = 5 * SECOND;
+
 /// Every list is in the order of its ids.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Source {
     /// Each job's group is among them.
     pub groups: Vec<SourceGroup>,
@@ -37,7 +40,7 @@ impl Source {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct SourceGroup {
     pub id: GroupId,
     /// Clean. Several groups may have one app name.
@@ -45,9 +48,11 @@ pub struct SourceGroup {
     pub notes: Vec<String>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct SourceJob {
+    /// Its id in Belfry, which nearly always is `their_id`.
     pub id: JobId,
+    pub their_id: JobId,
     pub group_id: GroupId,
     /// Clean, paused, and without children.
     pub spec: JobSpec,
@@ -59,12 +64,14 @@ pub struct SourceJob {
     pub versions: Vec<Version>,
     /// `None` if it is stopped.
     pub started: Option<Started>,
+    /// When its schedule last fired it, if that was asked for and is in the source's log.
+    pub last_fired_at: Option<Millis>,
     pub notes: Vec<String>,
     /// Why it might not fire, or not run, as it did. It then stays paused at the cut-over.
     pub doubts: Vec<String>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Version {
     pub id: i64,
     pub task: Task,
@@ -92,6 +99,21 @@ impl Started {
         (ours != Some(theirs)).then_some((ours, theirs))
     }
 
+    /// The instant up to which the source has seen to the job's due times.
+    pub fn fired_through(self, agenda: &Agenda, last_fired_at: Option<Millis>) -> Millis {
+        let seen = self.next_due_at.map_or(self.seen_at, |next| next - 1);
+        let logged = last_fired_at.map(|at| {
+            // The log has whole seconds, so a trigger that left a little early reads a second early.
+            let has_due_time = agenda.first_after(at - READ_AHEAD).is_some_and(|due| due <= at);
+            if has_due_time && matches!(agenda.timetable, Timetable::Cron(..)) {
+                at
+            } else {
+                at + SECOND
+            }
+        });
+        logged.map_or(seen, |logged| logged.max(seen))
+    }
+
     /// The own time that is the first to fire after `after`. A fixed rate keeps the beat that it had.
     pub fn due_after(self, agenda: Agenda, after: Millis) -> Option<Millis> {
         match (agenda.timetable, self.next_due_at) {
@@ -103,7 +125,7 @@ impl Started {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct SourceUser {
     pub name: String,
     /// `None` if it must not be taken over.
@@ -113,7 +135,7 @@ pub struct SourceUser {
     pub notes: Vec<String>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct SourceRun {
     pub job_id: JobId,
     pub cause: Cause,
@@ -153,6 +175,8 @@ pub struct GroupMemo {
     pub cron_zone: String,
     /// It was cut over, and imports leave it alone.
     pub has_moved: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_moved_back: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -171,6 +195,12 @@ pub struct JobMemo {
     /// It was started, and the cut-over left it paused.
     #[serde(skip_serializing_if = "is_default")]
     pub was_held: bool,
+    /// Its id in the source, if Belfry had used that.
+    #[serde(skip_serializing_if = "is_default")]
+    pub their_id: Option<JobId>,
+    /// The due time from which the source is to fire it, since its group was moved back.
+    #[serde(skip_serializing_if = "is_default")]
+    pub handed_back_from: Option<Millis>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -43,7 +43,11 @@ impl Moves {
                 .map(|app| find(MOVE_BACK, app))
                 .collect::<std::result::Result<_, _>>()?,
         };
-        if let Some(&id) = moves.back.iter().find(|&&id| !groups.has_moved(id)) {
+        if let Some(&id) = moves
+            .back
+            .iter()
+            .find(|&&id| !groups.has_moved(id) && !groups.former_memos[&id].has_moved_back)
+        {
             return Err(Error::Conflict(Invalid::untranslated(
                 MOVE_BACK,
                 format!("{} has not been cut over", groups.app(id)),
@@ -70,15 +74,27 @@ impl Moves {
                 group_id: id,
                 app: groups.app(id).to_owned(),
                 is_back,
+                is_repeat: is_back && !groups.has_moved(id),
                 jobs: Vec::new(),
                 held: Vec::new(),
+                their_ids: members(jobs, id)
+                    .into_iter()
+                    .filter_map(|id| Some((id, jobs.memos.get(&id)?.their_id?)))
+                    .collect(),
             };
-            if is_back {
+            if moved.is_repeat {
+                let stopped = members(jobs, id)
+                    .into_iter()
+                    .filter(|&id| source.job(id).is_some_and(|job| job.started.is_none()));
+                let from = |id| Some((id, Some(jobs.memos.get(&id)?.handed_back_from?)));
+                moved.jobs = stopped.filter_map(from).collect();
+            } else if is_back {
                 pause(conn, source, jobs, &mut moved, now, report).await?;
             } else {
                 resume(source, jobs, &mut moved, now, report)?;
             }
-            groups.memos.entry(id).or_default().has_moved = !is_back;
+            let memo = groups.memos.entry(id).or_default();
+            (memo.has_moved, memo.has_moved_back) = (!is_back, is_back);
             report.moved.push(moved);
         }
         note_stopped_groups(source, groups, jobs, report);
@@ -185,7 +201,7 @@ fn obstacle(groups: &groups::GroupsPlan, source: &Source, id: GroupId) -> Option
          Stop them in its console, or with:\n\
          UPDATE xxl_job_info SET trigger_status = 0, trigger_last_time = 0, trigger_next_time = 0 WHERE job_group IN ({});",
         started.len(),
-        example.id,
+        example.their_id,
         quote(&example.spec.name),
         their_ids.join(", ")
     ))
@@ -213,6 +229,7 @@ fn resume(
     }
     for id in members(jobs, moved.group_id) {
         let Some(memo) = jobs.memos.get_mut(&id) else { continue };
+        memo.handed_back_from = None;
         if let Some(theirs) = source.job(id).filter(|theirs| theirs.started.is_some()) {
             return Err(refusal(format!(
                 "job {id} is in {} here, and still started in XXL-JOB's {}; stop it there, or \
@@ -224,6 +241,7 @@ fn resume(
             Some(job) if job.spec.enabled => {}
             Some(job) if memo.started.is_some() && !jobs.in_doubt.contains(&id) => {
                 let job = jobs.set_enabled(&job, true, texts::cut_over(), now);
+                jobs.cut_over.insert(id, source.job(id).and_then(|theirs| theirs.last_fired_at));
                 moved.jobs.push((id, jobs.first_due(&job, now).map(|first| first.due_at)));
             }
             _ if memo.started.is_some() || memo.was_stopped => {

@@ -1,5 +1,6 @@
 //! What an import did or would do, and what needs a look.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
 use jiff::tz::Offset;
@@ -60,13 +61,21 @@ pub struct Moved {
     pub group_id: GroupId,
     pub app: String,
     pub is_back: bool,
+    /// It was moved back before, and this only says again what XXL-JOB has yet to start.
+    pub is_repeat: bool,
     /// The jobs that are resumed or, on the way back, paused, each with its next due time.
     pub jobs: Vec<(JobId, Option<Millis>)>,
     /// Those that were once started, and that the cut-over leaves or left paused.
     pub held: Vec<JobId>,
+    /// XXL-JOB's ids of those of its jobs that have others here.
+    pub their_ids: BTreeMap<JobId, JobId>,
 }
 
 impl Moved {
+    pub fn their_id(&self, id: JobId) -> JobId {
+        self.their_ids.get(&id).copied().unwrap_or(id)
+    }
+
     pub(super) fn audit_event(&self) -> AuditEvent {
         let (action, done) =
             if self.is_back { (Action::MoveBack, "paused") } else { (Action::CutOver, "resumed") };

@@ -65,6 +65,8 @@ pub fn job(row: &Row, app: &str, versions: Vec<Version>, options: &Options) -> R
         updated_at: row.time("update_time"),
         task_changed_at: row.time("glue_updatetime"),
         versions,
+        their_id: row.int("id"),
+        last_fired_at: None,
         started: (row.int("trigger_status") == 1)
             .then_some(Started { seen_at: options.now, next_due_at }),
         notes,

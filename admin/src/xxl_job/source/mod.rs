@@ -30,6 +30,8 @@ pub struct Options {
     pub token: Option<String>,
     /// Without it, no run is read.
     pub runs_since: Option<Millis>,
+    /// For a cut-over: from when on to look for each job's last firing.
+    pub fired_since: Option<Millis>,
     pub now: Millis,
 }
 
@@ -54,6 +56,10 @@ pub async fn read(url: &str, options: &Options, progress: impl Fn(String)) -> Re
         let group = groups.entry(group_id).or_insert_with(|| orphanage(group_id, options));
         let versions = versions.remove(&row.int("id")).unwrap_or_default();
         jobs.push(jobs::job(&row, &group.spec.app, versions, options)?);
+    }
+    if let Some(since) = options.fired_since {
+        let fired = runs::last_firings(tables, since, options).await?;
+        jobs.iter_mut().for_each(|job| job.last_fired_at = fired.get(&job.id).copied());
     }
     progress(format!("read {} groups and {} jobs", groups.len(), jobs.len()));
 

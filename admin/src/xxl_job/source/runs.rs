@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use belfry_common::wire::SUCCESS;
 
 use super::Options;
 use super::tables::{Row, Tables};
 use crate::base::time::{DAY, timestamp};
-use crate::base::{Millis, input};
+use crate::base::{JobId, Millis, input};
 use crate::executors::group;
 use crate::runs::attempt::{Attempt, Delivery};
 use crate::runs::run::{Cause, State};
@@ -32,7 +32,7 @@ const CAUSES: [(Cause, [&str; 3]); 4] = [
 const RETRY: [&str; 3] = ["retry", "重试", "重試"];
 
 pub async fn read(tables: &mut Tables, since: Millis, options: &Options) -> Result<Vec<SourceRun>> {
-    let since = options.db_zone.to_datetime(timestamp(since)).strftime("%Y-%m-%d %H:%M:%S");
+    let since = datetime(since, options);
     let rest = format!("WHERE t.trigger_time >= '{since}' ORDER BY t.id DESC LIMIT {MAX_RUNS}");
     let rows = tables.select("xxl_job_log", COLUMNS, &rest).await?;
     let mut last_causes = HashMap::new();
@@ -42,6 +42,31 @@ pub async fn read(tables: &mut Tables, since: Millis, options: &Options) -> Resu
         run(row, *last_cause, options.now)
     });
     Ok(runs.collect())
+}
+
+fn datetime(time: Millis, options: &Options) -> impl std::fmt::Display {
+    options.db_zone.to_datetime(timestamp(time)).strftime("%Y-%m-%d %H:%M:%S")
+}
+
+/// When each job's schedule last fired it. A row whose cause is not written yet counts as such.
+pub async fn last_firings(
+    tables: &mut Tables,
+    since: Millis,
+    options: &Options,
+) -> Result<HashMap<JobId, Millis>> {
+    let others =
+        CAUSES.iter().filter(|(cause, _)| !cause.is_scheduled()).flat_map(|(_, words)| words);
+    let is_not = |word| {
+        format!(" AND INSTR(SUBSTRING_INDEX(COALESCE(trigger_msg, ''), '<br>', 1), '{word}') = 0")
+    };
+    let sql = format!(
+        "SELECT CAST(job_id AS CHAR) AS job_id, CAST(MAX(trigger_time) AS CHAR) AS fired_at \
+         FROM xxl_job_log WHERE trigger_time >= '{}'{} GROUP BY job_id",
+        datetime(since, options),
+        String::from_iter(others.chain(&RETRY).map(is_not))
+    );
+    let rows = tables.query(sql).await.context("cannot read xxl_job_log")?;
+    Ok(rows.iter().filter_map(|row| Some((row.int("job_id"), row.time("fired_at")?))).collect())
 }
 
 /// `None` for a retry, which gets the cause of the job's row before it.

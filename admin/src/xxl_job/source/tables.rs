@@ -106,7 +106,7 @@ impl Tables {
     }
 
     /// `sql` holds only our own text and numbers.
-    async fn query(&mut self, sql: String) -> Result<Vec<Row>> {
+    pub(super) async fn query(&mut self, sql: String) -> Result<Vec<Row>> {
         let fetched = sqlx::query(AssertSqlSafe(sql)).fetch_all(&mut self.connection);
         let rows = tokio::time::timeout(QUERY_LIMIT, fetched).await?.map_err(once)?;
         Ok(rows.into_iter().map(|values| Row { values, zone: self.zone.clone() }).collect())

@@ -1,6 +1,7 @@
 //! Importing again, and into a Belfry that has things of its own.
 
 use anyhow::{Context, Result};
+use belfry_admin::xxl_job::import::Request;
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::xxl_job_database::Layout;
 use reqwest::Method;
@@ -55,27 +56,33 @@ async fn importing_again_updates_duplicates_nothing_and_keeps_edits_made_here(
 
 #[tokio::test]
 #[ignore = "needs MariaDB or MySQL at BELFRY_TEST_MYSQL_URL"]
-async fn an_id_that_clashes_is_refused_and_nothing_is_stored() -> Result<()> {
-    let rows = "INSERT INTO xxl_job_info (id, job_desc) VALUES (1, 'theirs'), (2, 'other');
+async fn a_pilots_jobs_stay_and_those_that_clash_get_new_ids_when_asked() -> Result<()> {
+    let rows = "INSERT INTO xxl_job_info (id, job_desc, child_jobid, trigger_status) VALUES (1, 'theirs', '', 1), (2, 'other', '1', 0);
         INSERT INTO xxl_job_log (id, job_id, trigger_time, handle_code) VALUES (1, 2, '2027-01-01 07:00:00', 200)";
     let migration = Migration::new(Sqlite, Layout::V3_2, rows).await?;
     let rig = &migration.rig;
     rig.post("/groups", json!({"app": "ours"})).await?;
     rig.trigger(rig.job("own", json!({"group": "ours"})).await?).await?;
-    for (refusal, remedy) in [
-        ("such as 1 (ours/own)", "DELETE FROM xxl_job_info WHERE id = 1"),
-        ("a run of its own with XXL-JOB's id 1", "DELETE FROM xxl_job_log"),
-    ] {
-        let error = migration.import().await.err().context("it is refused")?;
-        assert!(error.to_string().contains(refusal), "{error}");
-        assert_eq!(items(&rig.get("/groups").await?).len(), 1);
-        migration.stock.execute(remedy).await?;
-    }
-    assert_notes(
-        &migration.import().await?,
-        false,
-        &[("group billing", "its id is 1002 here, not 1")],
-    );
+    let error = migration.import().await.err().context("it is refused")?.to_string();
+    assert!(error.contains("such as 1 (billing/theirs)") && error.contains("--new-ids"), "{error}");
+    assert_eq!(items(&rig.get("/groups").await?).len(), 1);
+    let report = migration.request(Request { gives_new_ids: true, ..Request::default() }).await?;
+    let notes = [
+        ("group billing", "its id is 1002 here, not 1"),
+        ("job 100003", "not 1"),
+        ("run ids", "their ids: 1"),
+    ];
+    assert_notes(&report, false, &notes);
+    assert_eq!(migration.import().await?.jobs.unchanged, 2);
+    assert_eq!(each(&items(&rig.get("/jobs").await?), "name"), json!(["own", "other", "theirs"]));
+    assert_eq!(migration.job(2).await?["children"], json!(["billing/theirs"]));
+    assert_eq!((rig.runs_of(1).await?.len(), rig.job("next", json!({})).await?), (1, 100_004));
+    migration.stock.execute("UPDATE xxl_job_info SET trigger_status = 0").await?;
+    assert_eq!(migration.cut_over("billing").await?.moved[0].jobs[0].0, 100_003);
+    let back = migration
+        .request(Request { move_back: vec!["billing".into()], ..Request::default() })
+        .await?;
+    assert_eq!(back.moved[0].their_id(100_003), 1);
 
     // The same id in the database of another installation.
     migration.stock.execute("UPDATE xxl_job_info SET add_time = '2020-01-01'").await?;

@@ -81,6 +81,7 @@ impl Migration {
             db_zone: zone("Asia/Shanghai").map_err(|cause| anyhow::anyhow!(cause.english()))?,
             token: Some(TOKEN.into()),
             runs_since: Some(node.now() - 7 * DAY),
+            fired_since: import::last_seen_started(&node.store, &request.cut_over).await?,
             now: node.now(),
         };
         let source = source::read(self.stock.url(), &options, drop).await?;

@@ -42,20 +42,21 @@ async fn a_cut_over_resumes_just_what_was_started_and_can_be_undone(engine: Engi
     );
 
     stock.execute(refused.lines().last().context("the statement that stops them")?).await?;
+    stock.execute("INSERT INTO xxl_job_log (job_id, trigger_time, handle_code) VALUES (5, '2027-01-01 08:00:10', 200)").await?;
     // An import in between must not forget what was started.
     assert_notes(&migration.import().await?, false, &[("group billing", "before: 1, 3, 4, 5")]);
     stock.execute("UPDATE xxl_job_info SET executor_param = 'last minute' WHERE id = 1").await?;
     let moved = migration.cut_over(" Billing").await?.moved.remove(0);
     assert_eq!(
         moved.jobs,
-        [(1, Some(TWO_AM)), (3, Some(START + 3 * HOUR)), (5, Some(START + 16 * SECOND))]
+        [(1, Some(TWO_AM)), (3, Some(START + 3 * HOUR)), (5, Some(START + 11 * SECOND))]
     );
     assert_eq!(moved.held, [4]);
     let jobs = items(&rig.get("/jobs").await?);
     assert_eq!(each(&jobs, "enabled"), json!([true, false, true, false, true, false]));
     assert_has(&jobs[0], json!({"params": "last minute", "next_due_at": "2027-01-01T18:00:00Z"}));
     rig.run_for(7).await?;
-    assert_eq!(executor.received().len(), 2);
+    assert_eq!(executor.received().len(), 7);
 
     let changes = "UPDATE xxl_job_info SET executor_param = 'too late', trigger_status = (id IN (2, 6));
         DELETE FROM xxl_job_info WHERE id = 3; INSERT INTO xxl_job_info (id, job_desc) VALUES (7, 'late')";
@@ -82,7 +83,11 @@ async fn a_cut_over_resumes_just_what_was_started_and_can_be_undone(engine: Engi
             .any(|note| note.subject.starts_with("job 3") && note.text.contains("goes on firing"))
     );
     rig.run_for(3).await?;
-    assert_eq!(executor.received().len(), 2);
+    assert_eq!(executor.received().len(), 7);
+    let again = migration
+        .request(Request { move_back: vec!["billing".into()], ..Request::default() })
+        .await?;
+    assert_eq!(again.moved[0].jobs, report.moved[0].jobs);
     migration.import().await?;
     stock.execute(STOP_BILLING).await?;
     assert_eq!(
@@ -167,5 +172,38 @@ async fn the_way_back_hands_over_no_time_that_fired_while_it_was_planned() -> Re
     let request = Request { move_back: vec!["billing".into()], ..Request::default() };
     let report = migration.request_with(request, fire).await?;
     assert_eq!(report.moved[0].jobs, [(1, Some(START + 8 * SECOND))]);
+    Ok(())
+}
+
+into_each_database!(times_between_the_stop_and_the_cut_over_follow_the_misfire_policy);
+async fn times_between_the_stop_and_the_cut_over_follow_the_misfire_policy(
+    engine: Engine,
+) -> Result<()> {
+    let rows = format!(
+        "INSERT INTO xxl_job_info (id, job_desc, schedule_conf, misfire_strategy, trigger_status, trigger_next_time) VALUES
+         (1, 'skips', '0 0 * * * ?', 'DO_NOTHING', 1, {0}), (2, 'fires', '0 0 * * * ?', 'FIRE_ONCE_NOW', 1, {0})",
+        START + HOUR
+    );
+    let migration = Migration::new(engine, Layout::V3_2, &rows).await?;
+    let (rig, stock) = (&migration.rig, &migration.stock);
+    migration.import().await?;
+    // XXL-JOB fires 09:00, once a little early, and is stopped. A person's run answers no due time.
+    let fired = "INSERT INTO xxl_job_log (job_id, trigger_time, trigger_msg, handle_code) VALUES
+        (1, '2027-01-01 08:59:59', NULL, 200), (2, '2027-01-01 09:00:00', 'Cron<br>Manual', 200),
+        (2, '2027-01-01 10:30:00', '任务触发类型：手动触发<br>', 200)";
+    stock.execute(&format!("{fired}; {STOP_BILLING}")).await?;
+    rig.jump(3 * HOUR + 600 * SECOND).await?;
+    let [executor] = rig.executors().await?;
+    migration.cut_over("billing").await?;
+    rig.settle().await?;
+    let own = async |job| {
+        let mut runs = rig.runs_of(job).await?;
+        runs.retain(|run| run["cause"] == "misfire");
+        anyhow::Ok(json!([each(&runs, "scheduled_for"), each(&runs, "state")]))
+    };
+    let [ten, eleven] = ["2027-01-01T02:00:00Z", "2027-01-01T03:00:00Z"];
+    assert_eq!(own(1).await?, json!([[ten], ["skipped"]]));
+    assert_eq!(own(2).await?, json!([[ten, eleven], ["skipped", "queued"]]));
+    assert_eq!(executor.received().len(), 1);
     Ok(())
 }

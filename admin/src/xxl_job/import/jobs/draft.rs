@@ -46,6 +46,7 @@ impl<'a> Draft<'a> {
         prints.carry("retries", &source.retry.count, &mut spec.retry.count);
         prints.carry("alarm", &source.alarm.emails, &mut spec.alarm.emails);
         memo.created_at = theirs.created_at;
+        memo.their_id = Some(theirs.their_id).filter(|&id| id != theirs.id);
         let child_ids = stored.as_ref().map(|job| job.child_ids.clone()).unwrap_or_default();
         Self { theirs, stored, memo, group_id: own_group, spec, child_ids, needs_name }
     }

@@ -8,10 +8,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use self::draft::Draft;
 use super::children::ChildLinks;
-use super::model::{JobMemo, Source, SourceJob};
+use super::model::{JobMemo, READ_AHEAD, Source, SourceJob};
 use super::{Report, groups, history};
 use crate::base::input::name_key;
-use crate::base::time::SECOND;
+
 use crate::base::{GroupId, Invalid, JobId, Millis};
 use crate::calendars::calendar::Calendars;
 use crate::db::{Conn, Counter, Tx};
@@ -23,10 +23,8 @@ use crate::schedules::agenda::Timing;
 use crate::texts::Text;
 
 /// Left free for the jobs that the source gets until the last group has moved.
-const ID_GAP: JobId = 100_000;
+pub const ID_GAP: JobId = 100_000;
 const CLASHES_NAMED: usize = 10;
-/// XXL-JOB reads this far ahead, so it may still fire a job this long after it was stopped.
-const READ_AHEAD: Millis = 5 * SECOND;
 
 pub struct JobsPlan {
     /// All of Belfry's jobs, as they were read.
@@ -35,6 +33,8 @@ pub struct JobsPlan {
     pub current: BTreeMap<JobId, Job>,
     pub memos: BTreeMap<JobId, JobMemo>,
     pub in_doubt: HashSet<JobId>,
+    /// Those that a cut-over resumes, each with when the source last fired it.
+    pub cut_over: HashMap<JobId, Option<Millis>>,
     pub child_links: ChildLinks,
     revisions: Vec<(Job, Text)>,
     deleted: BTreeSet<JobId>,
@@ -59,9 +59,10 @@ impl JobsPlan {
             memos,
             current: BTreeMap::new(),
             in_doubt: HashSet::new(),
+            cut_over: HashMap::new(),
             revisions: Vec::new(),
             deleted: BTreeSet::new(),
-            highest_id: source.jobs.last().map_or(0, |job| job.id),
+            highest_id: source.jobs.iter().map(|job| job.their_id).max().unwrap_or(0),
         };
         plan.refuse_clashes(source, groups)?;
         plan.delete_vanished(source, groups, report)?;
@@ -83,6 +84,12 @@ impl JobsPlan {
         let at_work: HashSet<_> = (source.jobs.iter().filter(|job| job.started.is_some()))
             .map(|job| groups.own_ids[&job.group_id])
             .collect();
+        let is_own_and_due =
+            |entry: &&JobEntry| !plan.memos.contains_key(&entry.id) && entry.next_due_at.is_some();
+        let own = plan.entries.values().filter(is_own_and_due);
+        let own = HashMap::<_, _>::from_iter(
+            own.map(|entry| ((entry.group_id, name_key(&entry.name)), entry.id)),
+        );
         let mut evidence = zone::Evidence::default();
         for mut draft in drafts {
             let (id, is_at_work) =
@@ -90,7 +97,8 @@ impl JobsPlan {
             let is_late =
                 draft.stored.is_none() && groups.former_memos.contains_key(&draft.group_id);
             review::note_start(&mut draft, is_at_work, is_late, report);
-            if review::review(&draft, &mut evidence, report) {
+            let namesake = own.get(&(draft.group_id, name_key(&draft.theirs.spec.name))).copied();
+            if review::review(&draft, namesake, &mut evidence, report) {
                 plan.in_doubt.insert(id);
             }
             let (revisions, versions) = draft.revisions(now);
@@ -129,12 +137,17 @@ impl JobsPlan {
         job
     }
 
-    /// When the job fires first if it is resumed at `now`.
+    /// The job's first due time if it is resumed at `now`. At a cut-over that is the first that the
+    /// source has not fired, which may be past. The admin then records it as missed, or catches it up.
     pub fn first_due(&self, job: &Job, now: Millis) -> Option<Timing> {
         let agenda = job.agenda(&self.calendars)?;
         match self.memos.get(&job.id).and_then(|memo| memo.started) {
             Some(started) if job.spec.enabled => {
-                started.due_after(agenda, now + READ_AHEAD).map(|time| agenda.timing(time))
+                let through =
+                    self.cut_over.get(&job.id).map(|&last| started.fired_through(&agenda, last));
+                started
+                    .due_after(agenda, through.unwrap_or(now + READ_AHEAD))
+                    .map(|time| agenda.timing(time))
             }
             _ => job.first_due_after(now, &self.calendars),
         }
@@ -142,10 +155,8 @@ impl JobsPlan {
 
     fn refuse_clashes(&self, source: &Source, groups: &groups::GroupsPlan) -> Result<()> {
         let clash = |job: &SourceJob| {
-            let is_another = match self.memos.get(&job.id) {
-                Some(memo) => memo.created_at != job.created_at,
-                None => self.entries.contains_key(&job.id),
-            };
+            let is_another =
+                self.memos.get(&job.id).is_some_and(|memo| memo.created_at != job.created_at);
             let own = self
                 .entries
                 .get(&job.id)
@@ -157,9 +168,9 @@ impl JobsPlan {
             return Ok(());
         }
         let cause = format!(
-            "Belfry has, or had, other jobs with {} of XXL-JOB's ids, such as {}. Scripts and \
-             routing depend on them, so import into a database that has had no jobs. If these are \
-             the same jobs, give the --db-zone of the first import",
+            "Belfry has imported other jobs with {} of XXL-JOB's ids, such as {}, so this looks like \
+             another installation's database. If these are the same jobs, give the --db-zone of the \
+             first import",
             clashes.len(),
             clashes[..clashes.len().min(CLASHES_NAMED)].join(", ")
         );
@@ -313,6 +324,8 @@ impl JobsPlan {
         if tx.counter(Counter::JobId).await? < self.highest_id + ID_GAP / 2 {
             tx.raise(Counter::JobId, self.highest_id + ID_GAP).await?;
         }
+
+        tx.raise(Counter::JobId, self.memos.keys().last().copied().unwrap_or(0)).await?;
 
         let latest: BTreeMap<_, _> = revisions.iter().map(|&(job, _)| (job.id, job)).collect();
         let touched: BTreeSet<_> =

@@ -4,8 +4,8 @@ use jiff::tz::TimeZone;
 
 use super::draft::Draft;
 use super::zone::Evidence;
-use crate::base::Millis;
 use crate::base::time::{rfc3339, timestamp};
+use crate::base::{JobId, Millis};
 use crate::schedules::schedule::Timetable;
 use crate::xxl_job::import::Report;
 
@@ -20,6 +20,7 @@ pub fn note_start(draft: &mut Draft, group_is_at_work: bool, is_late: bool, repo
         memo.was_stopped =
             (memo.was_stopped || memo.started.is_some()) && draft.theirs.started.is_none();
         memo.started = draft.theirs.started;
+        memo.handed_back_from.take_if(|_| draft.theirs.started.is_some());
     } else if is_late && draft.spec.schedule.is_some() {
         report.note(
             &draft.subject(),
@@ -34,13 +35,19 @@ pub fn note_start(draft: &mut Draft, group_is_at_work: bool, is_late: bool, repo
 }
 
 /// Reports all that needs a look. True if the job must stay paused.
-pub fn review(draft: &Draft, evidence: &mut Evidence, report: &mut Report) -> bool {
+pub fn review(
+    draft: &Draft,
+    own_namesake: Option<JobId>,
+    evidence: &mut Evidence,
+    report: &mut Report,
+) -> bool {
     let (theirs, subject) = (draft.theirs, draft.subject());
     theirs.notes.iter().for_each(|note| report.note(&subject, note));
     if draft.spec.name != theirs.spec.name && draft.spec.name.starts_with(&theirs.spec.name) {
         report.note(&subject, "another job in its group has the same name, so its id is added");
     }
     let mut doubts = theirs.doubts.clone();
+    doubts.extend(own_namesake.map(|own| format!("Belfry's own job {own} has its name and is enabled, so it may be a copy, and both would run")));
     if let Some(started) = draft.memo.started.filter(|started| started.next_due_at.is_some())
         && let Some(Ok(timetable)) =
             theirs.spec.schedule.as_ref().map(|schedule| schedule.timetable())
