@@ -20,10 +20,23 @@ fn read(process: u32, file: &str) -> Result<String> {
 
 /// User and system time of all its threads.
 pub fn cpu_time(process: u32) -> Result<Duration> {
+    times(process, 2)
+}
+
+/// Of all processes of that name, and of their children that have ended.
+pub fn cpu_time_of_all(name: &str) -> Result<Duration> {
+    let ids =
+        fs::read_dir("/proc")?.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
+    let named = ids.filter(|&id| read(id, "comm").is_ok_and(|own| own.trim_end() == name));
+    Ok(named.filter_map(|id| times(id, 4).ok()).sum())
+}
+
+/// The first `count` of its user and system time, and those of its ended children.
+fn times(process: u32, count: usize) -> Result<Duration> {
     let stat = read(process, "stat")?;
     let (_, after_name) = stat.rsplit_once(')').context("the process has no name")?;
-    let user_and_system = after_name.split_whitespace().skip(11).take(2);
-    Ok(TICK * user_and_system.map(str::parse::<u32>).sum::<Result<u32, _>>()?)
+    let ticks = after_name.split_whitespace().skip(11).take(count);
+    Ok(TICK * ticks.map(str::parse::<u32>).sum::<Result<u32, _>>()?)
 }
 
 /// The most bytes that it has had resident.

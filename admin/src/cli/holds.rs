@@ -119,14 +119,13 @@ pub async fn run(Call { command, json, connection }: Call<Command>) -> anyhow::R
                     "the runs that wait may have run before the restore; see them with \
                      `belfry hold show {id}`, and then give --skip or --run"
                 );
-                return Err(Invalid::untranslated("ID", cause).into());
+                return Err(Invalid::untranslated(format!("hold {id}"), cause).into());
             }
             let query = [("waiting", skip.then(|| "skip".to_owned()))];
             client.send(client.request(Method::DELETE, &path(&id), &query)).await?;
-            let fate = if skip { "skipped" } else { "let go" };
+            let fate = if skip { "are skipped" } else { "go on" };
             output::note(format_args!(
-                "Released hold {id}. Waiting runs {fate}: {}.",
-                hold["waiting"]
+                "Released hold {id}. The runs that waited {fate}, unless another hold is on them."
             ));
             Ok(())
         }

@@ -133,7 +133,7 @@ fn write_ids(
     heading: &str,
     ids: impl Iterator<Item = JobId>,
 ) -> io::Result<()> {
-    let ids: Vec<_> = ids.map(|id| id.to_string()).collect();
+    let ids: Vec<_> = ids.map(|id| format!("job {id}")).collect();
     if ids.is_empty() { Ok(()) } else { writeln!(out, "{heading}: {}.", ids.join(", ")) }
 }
 
@@ -143,20 +143,22 @@ fn write_move(out: &mut impl Write, moved: &Moved, is_dry_run: bool) -> io::Resu
     let held = moved.held.iter().copied();
     if !moved.is_back {
         writeln!(out, "\nGroup {app} {is} cut over. Jobs resumed: {count}.")?;
-        write_ids(out, "Their ids", moved.jobs.iter().map(|&(id, _)| id))?;
+        write_ids(out, "They are", moved.jobs.iter().map(|&(id, _)| id))?;
         return write_ids(out, "These were started and stay paused; check and resume each", held);
     }
     if moved.is_repeat {
         writeln!(
             out,
-            "\nGroup {app} was moved back before. Jobs that XXL-JOB has yet to start: {count}."
+            "\nGroup {app} was moved back before. Jobs that its SQL has yet to start: {count}."
         )?;
     } else {
         writeln!(out, "\nGroup {app} {is} moved back. Jobs paused: {count}.")?;
     }
     let held = held.map(|id| moved.their_id(id));
     write_ids(out, "The cut-over left these paused; start each in XXL-JOB's console", held)?;
-    writeln!(out, "To start the paused jobs in XXL-JOB:")?;
+    if count > 0 {
+        writeln!(out, "To start the paused jobs in XXL-JOB:")?;
+    }
     for (id, next) in moved.jobs.iter().filter_map(|&(id, next)| Some((moved.their_id(id), next?)))
     {
         writeln!(

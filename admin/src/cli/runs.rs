@@ -174,7 +174,7 @@ pub async fn run(Call { command, json, connection }: Call<Command>) -> anyhow::R
             Ok(if json {
                 output::json(&reply)
             } else {
-                print(output::printable(&part::<Run>(&reply)?.outcome()))
+                print(format_args!("Released run {run}."))
             }?)
         }
         Command::Kill { run } => {

@@ -60,7 +60,11 @@ async fn page(user: User, Path(id): Path<HoldId>) -> Reply {
     let standing = holds::standing(node, actor, &view.hold).await?;
     let [under_way, waiting] = (standing.runs(node, actor).await?)
         .map(|runs| runs.iter().map(|run| user.run_row(run)).collect());
+    let job = view.hold.target.job_id().map(|id| id.to_string()).unwrap_or_default();
+    let group = view.group.as_ref().map_or(EVERYTHING, |group| &group.1);
+    let same = [("job", &*job), ("group", group), ("reason", &view.hold.reason.english())];
     show(HoldPage {
+        change_path: forms::with_query("/holds/new", same),
         f: &user.f,
         hold: row(&user, &view, &standing),
         may_release: view.may_be_released_by(actor),

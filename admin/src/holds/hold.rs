@@ -64,7 +64,18 @@ impl Holds {
 
     /// The one that stops the job for longest. `group` is that of the job, or of its run.
     pub fn of(&self, job: JobId, group: GroupId, now: Millis) -> Option<&Hold> {
-        let stopping = self.on(now).filter(|hold| hold.target.covers(job, group));
+        self.later_than(0, job, group, now)
+    }
+
+    /// As [`Self::of`], among those that began after the hold `past`.
+    pub fn later_than(
+        &self,
+        past: HoldId,
+        job: JobId,
+        group: GroupId,
+        now: Millis,
+    ) -> Option<&Hold> {
+        let stopping = self.on(now).filter(|hold| hold.id > past && hold.target.covers(job, group));
         stopping.max_by_key(|hold| hold.until.unwrap_or(Millis::MAX))
     }
 

@@ -59,6 +59,18 @@ impl Conn {
         Ok(runs)
     }
 
+    /// The first and the last run among the latest `count` ids, each with when it was created.
+    pub(super) async fn ends_of_latest_runs(
+        &mut self,
+        count: i64,
+    ) -> Result<[Option<(RunId, Millis)>; 2]> {
+        let read = |row: &Row| Ok((row.int(0)?, row.int(1)?));
+        let last =
+            self.one("SELECT id, created_at FROM runs ORDER BY id DESC LIMIT 1", &[], read).await?;
+        let sql = "SELECT id, created_at FROM runs WHERE id > ? ORDER BY id LIMIT 1";
+        Ok([self.one(sql, &args![last.map_or(0, |last| last.0 - count)], read).await?, last])
+    }
+
     /// Whether this is a copy from `belfry backup` that no admin has run on.
     pub(super) async fn is_fresh_backup(&mut self) -> Result<bool> {
         Ok(self.int("SELECT value FROM counters WHERE name = 'backup'", &[]).await?.is_some())

@@ -34,4 +34,7 @@ catalog! {
     duty_holds():
         "releasing held runs",
         "放行被挂起的运行";
+    awaited_job_held():
+        "held",
+        "已挂起";
 }

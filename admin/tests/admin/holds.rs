@@ -210,3 +210,43 @@ async fn bad_input_holds_nothing_and_a_repeat_makes_no_second_hold() -> Result<(
     assert!(items(&rig.get("/holds").await?).is_empty());
     Ok(())
 }
+
+#[tokio::test]
+async fn overlapping_holds_each_keep_their_say() -> Result<()> {
+    let rig = Rig::start(Engine::Sqlite).await?;
+    let [executor] = rig.executors().await?;
+    rig.post("/pools", json!({"name": "closed", "slots": 0})).await?;
+    let job = rig.job("up", json!({"pools": ["closed"]})).await?;
+    let down = rig.job("down", json!({"wait_for": {"jobs": ["up"], "timeout_seconds": 5}})).await?;
+    let own = hold(&rig, json!({"job": job})).await?;
+    let (through, other) = (rig.trigger(job).await?, rig.trigger(job).await?);
+    rig.act(&format!("/runs/{through}/release")).await?;
+    let waiter = rig.trigger(down).await?;
+    rig.watch_for(20).await?;
+    rig.expect_saying(waiter, "waiting", "held").await?;
+
+    // A later hold stops what was let through an earlier one, and keeps what that one would skip.
+    rig.post("/holds", json!({"reason": "later"})).await?;
+    rig.must(Method::PUT, "/pools/closed", json!({"slots": 1})).await?;
+    release(&rig, &format!("{own}?waiting=skip")).await?;
+    for run in [through, other] {
+        rig.expect_saying(run, "waiting", "later").await?;
+    }
+    assert!(executor.received().is_empty());
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_later_restore_of_one_backup_skips_more_ids() -> Result<()> {
+    let mut first_ids = Vec::new();
+    for age in [HOUR, 2 * HOUR] {
+        let rig = Rig::start(Engine::Sqlite).await?;
+        let job = rig.job("pay", json!({})).await?;
+        rig.trigger(job).await?;
+        rig.clock.advance(age);
+        belfry_admin::holds::hold_after_restore(rig.node(), true).await?;
+        first_ids.push(rig.trigger(job).await?);
+    }
+    assert_eq!(first_ids, [10_036_003, 10_072_003]);
+    Ok(())
+}

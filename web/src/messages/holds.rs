@@ -15,6 +15,7 @@ texts! {
     hold_new: "New hold", "新建挂起";
     hold_target: "What to hold", "挂起对象";
     hold_everything: "everything", "全部任务";
+    hold_change_end: "Change the end", "修改结束时间";
     hold_since: "Since", "开始时间";
     hold_until: "Until", "结束时间";
     hold_author: "Held by", "操作者";

@@ -38,6 +38,8 @@ pub struct HoldPage<'a> {
     pub hold: HoldRow,
     pub may_release: bool,
     pub is_after_restore: bool,
+    /// The form that gives it another end.
+    pub change_path: String,
     /// The oldest of each.
     pub under_way: Vec<RunRow>,
     pub waiting: Vec<RunRow>,

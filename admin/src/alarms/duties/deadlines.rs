@@ -2,8 +2,8 @@
 
 use crate::alarms::incident::{Deadline, IncidentEvent, Kind, Trouble};
 use crate::alarms::signals;
+use crate::base::Millis;
 use crate::base::time::SECOND;
-use crate::base::{JobId, Millis};
 use crate::db::Result;
 use crate::node::Node;
 use crate::runs::run::{Run, State};
@@ -49,7 +49,7 @@ async fn check(node: &Node, seen: &[Deadline]) -> Result<()> {
     runs.extend(passed.iter().map(|deadline| deadline.run_id));
     transaction.load(&runs).await?;
     for deadline in passed {
-        if deadline.kind == Kind::Overdue && is_held_up(&mut transaction, deadline.job_id).await? {
+        if deadline.kind == Kind::Overdue && transaction.is_held_up(deadline.job_id).await? {
             continue;
         }
         let Some(locked_job) = transaction.locked_job(deadline.job_id) else { continue };
@@ -69,17 +69,6 @@ async fn check(node: &Node, seen: &[Deadline]) -> Result<()> {
         }
     }
     transaction.commit().await
-}
-
-/// Whether the job is held, or one that leads to it.
-async fn is_held_up(transaction: &mut RunTransaction<'_>, job: JobId) -> Result<bool> {
-    let (holds, now) = (transaction.holds.clone(), transaction.now);
-    if holds.on(now).next().is_none() {
-        return Ok(false);
-    }
-    let jobs = Vec::from_iter(transaction.graph.ancestors(job));
-    let jobs = transaction.tx.job_entries(&jobs).await?;
-    Ok(jobs.iter().any(|job| holds.of(job.id, job.group_id, now).is_some()))
 }
 
 /// `None` if what was running then has ended. A retry has a deadline of its own.

@@ -27,12 +27,18 @@ pub fn of_entry<T: DeserializeOwned>(mut entry: Value) -> Vec<Invalid> {
     for _ in 0..MAX_OF_ENTRY {
         // JSON is YAML too, and so gets the same words and the same leniency.
         let Err(fault) = typed::<T>(&entry.to_string()) else { break };
-        let is_removed = remove(&mut entry, &fault.field);
+        // For a field that the entry lacks, any value lets the reading go on to the next.
+        let is_new = !faults.iter().any(|known| is_within(&known.field, &fault.field));
+        let is_changed = remove(&mut entry, &fault.field)
+            || entry
+                .as_object_mut()
+                .filter(|_| is_new)
+                .is_some_and(|fields| fields.insert(fault.field.clone(), "any".into()).is_none());
         // Otherwise it is only missing because it was removed.
-        if !faults.iter().any(|known| is_within(&known.field, &fault.field)) {
+        if is_new {
             faults.push(fault);
         }
-        if !is_removed {
+        if !is_changed {
             break;
         }
     }

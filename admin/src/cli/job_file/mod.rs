@@ -62,7 +62,14 @@ impl Files {
                 if is_empty && !paths.contains(&path) {
                     return Ok(());
                 }
-                files.add(name.clone(), &variables.fill_words(&name, &text)?)
+                let (text, Faults(mut faults)) = variables.fill_words(&name, &text);
+                // A line that has a stand-in is not blamed for that.
+                let place = |fault: &String| fault.split(": ").next().map(str::to_owned);
+                let unfilled = Vec::from_iter(faults.iter().map(place));
+                let others =
+                    files.add(name, &text).err().into_iter().flat_map(|Faults(faults)| faults);
+                faults.extend(others.filter(|fault| !unfilled.contains(&place(fault))));
+                if faults.is_empty() { Ok(()) } else { Err(Faults(faults)) }
             });
             faults.extend(added.err().into_iter().flat_map(|Faults(faults)| faults));
         }

@@ -99,8 +99,9 @@ impl<'de> Visitor<'de> for ShapeVisitor {
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Shape, A::Error> {
         let mut fields = Vec::new();
+        // A field that is merged in has the line of its anchor, where it can be mended.
         while let Some((key, shape)) = entries.next_entry::<Spanned<String>, Shape>()? {
-            fields.push((key.value, Outline { line: key.referenced.line(), shape }));
+            fields.push((key.value, Outline { line: key.defined.line(), shape }));
         }
         Ok(Shape::Map(fields))
     }

@@ -75,7 +75,10 @@ pub fn parse(name: &str, text: &str) -> Result<(Document, [Vec<Outline>; LISTS.l
             let field = path.split_once("].").map_or(path.as_str(), |(_, within)| within);
             format!("{name}:{}: {field}: {}", outline.line_of(path), cause.english())
         };
-        Faults(all.iter().take(faults::MAX_OF_FILE).map(line).collect())
+        let mut lines = Vec::from_iter(all.iter().map(line));
+        lines.dedup();
+        lines.truncate(faults::MAX_OF_FILE);
+        Faults(lines)
     })?;
     let mut entries = LISTS.map(|list| outline.take(list).into_items());
     if let [.., jobs] = &mut entries
@@ -163,6 +166,8 @@ fn explain(error: &Error) -> String {
             "no anchor has this name; put a value that begins with * in quotes".into()
         }
         _ => (message.replace("expected sequence start", "must be a list, such as [a, b]"))
-            .replace("expected mapping start", "must have fields, such as {name: a}"),
+            .replace("expected mapping start", "must have fields, written as {field: value}")
+            .replace("invalid boolean", "must be true or false")
+            .replace("expected string scalar", "must be text"),
     }
 }

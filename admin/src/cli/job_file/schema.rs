@@ -21,6 +21,13 @@ pub fn schema() -> Value {
         }
     }
     used.values_mut().for_each(adapt);
+    for field in ["url", "secret"] {
+        used["ChannelSpec"]["properties"][field] = json!({
+            "description": "${belfry.env.NAME}, as its value must not be in a file.",
+            "type": "string",
+            "pattern": r"^(\$\{belfry\.env\.[^}]+\})?$",
+        });
+    }
     used["Document"]["properties"]["templates"] = json!({"description": "A place for anchors."});
     let reference = |name| json!({"$ref": format!("{DEFINITIONS}{name}")});
     json!({

@@ -163,3 +163,13 @@ fn a_channels_secrets_come_only_from_the_environment() {
     assert_eq!(fields, ["channels[0].secret", "channels[1].url"]);
     assert!(!format!("{faults:?}").contains("hunter2"));
 }
+
+#[test]
+fn a_fault_in_a_template_is_told_once_at_its_own_line_and_each_missing_field_is_told() {
+    let text = "templates:\n  t: &t\n    group: a\n    timeout_secs: 5\njobs:\n  - {<<: *t, name: b}\n  - {<<: *t, name: c}";
+    assert_eq!(refusal(text).matches("a.yaml:4: timeout_secs").count(), 1, "{}", refusal(text));
+    assert_eq!(
+        refusal("name: a"),
+        "a.yaml:1: group: is required\nerror: a.yaml:1: task: is required"
+    );
+}

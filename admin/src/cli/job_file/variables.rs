@@ -52,7 +52,8 @@ impl Variables {
 
     /// Fills in the values that are single words, so that they can also be numbers and keywords.
     /// Any other could change the YAML's structure, and waits for [`Self::fill_texts`].
-    pub fn fill_words(&self, file: &str, text: &str) -> Result<String, Faults> {
+    /// One without a value is a fault, and gets a stand-in so that the rest can be checked.
+    pub fn fill_words(&self, file: &str, text: &str) -> (String, Faults) {
         let is_word = |value: &&str| {
             value.starts_with(char::is_alphanumeric)
                 && value.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c))
@@ -68,10 +69,10 @@ impl Variables {
                         "{file}:{number}: the variable {name} has no value; give --var {name}=…"
                     ));
                 }
-                value.map(String::as_str).filter(is_word)
+                value.map_or(Some("0"), |value| Some(value.as_str()).filter(is_word))
             });
         }
-        if faults.is_empty() { Ok(filled) } else { Err(Faults(faults)) }
+        (filled, Faults(faults))
     }
 
     pub fn fill_texts(&self, value: &mut Value) {

@@ -39,7 +39,12 @@ pub fn calendar_text(spec: &CalendarSpec) -> anyhow::Result<String> {
 }
 
 pub fn entry_text(entry: &impl Serialize) -> anyhow::Result<String> {
-    yaml(&json!(entry))
+    let mut fields = json!(entry);
+    fields
+        .as_object_mut()
+        .into_iter()
+        .for_each(|fields| fields.retain(|_, value| !value.is_null()));
+    yaml(&fields)
 }
 
 pub fn comments(texts: &[String]) -> String {

@@ -14,7 +14,15 @@ const MAX_ROUNDS: usize = 100;
 
 /// Runs that are under way go on, but get no retry. Returns how many runs it has ended.
 pub(super) async fn all_that_wait(node: &Node, actor: &Actor, hold: &Hold) -> Result<usize> {
-    backfills::cancel_where(node, actor, |job, group| hold.target.covers(job, group)).await?;
+    // What another hold keeps back is for that one's release to decide, unless it may have run already.
+    let (holds, now) =
+        (node.holds.current(&mut node.store.read().await?).await?, node.common_now());
+    let is_its_own = |job, group| {
+        let mut others =
+            holds.on(now).filter(|other| other.id != hold.id && !hold.is_after_restore);
+        hold.target.covers(job, group) && !others.any(|other| other.target.covers(job, group))
+    };
+    backfills::cancel_where(node, actor, is_its_own).await?;
     let (reason, mut count) = (texts::skipped_at_release(actor.name(), hold.why()), 0);
     for _ in 0..MAX_ROUNDS {
         // What is owed already must be among the runs, or it would start after the release.
@@ -28,7 +36,8 @@ pub(super) async fn all_that_wait(node: &Node, actor: &Actor, hold: &Hold) -> Re
             transaction.load(&runs).await?;
             let now = transaction.trusted_now()?;
             for run in transaction.locked_jobs().flat_map(|locked_job| locked_job.runs()) {
-                if run.skip_for_hold(hold.id, &reason, now) {
+                if is_its_own(run.job_id, run.group_id) && run.skip_for_hold(hold.id, &reason, now)
+                {
                     may_have_followers |= !run.is_root() || run.has_begun();
                     count += 1;
                 }

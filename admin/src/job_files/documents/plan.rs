@@ -95,6 +95,8 @@ impl ApplyPlan {
                 .and_then(|()| plan.add_channel(actor, spec));
             plan.note("channels", index, outcome)?;
         }
+        // A wrong channel would be blamed again on each of its groups.
+        plan.stop_at_problems()?;
         seen.clear();
         for (index, entry) in document.groups.iter().enumerate() {
             let outcome = first_mention(&mut seen, "app", &entry.app)

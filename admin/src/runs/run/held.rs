@@ -9,8 +9,9 @@ use crate::texts::Text;
 impl Run {
     /// The hold that stops its unsent attempts.
     pub fn hold_among<'a>(&self, holds: &'a Holds, now: Millis) -> Option<&'a Hold> {
-        let is_subject = !self.state.has_ended() && self.details.let_through_by.is_none();
-        holds.of(self.job_id, self.group_id, now).filter(|_| is_subject)
+        holds
+            .later_than(self.details.let_through_past, self.job_id, self.group_id, now)
+            .filter(|_| !self.state.has_ended())
     }
 
     pub fn is_held(&self) -> bool {
@@ -47,7 +48,7 @@ impl Run {
 
     /// Ends what is unsent, and lets nothing else of it begin. Returns whether anything was unsent.
     pub fn skip_for_hold(&mut self, hold: HoldId, reason: &Text, now: Millis) -> bool {
-        if self.state.has_ended() || self.details.let_through_by.is_some() {
+        if self.state.has_ended() || self.details.let_through_past >= hold {
             return false;
         }
         let had_unsent = self.attempts.iter().any(Attempt::is_unsent);

@@ -185,7 +185,10 @@ pub struct Details {
     /// Who let it start in spite of holds.
     #[serde(skip_serializing_if = "is_default")]
     pub let_through_by: Option<String>,
-    /// When a hold last let it go on.
+    /// The latest of those holds. One that begins later, as after a restore, stops it again.
+    #[serde(skip_serializing_if = "is_default")]
+    pub let_through_past: HoldId,
+    /// When a hold last let it go on, or last kept back a job that it waits for.
     #[serde(skip_serializing_if = "is_default")]
     pub unheld_at: Option<Millis>,
     /// The body of the webhook's delivery, if the job reads that.

@@ -85,12 +85,16 @@ impl Run {
             && !self.state.has_ended()
     }
 
-    /// A list that is being worked through is running, also between two items.
+    /// A list that is being worked through is running, also between two items, unless it is held.
     fn live_state(&self, furthest: &Attempt) -> State {
         let has_got_going = || {
             self.state == State::Running || self.attempts.iter().any(|one| one.state.has_ended())
         };
-        if self.open_list().is_some() && has_got_going() { State::Running } else { furthest.state }
+        if self.open_list().is_some() && has_got_going() && !furthest.is_held() {
+            State::Running
+        } else {
+            furthest.state
+        }
     }
 
     fn live_reason(&self, attempt: &Attempt) -> Option<Text> {

@@ -17,6 +17,7 @@ use crate::base::{AttemptId, Invalid, JobId, RunId};
 use crate::db::Conn;
 use crate::error::{Error, Result};
 use crate::history::clearing::order::Candidate;
+use crate::holds::hold::Hold;
 use crate::jobs::job::Job;
 use crate::node::Node;
 use crate::{jobs, texts};
@@ -185,6 +186,14 @@ pub(crate) async fn views(
             run.attempts
                 .iter_mut()
                 .for_each(|attempt| attempt.message = attempt.message.map_plain(&name));
+        }
+    }
+    if runs.iter().any(Run::is_held) {
+        // The hold that has parked a run may have ended, with another still on.
+        let holds = node.holds.current(conn).await?;
+        for run in runs.iter_mut().filter(|run| run.is_held() && run.state == State::Waiting) {
+            run.reason =
+                run.hold_among(&holds, node.common_now()).map(Hold::why).or(run.reason.take());
         }
     }
     let needs_repair = |run: &Run| run.state.has_ended() && !run.is_done() && !run.is_stretch();

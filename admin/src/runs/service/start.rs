@@ -15,6 +15,7 @@ use crate::base::version::digest;
 use crate::base::{Invalid, JobId, Millis, RunId};
 use crate::db::{Conn, Tx};
 use crate::error::{Error, Result};
+use crate::holds::hold::Target;
 use crate::jobs::for_each::ItemList;
 use crate::jobs::job::{Job, limits};
 use crate::jobs::{self, placeholders};
@@ -193,6 +194,10 @@ pub async fn release(node: &Node, actor: &Actor, id: RunId) -> Result<RunView> {
     let locked_job = jobs::locked_job(&mut transaction, job.id)?;
     let run = locked_job.run(id).ok_or_else(|| super::not_found(id))?;
     if run.is_held() || run.hold_among(&holds, now).is_some() {
+        if holds.on(now).any(|hold| hold.target == Target::Everything) {
+            actor.require_administrator()?;
+        }
+        run.details.let_through_past = holds.0.last().map_or(0, |latest| latest.id);
         run.details.let_through_by = Some(actor.name().to_owned());
         locked_job.let_go(|run| run.id == id, &node.default_zone, now);
     } else if run.is_awaiting_jobs() {

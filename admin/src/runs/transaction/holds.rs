@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 
 use super::due_times::misfire_rule;
 use super::{Entry, LockedJob, RunTransaction};
-use crate::base::Millis;
+use crate::base::{JobId, Millis};
 use crate::calendars::calendar::Calendars;
 use crate::db::Result;
 use crate::holds::hold::Holds;
@@ -18,6 +18,15 @@ use crate::schedules::misfire;
 use crate::texts;
 
 impl RunTransaction<'_> {
+    /// Whether the job is held, or one that leads to it.
+    pub async fn is_held_up(&mut self, job: JobId) -> Result<bool> {
+        if self.holds.on(self.now).next().is_none() {
+            return Ok(false);
+        }
+        let jobs = self.tx.job_entries(&Vec::from_iter(self.graph.ancestors(job))).await?;
+        Ok(jobs.iter().any(|job| self.holds.of(job.id, job.group_id, self.now).is_some()))
+    }
+
     /// For the jobs that have just got another held due time.
     pub(super) async fn thin_out_held_times(&mut self) -> Result<()> {
         let is_new = |entry: &&Entry| entry.stored.is_none() && entry.run.is_held_due_time();
@@ -75,7 +84,8 @@ impl LockedJob {
                 let mut run = Run::new(job, old.cause, old.timing(), old.created_at);
                 (run.id, run.root_id, run.previous_id) = (old.id, old.root_id, old.previous_id);
                 run.attempts.clone_from(&old.attempts);
-                run.details.hold_id = old.details.hold_id;
+                (run.details.hold_id, run.details.let_through_past) =
+                    (old.details.hold_id, old.details.let_through_past);
                 run.details.let_through_by.clone_from(&old.details.let_through_by);
                 entry.run = run.with_placeholders(
                     job,

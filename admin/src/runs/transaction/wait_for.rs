@@ -42,13 +42,20 @@ impl RunTransaction<'_> {
         let mut known = HashMap::new();
         for (run_id, due_at, job) in waiting {
             let Some(wait_for) = &job.spec.wait_for else { continue };
-            let mut missing = Vec::new();
+            let (mut missing, mut awaits_hold) = (Vec::new(), false);
             for (&awaited, name) in job.awaited_ids.iter().zip(&wait_for.jobs) {
                 let standing = match known.get(&(awaited, due_at)) {
                     Some(standing) => Standing::clone(standing),
                     None => self.standing(awaited, due_at).await?,
                 };
                 known.insert((awaited, due_at), standing.clone());
+                let standing = match standing {
+                    Standing::Missing(time, _) if self.is_held_up(awaited).await? => {
+                        awaits_hold = true;
+                        Standing::Missing(time, texts::awaited_job_held())
+                    }
+                    standing => standing,
+                };
                 // Whoever may see a job of another group is given its name when the run is read.
                 let is_near = name.split_once('/').is_some_and(|(app, _)| app == job.spec.group);
                 let name = &if is_near { name.clone() } else { format!("#{awaited}") };
@@ -62,6 +69,7 @@ impl RunTransaction<'_> {
             }
             if let Some(run) = self.locked_job(job.id).and_then(|locked_job| locked_job.run(run_id))
             {
+                run.details.unheld_at = awaits_hold.then_some(now).or(run.details.unheld_at);
                 apply(run, missing.into_iter().reduce(texts::list), wait_for.timeout(), now);
             }
         }

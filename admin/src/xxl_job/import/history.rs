@@ -55,7 +55,9 @@ impl HistoryPlan {
         if left_out > 0 {
             report.note(
                 "run ids",
-                format!("runs that are left out, as Belfry's own have their ids: {left_out}"),
+                format!(
+                    "{left_out} of XXL-JOB's runs are left out, as Belfry's own have their ids"
+                ),
             );
         }
         (report.runs, report.days) = (plan.runs.len(), source.days.len());

@@ -18,6 +18,7 @@ use std::collections::BTreeMap;
 
 use self::model::{JobMemo, Source};
 use crate::base::input::name_key;
+use crate::base::time::SECOND;
 
 pub use self::report::{Moved, Note, Report, Tally};
 use crate::access::Actor;
@@ -63,7 +64,12 @@ pub async fn last_seen_started(store: &Store, apps: &[String]) -> Result<Option<
     let (entries, memos) = (conn.all_job_entries().await?, conn.memos::<JobMemo>().await?);
     let members =
         entries.values().filter(|job| groups.iter().any(|group| group.id == job.group_id));
-    Ok(members.filter_map(|job| Some(memos.get(&job.id)?.started?.seen_at)).min())
+    let since = |memo: &JobMemo| {
+        memo.started
+            .map(|started| started.seen_at)
+            .or(memo.handed_back_from.map(|from| from - SECOND))
+    };
+    Ok(members.filter_map(|job| since(memos.get(&job.id)?)).min())
 }
 
 /// For the command line. `now` is asked again just before jobs are resumed.

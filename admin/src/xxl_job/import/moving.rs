@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::model::Source;
+use super::model::{Source, Started};
 use super::{Moved, Report, Request, groups, jobs};
 use crate::base::input::{name_key, quote};
 use crate::base::{GroupId, Invalid, JobId, Millis};
@@ -87,6 +87,10 @@ impl Moves {
                     .into_iter()
                     .filter(|&id| source.job(id).is_some_and(|job| job.started.is_none()));
                 let from = |id| Some((id, Some(jobs.memos.get(&id)?.handed_back_from?)));
+                moved.held = stopped
+                    .clone()
+                    .filter(|id| jobs.memos.get(id).is_some_and(|memo| memo.was_held))
+                    .collect();
                 moved.jobs = stopped.filter_map(from).collect();
             } else if is_back {
                 pause(conn, source, jobs, &mut moved, now, report).await?;
@@ -229,7 +233,12 @@ fn resume(
     }
     for id in members(jobs, moved.group_id) {
         let Some(memo) = jobs.memos.get_mut(&id) else { continue };
-        memo.handed_back_from = None;
+        // Since the way back, XXL-JOB has either never started it, or fired it from that time on.
+        let handed_back = memo.handed_back_from.take().filter(|_| !memo.was_stopped);
+        memo.started = memo
+            .started
+            .or(handed_back.map(|from| Started { seen_at: from, next_due_at: Some(from) }));
+        let was_held = std::mem::take(&mut memo.was_held);
         if let Some(theirs) = source.job(id).filter(|theirs| theirs.started.is_some()) {
             return Err(refusal(format!(
                 "job {id} is in {} here, and still started in XXL-JOB's {}; stop it there, or \
@@ -244,7 +253,7 @@ fn resume(
                 jobs.cut_over.insert(id, source.job(id).and_then(|theirs| theirs.last_fired_at));
                 moved.jobs.push((id, jobs.first_due(&job, now).map(|first| first.due_at)));
             }
-            _ if memo.started.is_some() || memo.was_stopped => {
+            _ if memo.started.is_some() || memo.was_stopped || was_held => {
                 memo.was_held = true;
                 moved.held.push(id);
             }
@@ -280,8 +289,9 @@ async fn pause(
         }
         if let Some(memo) = jobs.memos.get_mut(&job.id) {
             moved.held.extend((is_theirs && memo.was_held && !job.spec.enabled).then_some(job.id));
-            // Only an import that sees it started again makes the next cut-over resume it.
-            (memo.started, memo.was_stopped, memo.was_held) = (None, false, false);
+
+            (memo.started, memo.was_stopped) = (None, false);
+            memo.was_held &= !job.spec.enabled;
         }
     }
     Ok(())

@@ -70,7 +70,7 @@ async fn a_pilots_jobs_stay_and_those_that_clash_get_new_ids_when_asked() -> Res
     let notes = [
         ("group billing", "its id is 1002 here, not 1"),
         ("job 100003", "not 1"),
-        ("run ids", "their ids: 1"),
+        ("run ids", "1 of XXL-JOB's runs"),
     ];
     assert_notes(&report, false, &notes);
     assert_eq!(migration.import().await?.jobs.unchanged, 2);

@@ -87,7 +87,7 @@ async fn a_cut_over_resumes_just_what_was_started_and_can_be_undone(engine: Engi
     let again = migration
         .request(Request { move_back: vec!["billing".into()], ..Request::default() })
         .await?;
-    assert_eq!(again.moved[0].jobs, report.moved[0].jobs);
+    assert_eq!((&again.moved[0].jobs, &again.moved[0].held), (&report.moved[0].jobs, &vec![4]));
     migration.import().await?;
     stock.execute(STOP_BILLING).await?;
     assert_eq!(
@@ -205,5 +205,10 @@ async fn times_between_the_stop_and_the_cut_over_follow_the_misfire_policy(
     assert_eq!(own(1).await?, json!([[ten], ["skipped"]]));
     assert_eq!(own(2).await?, json!([[ten, eleven], ["skipped", "queued"]]));
     assert_eq!(executor.received().len(), 1);
+
+    // Someone goes back, and changes their mind before they have run its SQL.
+    migration.request(Request { move_back: vec!["billing".into()], ..Request::default() }).await?;
+    let noon = Some(START + 4 * HOUR);
+    assert_eq!(migration.cut_over("billing").await?.moved[0].jobs, [(1, noon), (2, noon)]);
     Ok(())
 }

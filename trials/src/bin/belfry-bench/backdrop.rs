@@ -41,6 +41,7 @@ pub async fn install(admin: &mut Admin, database: &Database, jobs: i64, days: i6
         "idle CPU, % {:>19.2}",
         100.0 * (usage::cpu_time(process)? - before).div_duration_f64(WATCHED)
     );
+    println!("idle memory, MiB {:>14.1}", usage::memory(process)? as f64 / crate::report::MIB);
     tokio::time::sleep(Duration::from_secs(
         (soonest - Timestamp::now().as_second()).max(0).unsigned_abs(),
     ))

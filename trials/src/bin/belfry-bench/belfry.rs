@@ -1,7 +1,7 @@
 //! Measuring Belfry.
 
 use std::ops::Range;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use belfry_trials::api::{Api, Run};
@@ -15,16 +15,17 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::operator::Operator;
-use crate::report::Report;
+use crate::report::{Report, millis};
 use crate::stock::{Arrivals, Fleet};
 use crate::tally::Tally;
 use crate::{
-    EVERY_SECOND, EXECUTORS, GRACE_SECONDS, Options, backdrop, native, relief, soak, watch, window,
+    EVERY_SECOND, EXECUTORS, GRACE_SECONDS, Options, backdrop, native, neighbours, relief,
+    server_load, soak, watch, window,
 };
 
 const CREATED_AT_ONCE: usize = 250;
 
-pub async fn measure(options: &Options) -> Result<Report> {
+pub async fn measure(options: &Options, pause: Duration) -> Result<Report> {
     // Not the temporary folder, which may be in memory and so sync for free.
     let on_disk = format!("sqlite://{}", build_folder()?.display());
     let database = Database::create_at(options.database_url.as_ref().unwrap_or(&on_disk)).await?;
@@ -41,8 +42,14 @@ pub async fn measure(options: &Options) -> Result<Report> {
     let (token, arrivals, url) =
         (new_secret(), Arrivals::default(), &admin.server.url().to_owned());
     admin.api.create_group(GROUP, &token).await?;
+    let (mut others, mut urls) = (Vec::new(), vec![url.clone()]);
+    for _ in 1..options.admins.unwrap_or(1) {
+        let other = Admin::start(&database, flags).await?;
+        urls.push(other.server.url().to_owned());
+        others.push(other);
+    }
     let (mocks, natives) = if options.native { (0, EXECUTORS) } else { (EXECUTORS, 0) };
-    let mut fleet = Fleet::start(mocks, url, &token, &arrivals).await?;
+    let mut fleet = Fleet::start(mocks, (&urls, pause), &token, &arrivals).await?;
     let natives = native::Fleet::start(natives, options.outbound, url, &token, &arrivals).await?;
     admin.api.executors(GROUP, EXECUTORS).await?;
     if options.daily_jobs > 0 {
@@ -51,11 +58,12 @@ pub async fn measure(options: &Options) -> Result<Report> {
     if options.soak {
         soak::install(&mut admin, &database, options).await?;
     }
+    neighbours::install(&admin.api, options).await?;
     eprintln!("Belfry: creating {} jobs", options.jobs);
     apply_jobs(&admin.api, 0..options.jobs, true).await?;
 
     let began = Instant::now();
-    let (tally, usage) = observe(&admin, &database, &arrivals, options).await?;
+    let (tally, usage) = observe(&admin, &others, &database, &arrivals, options).await?;
     if options.log_store {
         // Those that were merged are still there, for some minutes.
         let days = std::fs::read_dir(&log_store)?.flatten();
@@ -64,6 +72,10 @@ pub async fn measure(options: &Options) -> Result<Report> {
         println!("objects written a second: {:.2}", objects as f64 / began.elapsed().as_secs_f64());
     }
     fleet.fall_silent().await;
+    for mut other in others {
+        other.server.process.terminate().await?;
+        other.server.process.hide_output();
+    }
     ensure!(admin.server.process.terminate().await?.success(), "the admin did not end cleanly");
     admin.server.process.hide_output();
     natives.stop().await;
@@ -75,6 +87,7 @@ pub async fn measure(options: &Options) -> Result<Report> {
 
 async fn observe(
     admin: &Admin,
+    others: &[Admin],
     database: &Database,
     arrivals: &Arrivals,
     options: &Options,
@@ -84,10 +97,15 @@ async fn observe(
     let operator = if is_attended { Some(Operator::sign_in(admin).await?) } else { None };
     let window = window(options);
     let watching = async {
+        let all =
+            Vec::from_iter(others.iter().map(|other| other.server.process.id()).chain([process]));
         let sampling = async {
+            if options.admins.is_some() {
+                server_load::watch(database.url(), options.jobs, &window).await?;
+            }
             if options.soak { soak::sample(process, database, &window).await } else { Ok(vec![]) }
         };
-        tokio::try_join!(watch(process, &window), sampling)
+        tokio::try_join!(watch(&all, &window), sampling)
     };
     let (usage, samples) = match &operator {
         Some(operator) => operator.browse_during(watching).await?,
@@ -103,15 +121,20 @@ async fn observe(
     Ok((tally, usage))
 }
 
+pub fn job(name: &str) -> Value {
+    json!({
+        "group": GROUP,
+        "name": name,
+        "schedule": {"type": "cron", "expression": EVERY_SECOND, "zone": "UTC"},
+        "task": {"type": "handler", "name": "nothing"},
+    })
+}
+
 pub async fn apply_jobs(api: &Api, numbers: Range<u32>, enabled: bool) -> Result<()> {
     let job = |number: &u32| {
-        json!({
-            "group": GROUP,
-            "name": format!("job-{number}"),
-            "enabled": enabled,
-            "schedule": {"type": "cron", "expression": EVERY_SECOND, "zone": "UTC"},
-            "task": {"type": "handler", "name": "nothing"},
-        })
+        let mut job = job(&format!("job-{number}"));
+        job["enabled"] = enabled.into();
+        job
     };
     for numbers in Vec::from_iter(numbers).chunks(CREATED_AT_ONCE) {
         let jobs: Value = numbers.iter().map(job).collect();
@@ -135,7 +158,18 @@ async fn settled_tally(
     for grace in GRACE_SECONDS {
         sleep_until(Timestamp::from_second(window.end + grace)?).await;
         let mut runs = runs_fired(api, window.start..window.end + grace).await?;
-        runs.retain(|run| run.job_id > options.daily_jobs);
+        let count = neighbours::count(options);
+        let others = Vec::from_iter(
+            runs.extract_if(.., |run| run.job_id <= options.daily_jobs + i64::from(count)),
+        );
+        if count > 0 {
+            let theirs = Tally::of_runs(count, window.clone(), &others, &arrivals.lock());
+            println!(
+                "the jobs in flows, or failing: {} missed, p99 {:.1} ms",
+                theirs.missed(),
+                millis(theirs.percentile(99))
+            );
+        }
         tally = Tally::of_runs(options.jobs, window.clone(), &runs, &arrivals.lock());
         if tally.is_clean() {
             break;

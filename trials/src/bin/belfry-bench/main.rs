@@ -4,10 +4,12 @@
 mod backdrop;
 mod belfry;
 mod native;
+mod neighbours;
 mod operator;
 mod ratch;
 mod relief;
 mod report;
+mod server_load;
 mod soak;
 mod stock;
 mod tally;
@@ -51,6 +53,21 @@ struct Options {
     /// mysql:// URL, or sqlite://FOLDER [default: SQLite in the build folder]
     #[arg(long, value_name = "URL")]
     database_url: Option<String>,
+    /// The mocks send their results this often; 0 is as soon as they can, as Java's executor does.
+    /// Each is measured in turn [default: 0, and beside another product 0,50]
+    #[arg(long, value_name = "MS[,MS]", value_delimiter = ',', value_parser = value_parser!(u64).range(..=1_000))]
+    results_every: Vec<u64>,
+    /// How many admins share a PostgreSQL, whose CPU and waits for locks are then printed too
+    #[arg(long, value_name = "N", requires = "database_url", value_parser = value_parser!(u8).range(1..=16))]
+    admins: Option<u8>,
+    /// Also run this many jobs that each start a child
+    #[arg(long, value_name = "N", default_value_t = 0, conflicts_with_all = ["daily_jobs", "soak"])]
+    #[arg(value_parser = value_parser!(u32).range(..=5_000))]
+    flows: u32,
+    /// Also run this many jobs that fail
+    #[arg(long, value_name = "N", default_value_t = 0, conflicts_with_all = ["daily_jobs", "soak", "native"])]
+    #[arg(value_parser = value_parser!(u32).range(..=10_000))]
+    failing: u32,
     /// Give Belfry its own executors, with a handler that does nothing, instead of stock mocks
     #[arg(long)]
     native: bool,
@@ -97,19 +114,32 @@ async fn main() -> Result<()> {
     if !options.no_build {
         build_release()?;
     }
-    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
-    for _ in 0..options.rounds {
-        ours.push(belfry::measure(&options).await?);
-        if let Some(program) = &options.ratch_job {
-            theirs.push(ratch::measure(&options, program).await?);
+    let has_peer = options.ratch_job.is_some() || options.xxl_job.is_some();
+    let usual: &[u64] = if has_peer { &[0, 50] } else { &[0] };
+    let (ways, mut all) =
+        (if options.results_every.is_empty() { usual } else { &options.results_every }, Vec::new());
+    for &millis in ways {
+        let (pause, mut ours, mut theirs) = (Duration::from_millis(millis), Vec::new(), Vec::new());
+        for _ in 0..options.rounds {
+            ours.push(belfry::measure(&options, pause).await?);
+            if let Some(program) = &options.ratch_job {
+                theirs.push(ratch::measure(&options, pause, program).await?);
+            }
+            if let (Some(jar), Some(tables)) = (&options.xxl_job, &options.xxl_job_tables) {
+                theirs.push(xxl_job::measure(&options, pause, jar, tables).await?);
+            }
         }
-        if let (Some(jar), Some(tables)) = (&options.xxl_job, &options.xxl_job_tables) {
-            theirs.push(xxl_job::measure(&options, jar, tables).await?);
+        if ways.len() > 1 {
+            println!("results every {millis} ms");
         }
+        let peer = if options.xxl_job.is_some() { "XXL-JOB" } else { "ratch-job" };
+        print!("{}", report::table(&ours, peer, &theirs));
+        all.push((ours, theirs));
     }
-    let peer = if options.xxl_job.is_some() { "XXL-JOB" } else { "ratch-job" };
-    print!("{}", report::table(&ours, peer, &theirs));
-    for Report { tally, .. } in &ours {
+    if has_peer && all.len() > 1 {
+        print!("{}", report::worst_ratios(&all));
+    }
+    for Report { tally, .. } in all.iter().flat_map(|(ours, _)| ours) {
         match options.recover_to {
             Some(_) => ensure!(tally.is_accounted_for(), "a due time was repeated or not recorded"),
             None => ensure!(tally.is_clean(), "not every due time was delivered once and recorded"),
@@ -125,15 +155,16 @@ fn window(options: &Options) -> Range<i64> {
     first..first + i64::from(options.seconds)
 }
 
-/// Waits through them, and returns what the process used in them.
-async fn watch(process: u32, window: &Range<i64>) -> Result<Usage> {
+/// Waits through them, and returns what the processes used in them together.
+async fn watch(processes: &[u32], window: &Range<i64>) -> Result<Usage> {
+    let cpu_time = || processes.iter().map(|&id| usage::cpu_time(id)).sum::<Result<Duration>>();
     // Read just before a burst, so that each burst's work falls between the two readings.
     let lead = Duration::from_millis(20);
     sleep_until(Timestamp::from_second(window.start)? - lead).await;
-    let cpu_before = usage::cpu_time(process)?;
+    let cpu_before = cpu_time()?;
     sleep_until(Timestamp::from_second(window.end)? - lead).await;
-    let cpu = usage::cpu_time(process)? - cpu_before;
-    Ok(Usage { cpu, peak_memory: usage::peak_memory(process)? })
+    let peak_memory = processes.iter().map(|&id| usage::peak_memory(id)).sum::<Result<_>>()?;
+    Ok(Usage { cpu: cpu_time()? - cpu_before, peak_memory })
 }
 
 /// Counts again and again, until nothing is missing or the grace is over.

@@ -1,6 +1,7 @@
-//! Measuring ratch-job, on its default settings.
+//! Measuring ratch-job, on its default settings but without its log of every request.
 
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use belfry_trials::api::http_client;
@@ -18,11 +19,13 @@ use crate::{EVERY_SECOND, EXECUTORS, Options, counted, watch, window};
 const URL: &str = "http://127.0.0.1:8725";
 const CREATED_AT_ONCE: usize = 64;
 
-pub async fn measure(options: &Options, program: &Path) -> Result<Report> {
+pub async fn measure(options: &Options, pause: Duration, program: &Path) -> Result<Report> {
     let has_no_route = std::fs::read_to_string("/proc/net/route")?.lines().count() <= 1;
     ensure!(has_no_route, "ratch-job listens on all interfaces; run this in a network namespace");
     let (token, arrivals, http) = (new_secret(), Arrivals::default(), http_client()?);
-    let program = Program::new(std::path::absolute(program)?)?.env("RATCH_DATA_DIR", "data");
+    let program = Program::new(std::path::absolute(program)?)?
+        .env("RATCH_DATA_DIR", "data")
+        .env("RUST_LOG", "error");
     let mut process = program.env("RATCH_XXL_DEFAULT_ACCESS_TOKEN", &token).spawn()?;
     let ask =
         async |path: &str| http.get(format!("{URL}{path}")).send().await?.json::<Value>().await;
@@ -31,7 +34,8 @@ pub async fn measure(options: &Options, program: &Path) -> Result<Report> {
     })
     .await?;
     let _fleet =
-        Fleet::start(EXECUTORS, &format!("{URL}/xxl-job-admin"), &token, &arrivals).await?;
+        Fleet::start(EXECUTORS, (&[format!("{URL}/xxl-job-admin")], pause), &token, &arrivals)
+            .await?;
 
     eprintln!("ratch-job: creating {} jobs", options.jobs);
     let job = json!({
@@ -51,7 +55,7 @@ pub async fn measure(options: &Options, program: &Path) -> Result<Report> {
         .await?;
 
     let window = window(options);
-    let usage = watch(process.id(), &window).await?;
+    let usage = watch(&[process.id()], &window).await?;
     let tally =
         counted(&window, || Tally::of_dates(options.jobs, window.clone(), &arrivals.lock()))
             .await?;

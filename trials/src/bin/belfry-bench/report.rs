@@ -68,6 +68,17 @@ pub fn table(ours: &[Report], peer: &str, theirs: &[Report]) -> String {
     text
 }
 
+/// `all` has our rounds and the peer's, for each way of sending results.
+pub fn worst_ratios(all: &[(Vec<Report>, Vec<Report>)]) -> String {
+    let mut text = "the worse ratio\n".to_owned();
+    for (name, measure) in COMPARED {
+        let of = |reports: &[Report]| median(reports.iter().filter_map(measure).collect());
+        let worst = all.iter().map(|(ours, theirs)| of(ours) / of(theirs)).fold(0.0, f64::max);
+        let _ = writeln!(text, "{name:<22}{worst:>9.2}");
+    }
+    text
+}
+
 fn median(mut figures: Vec<f64>) -> f64 {
     figures.sort_by(f64::total_cmp);
     figures[(figures.len() - 1) / 2].midpoint(figures[figures.len() / 2])

@@ -1,4 +1,4 @@
-//! Executors that speak only XXL-JOB's protocol, and whose every run succeeds at once.
+//! Executors that speak only XXL-JOB's protocol, and whose every run ends at once.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -22,6 +22,9 @@ const HEARTBEAT: Duration = Duration::from_secs(30);
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
 const LARGEST_BATCH: usize = 1_000;
 const OK: u32 = 200;
+const FAILED: u32 = 500;
+/// The params of a job that fails.
+pub const FAILING: &str = "fail";
 
 #[derive(Debug, Clone, Copy)]
 pub struct Arrival {
@@ -41,6 +44,8 @@ struct Trigger {
     job_id: i64,
     log_id: i64,
     log_date_time: i64,
+    #[serde(default)]
+    executor_params: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -64,15 +69,16 @@ pub struct Fleet {
 }
 
 impl Fleet {
+    /// They take turns over the admins, and send their results once in each `pause`.
     pub async fn start(
         count: usize,
-        admin_url: &str,
+        (admin_urls, pause): (&[String], Duration),
         token: &str,
         arrivals: &Arrivals,
     ) -> Result<Self> {
         let (mut links, mut servers) = (JoinSet::new(), JoinSet::new());
         let mut addresses = Vec::new();
-        for _ in 0..count {
+        for admin_url in admin_urls.iter().cycle().take(count) {
             let listener = TcpListener::bind("127.0.0.1:0").await?;
             let link =
                 Link { client: http_client()?, admin: admin_url.into(), token: token.into() };
@@ -80,7 +86,7 @@ impl Fleet {
             let address = format!("http://{}/", listener.local_addr()?);
             links.spawn(link.clone().keep_registered(address.clone()));
             addresses.push(address);
-            links.spawn(link.send_results(unsent));
+            links.spawn(link.send_results(unsent, pause));
             servers.spawn(serve(listener, arrivals.clone(), results));
         }
         Ok(Self { addresses, links, _servers: servers })
@@ -108,7 +114,7 @@ async fn serve(listener: TcpListener, arrivals: Arrivals, results: UnboundedSend
 
 async fn accept(
     State((arrivals, results)): State<(Arrivals, UnboundedSender<Callback>)>,
-    Json(Trigger { job_id, log_id, log_date_time }): Json<Trigger>,
+    Json(Trigger { job_id, log_id, log_date_time, executor_params }): Json<Trigger>,
 ) -> Json<Reply> {
     arrivals.lock().push(Arrival {
         job: job_id,
@@ -116,7 +122,8 @@ async fn accept(
         dated: log_date_time,
         at: Timestamp::now(),
     });
-    let _stopping = results.send(Callback { log_id, log_date_tim: log_date_time, handle_code: OK });
+    let handle_code = if executor_params.as_deref() == Some(FAILING) { FAILED } else { OK };
+    let _stopping = results.send(Callback { log_id, log_date_tim: log_date_time, handle_code });
     agree().await
 }
 
@@ -144,10 +151,14 @@ impl Link {
         }
     }
 
-    /// As in the Java executor, a batch is what gathered while the last one was being sent.
-    async fn send_results(self, mut unsent: UnboundedReceiver<Callback>) {
+    /// Without a `pause`, as in the Java executor, a batch is what gathered while the last one was being sent.
+    async fn send_results(self, mut unsent: UnboundedReceiver<Callback>, pause: Duration) {
         let mut batch = Vec::new();
         while unsent.recv_many(&mut batch, LARGEST_BATCH).await > 0 {
+            if !pause.is_zero() {
+                sleep(pause).await;
+                batch.extend(std::iter::from_fn(|| unsent.try_recv().ok()));
+            }
             self.deliver("callback", &batch).await;
             batch.clear();
         }

@@ -1,6 +1,7 @@
 //! Measuring a stock XXL-JOB admin, on its default settings. Written for 3.3.
 
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use belfry_trials::cluster::{GROUP, new_secret};
@@ -17,7 +18,12 @@ use crate::{EVERY_SECOND, EXECUTORS, Options, counted, watch, window};
 /// For the JVM to compile its hot code.
 const WARM_UP_SECONDS: i64 = 20;
 
-pub async fn measure(options: &Options, jar: &Path, tables: &Path) -> Result<Report> {
+pub async fn measure(
+    options: &Options,
+    pause: Duration,
+    jar: &Path,
+    tables: &Path,
+) -> Result<Report> {
     let server = options.database_url.as_deref().filter(|url| url.starts_with("mysql"));
     let database =
         Database::create_at(server.context("XXL-JOB needs a mysql:// --database-url")?).await?;
@@ -48,7 +54,8 @@ pub async fn measure(options: &Options, jar: &Path, tables: &Path) -> Result<Rep
         .spawn()?;
     process.printed_after("Started XxlJobAdminApplication").await?;
     let (admin, arrivals) = (format!("http://127.0.0.1:{port}/xxl-job-admin"), Arrivals::default());
-    let fleet = Fleet::start(EXECUTORS, &admin, &token, &arrivals).await?;
+    let fleet =
+        Fleet::start(EXECUTORS, (std::slice::from_ref(&admin), pause), &token, &arrivals).await?;
 
     eprintln!("XXL-JOB: creating {} jobs", options.jobs);
     let first_due = Timestamp::now().as_second() + 10;
@@ -67,7 +74,7 @@ pub async fn measure(options: &Options, jar: &Path, tables: &Path) -> Result<Rep
 
     belfry_trials::wait::sleep_until(Timestamp::from_second(first_due + WARM_UP_SECONDS)?).await;
     let window = window(options);
-    let usage = watch(process.id(), &window).await?;
+    let usage = watch(&[process.id()], &window).await?;
     let tally = counted(&window, || {
         Tally::of_sequence(options.jobs, window.clone(), &arrivals.lock(), first_due)
     })

@@ -18,8 +18,10 @@ pub fn note_start(draft: &mut Draft, group_is_at_work: bool, is_late: bool, repo
     if group_is_at_work {
         let memo = &mut draft.memo;
         memo.was_stopped =
-            (memo.was_stopped || memo.started.is_some()) && draft.theirs.started.is_none();
+            (memo.was_stopped || memo.started.is_some() || memo.handed_back_from.is_some())
+                && draft.theirs.started.is_none();
         memo.started = draft.theirs.started;
+        memo.was_held &= draft.theirs.started.is_none();
         memo.handed_back_from.take_if(|_| draft.theirs.started.is_some());
     } else if is_late && draft.spec.schedule.is_some() {
         report.note(
