@@ -101,7 +101,8 @@ fn with_secret_files(mut command: Command, called: &ArgMatches) -> Command {
 fn variable_of(arg: &Arg) -> Option<String> {
     let by_flag = |flag: &str| format!("BELFRY_{}", flag.to_uppercase().replace('-', "_"));
     let own = arg.get_env().map(|name| name.to_string_lossy().into_owned());
-    own.or_else(|| arg.get_long().map(by_flag))
+    // A script has its own item in that one, which is not meant for the jobs that it starts.
+    own.or_else(|| arg.get_long().map(by_flag)).filter(|name| name != crate::native::ITEM_VARIABLE)
 }
 
 fn from_file(arg: Arg, name: &str) -> Result<Arg, String> {

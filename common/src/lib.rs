@@ -2,6 +2,7 @@
 //! plumbing to send them. Internal: only `belfry-executor` has a stable Rust API.
 
 pub mod address;
+pub mod allocator;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod client;

@@ -203,7 +203,8 @@ fn main() -> ExitCode {
             return ExitCode::SUCCESS;
         }
         Some(Error::Setting { setting: "token", problem, .. }) => {
-            (2, format!("BELFRY_ACCESS_TOKEN or --access-token: {problem}"))
+            let place = "the console shows it on the group's page";
+            (2, format!("BELFRY_ACCESS_TOKEN or --access-token: {problem}; {place}"))
         }
         Some(Error::Setting { setting, problem, .. }) => {
             (2, format!("--{}: {problem}", setting.replace('_', "-")))

@@ -76,7 +76,7 @@ impl HoldBody {
 }
 
 parameters!(Release {
-    /// What becomes of the runs that wait. By default they run.
+    /// What becomes of the runs that wait. By default they run, but after a restore it must be given.
     waiting: Waiting,
 });
 
@@ -128,6 +128,6 @@ async fn release(
     Key(id): Key<HoldId>,
     Params(Release { waiting }): Params<Release>,
 ) -> Answer<StatusCode> {
-    holds::release(&node, &actor, id, waiting.unwrap_or(Waiting::Run)).await?;
+    holds::release(&node, &actor, id, waiting).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -71,6 +71,7 @@ pub struct NamedUser {
 impl UserCommand {
     pub async fn run(self) -> anyhow::Result<()> {
         let (Self::ResetPassword(user) | Self::Disable(user) | Self::Enable(user)) = &self;
+        crate::db::url::existing_file(&user.database.database_url)?;
         let (store, now) = (user.database.open().await?, SystemClock.now());
         if let Self::ResetPassword(_) = self {
             print(accounts::reset_password(&store, &user.name, now).await?)?;

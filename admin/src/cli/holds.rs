@@ -121,7 +121,7 @@ pub async fn run(Call { command, json, connection }: Call<Command>) -> anyhow::R
                 );
                 return Err(Invalid::untranslated(format!("hold {id}"), cause).into());
             }
-            let query = [("waiting", skip.then(|| "skip".to_owned()))];
+            let query = [("waiting", Some(if skip { "skip" } else { "run" }.to_owned()))];
             client.send(client.request(Method::DELETE, &path(&id), &query)).await?;
             let fate = if skip { "are skipped" } else { "go on" };
             output::note(format_args!(

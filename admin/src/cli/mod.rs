@@ -146,6 +146,7 @@ pub fn main() -> ExitCode {
     let Cli { command, zone_rules, logging } = cli::parse();
     logging.start();
     belfry_common::open_files::raise_limit();
+    belfry_common::allocator::keep_little_unused();
     let outcome = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
         let outcome = runtime.block_on(run(command, zone_rules));
         runtime.shutdown_background();

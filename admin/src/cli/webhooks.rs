@@ -78,8 +78,13 @@ pub async fn run(Call { command, json, connection }: Call<Command>) -> anyhow::R
         return Ok(output::json(&reply)?);
     }
     let webhook: Webhook = part(&reply)?;
-    if webhook.url.is_some() || webhook.secret.is_some() {
-        output::note("Copy the URL and the secret now. They are not shown again.");
+    match (&webhook.url, &webhook.secret) {
+        (Some(_), Some(_)) => {
+            output::note("Copy the URL and the secret now. They are not shown again.")
+        }
+        (Some(_), None) => output::note("Copy the URL now. It is not shown again."),
+        (None, Some(_)) => output::note("Copy the secret now. It is not shown again."),
+        (None, None) => {}
     }
     Ok(output::facts([
         ("URL", webhook.url),

@@ -119,7 +119,7 @@ async fn save(user: &User, form: &Form) -> Result<HoldView> {
 }
 
 async fn release(user: User, Path(id): Path<HoldId>, waiting: Waiting) -> Reply {
-    holds::release(user.node(), &user.actor, id, waiting).await?;
+    holds::release(user.node(), &user.actor, id, Some(waiting)).await?;
     Ok(user.redirect("/holds"))
 }
 

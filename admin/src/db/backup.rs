@@ -8,7 +8,7 @@ use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection};
 
 use super::keys::{KeyId, KeyRing};
-use crate::base::{Invalid, input};
+use crate::base::Invalid;
 
 /// Tasks key their side effects by run id, so a restored copy must not give out again the ids of
 /// the runs that came after it.
@@ -91,20 +91,8 @@ pub async fn back_up(url: &str, to: &Path, with_key: bool) -> anyhow::Result<Bac
 }
 
 fn source(url: &str) -> Result<SqliteConnectOptions, Invalid> {
-    let refuse = |cause: String| Invalid::untranslated("--database-url", cause);
-    let (scheme, rest) = input::trim(url).split_once(':').unwrap_or_default();
-    if !scheme.eq_ignore_ascii_case("sqlite") {
-        return Err(refuse(
-            "must start with sqlite://; for a server, use pg_dump or mysqldump".into(),
-        ));
-    }
-    let options: SqliteConnectOptions =
-        format!("sqlite:{rest}").parse().map_err(|error| refuse(format!("{error}")))?;
-    if !options.get_filename().is_file() {
-        return Err(refuse(format!(
-            "there is no database at {}",
-            options.get_filename().display()
-        )));
-    }
+    let cause = "must start with sqlite://; for a server, use pg_dump or mysqldump";
+    let options = super::url::existing_file(url)?
+        .ok_or_else(|| Invalid::untranslated("--database-url", cause))?;
     Ok(options.read_only(true).disable_statement_logging())
 }

@@ -1,4 +1,4 @@
-//! Reading a database URL's TLS settings in the spellings of other drivers.
+//! Reading a database URL: its file, or its TLS settings in the spellings of other drivers.
 //!
 //! sqlx ignores a parameter that it does not know, so a misspelt demand for a checked certificate
 //! would quietly be none.
@@ -7,9 +7,11 @@ use std::str::FromStr;
 
 use sqlx::mysql::{MySqlConnectOptions, MySqlSslMode};
 use sqlx::postgres::PgConnectOptions;
+use sqlx::sqlite::SqliteConnectOptions;
 use url::Url;
 
-use crate::base::input::quote;
+use crate::base::Invalid;
+use crate::base::input::{self, quote};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Mode {
@@ -131,6 +133,22 @@ fn mode(word: &str) -> Option<Mode> {
 
 fn plain(text: &str) -> String {
     text.trim().to_ascii_lowercase().replace(['-', '_'], "")
+}
+
+/// For a command that must not make a new database in the wrong folder. `None` for a server's URL.
+pub fn existing_file(url: &str) -> Result<Option<SqliteConnectOptions>, Invalid> {
+    let refuse = |cause: String| Invalid::untranslated("--database-url", cause);
+    let (scheme, rest) = input::trim(url).split_once(':').unwrap_or_default();
+    if !scheme.eq_ignore_ascii_case("sqlite") {
+        return Ok(None);
+    }
+    let options: SqliteConnectOptions =
+        format!("sqlite:{rest}").parse().map_err(|error| refuse(format!("{error}")))?;
+    let path = options.get_filename();
+    if !path.is_file() {
+        return Err(refuse(format!("there is no database at {}", path.display())));
+    }
+    Ok(Some(options))
 }
 
 #[cfg(test)]

@@ -26,6 +26,9 @@ const AT_ONCE: usize = 128;
 /// So that an executor that hangs takes few of the places, and memory for few replies.
 const PER_EXECUTOR: usize = 2;
 const WAIT_FOR_TURN: Duration = Duration::from_millis(500);
+/// While many logs are being fetched, they gather for this long and then share one commit.
+const GATHER_FOR: Duration = Duration::from_millis(25);
+const MANY: usize = 16;
 const PUT_OFF_FOR: Millis = 15 * SECOND;
 /// With the backoff below, about an hour: time for a restart, or for a network to heal.
 const MAX_TRIES: i64 = 12;
@@ -65,6 +68,9 @@ impl Default for Copier {
 impl Copier {
     /// Stores what has been fetched and starts on more. Returns how long to sleep.
     pub async fn pass(&mut self, node: &Arc<Node>) -> Result<Millis> {
+        if self.under_way >= MANY {
+            tokio::time::sleep(GATHER_FOR).await;
+        }
         let now = node.now();
         let fetched: Vec<_> = std::iter::from_fn(|| self.finished.1.try_recv().ok()).collect();
         self.under_way -= fetched.len();

@@ -19,6 +19,9 @@ catalog! {
     hold_after_restore():
         "the database may have been restored, so what was due since its backup may have run already",
         "数据库可能是从备份恢复的，备份之后到期的任务也许已经运行过";
+    choose_after_restore():
+        "must be run or skip, as the runs that wait may have run before the restore",
+        "必须是 run 或 skip，因为等待中的运行可能在恢复之前已经运行过";
     held_runs_skipped(count):
         "runs skipped: {count}",
         "跳过的运行：{count} 个";

@@ -250,3 +250,15 @@ async fn a_later_restore_of_one_backup_skips_more_ids() -> Result<()> {
     assert_eq!(first_ids, [10_036_003, 10_072_003]);
     Ok(())
 }
+
+#[tokio::test]
+async fn the_hold_of_a_restore_is_not_released_without_a_choice() -> Result<()> {
+    let rig = Rig::start(Engine::Sqlite).await?;
+    belfry_admin::holds::hold_after_restore(rig.node(), true).await?;
+    let path = format!("/holds/{}", items(&rig.get("/holds").await?)[0]["id"]);
+    let (status, reply) = rig.call(Method::DELETE, &path, Value::Null).await?;
+    assert_eq!((status, text(&reply["field"])), (422, "waiting"));
+    release(&rig, &format!("{path}?waiting=run")).await?;
+    assert!(items(&rig.get("/holds").await?).is_empty());
+    Ok(())
+}

@@ -105,3 +105,18 @@ async fn a_second_admin_on_one_sqlite_file_is_refused() -> Result<()> {
     assert_eq!(first.api.list::<Value>("/groups").await?.len(), 1);
     Ok(())
 }
+
+#[tokio::test]
+async fn a_command_for_users_makes_no_database_in_the_wrong_folder() -> Result<()> {
+    let program = Program::belfry()?.args(["user", "reset-password", "admin"]);
+    refusal(program.clone(), 2, &["there is no database at"]).await?;
+    assert!(!program.folder().join("belfry-data").exists());
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_item_of_a_script_is_not_taken_for_a_flag() -> Result<()> {
+    let help = Program::belfry()?.args(["job", "run", "--help"]).run().await?.success()?;
+    assert!(help.contains("--item") && !help.contains("BELFRY_ITEM"), "{help}");
+    Ok(())
+}

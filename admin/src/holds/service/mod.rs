@@ -101,11 +101,19 @@ pub async fn create(
     Ok(view)
 }
 
-pub async fn release(node: &Node, actor: &Actor, id: HoldId, waiting: Waiting) -> Result<()> {
+pub async fn release(
+    node: &Node,
+    actor: &Actor,
+    id: HoldId,
+    waiting: Option<Waiting>,
+) -> Result<()> {
     let view = get(node, actor, id).await?;
     require_operator(actor, &view)?;
+    if waiting.is_none() && view.hold.is_after_restore {
+        return Err(Invalid::new("waiting", texts::choose_after_restore()).into());
+    }
     let mut audit_event = audit_event(Action::HoldRelease, &view);
-    if waiting == Waiting::Skip {
+    if waiting == Some(Waiting::Skip) {
         let count = skip::all_that_wait(node, actor, &view.hold).await?;
         audit_event = audit_event.noting(texts::held_runs_skipped(count));
     }

@@ -29,11 +29,14 @@ pub const DUTY: Duty = Duty::urgent(texts::duty_recording);
 const BATCH: usize = 4_096;
 /// SQLite has one writer at a time, so a large batch would delay all other writes.
 const BATCH_ON_SQLITE: usize = 512;
-/// While a burst of triggers is leaving, results give way to it for this long.
+/// While a burst of triggers is leaving, results give way to it for this long, or until there are
+/// this many.
 const WAIT_FOR_BURST: Duration = Duration::from_millis(500);
+const MAX_GATHERED: usize = 16_384;
 /// A short run's result follows its acceptance closely, and the two then cost one write. So
 /// acceptances are kept until nothing has come for the first time, or for the second at most.
-const QUIET: Duration = Duration::from_millis(20);
+/// The first outlasts the pause of an executor that sends its results every 50 ms.
+const QUIET: Duration = Duration::from_millis(100);
 const WAIT_FOR_RESULTS: Duration = Duration::from_secs(1);
 const LOOK_AGAIN: Duration = Duration::from_millis(2);
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(250);
@@ -52,20 +55,55 @@ pub async fn run(
             () = tokio::time::sleep(QUIET), if !accepted.0.is_empty() => None,
             () = stop.cancelled(), if accepted.0.is_empty() => return,
         };
-        let batch = gather(scheduler, first, &mut inbox, &mut accepted).await;
-        match record_until_stored(scheduler, &batch, stop).await {
-            Ok(unrecorded) => {
-                let is_whole = |inbound: &Inbound| {
-                    !inbound.notices.iter().any(|notice| unrecorded.contains(&notice.attempt_id))
-                };
-                for stored in
-                    batch.into_iter().filter(is_whole).filter_map(|inbound| inbound.stored)
-                {
-                    let _sender_may_have_left = stored.send(());
-                }
-            }
-            Err(error) => tracing::error!(%error, "results were not recorded, nor acknowledged"),
+        let gathered = gather(scheduler, first, &mut inbox, &mut accepted).await;
+        for batch in into_batches(gathered, batch_size(scheduler)) {
+            record_and_acknowledge(scheduler, batch, stop).await;
         }
+    }
+}
+
+fn batch_size(scheduler: &Scheduler) -> usize {
+    if scheduler.live_store.file().is_some() { BATCH_ON_SQLITE } else { BATCH }
+}
+
+/// Keeps the order, and each inbound whole, as it is acknowledged whole.
+fn into_batches(gathered: Vec<Inbound>, size: usize) -> Vec<Vec<Inbound>> {
+    let (mut batches, mut batch, mut count) = (Vec::new(), Vec::new(), 0);
+    for inbound in gathered {
+        count += count_results(&inbound);
+        batch.push(inbound);
+        if count >= size {
+            batches.push(std::mem::take(&mut batch));
+            count = 0;
+        }
+    }
+    // A short rest is not worth a commit of its own.
+    match batches.last_mut() {
+        Some(last) if count < size / 2 => last.extend(batch),
+        _ => batches.push(batch),
+    }
+    batches
+}
+
+fn count_results(inbound: &Inbound) -> usize {
+    inbound.notices.iter().filter(|notice| notice.event != Event::Accepted).count()
+}
+
+async fn record_and_acknowledge(
+    scheduler: &Scheduler,
+    batch: Vec<Inbound>,
+    stop: &CancellationToken,
+) {
+    match record_until_stored(scheduler, &batch, stop).await {
+        Ok(unrecorded) => {
+            let is_whole = |inbound: &Inbound| {
+                !inbound.notices.iter().any(|notice| unrecorded.contains(&notice.attempt_id))
+            };
+            for stored in batch.into_iter().filter(is_whole).filter_map(|inbound| inbound.stored) {
+                let _sender_may_have_left = stored.send(());
+            }
+        }
+        Err(error) => tracing::error!(%error, "results were not recorded, nor acknowledged"),
     }
 }
 
@@ -121,25 +159,26 @@ impl Accepted {
     }
 }
 
-/// Collects the next batch. `first` is `None` if nothing has come for [`QUIET`].
+/// Collects what to record next. `first` is `None` if nothing has come for [`QUIET`].
 async fn gather(
     scheduler: &Scheduler,
     first: Option<Inbound>,
     inbox: &mut mpsc::Receiver<Inbound>,
     accepted: &mut Accepted,
 ) -> Vec<Inbound> {
-    let enough = if scheduler.live_store.file().is_some() { BATCH_ON_SQLITE } else { BATCH };
+    let enough = || {
+        if scheduler.dispatcher.is_in_burst() { MAX_GATHERED } else { batch_size(scheduler) }
+    };
     let deadline = Instant::now() + WAIT_FOR_BURST;
     let (mut batch, mut count, mut wants_all, mut next) = (Vec::new(), 0, first.is_none(), first);
     loop {
         if let Some(inbound) = next {
             // Its sender waits for everything before it to be stored.
             wants_all |= inbound.notices.is_empty();
-            count +=
-                inbound.notices.iter().filter(|notice| notice.event != Event::Accepted).count();
+            count += count_results(&inbound);
             accepted.sift(inbound, &mut batch);
         }
-        if count >= enough || Instant::now() >= deadline {
+        if count >= enough() || Instant::now() >= deadline {
             break;
         }
         next = match inbox.try_recv() {

@@ -14,8 +14,11 @@ use crate::runs::transaction::{AfterCommit, RunTransaction};
 
 /// Small enough that the first of a burst leave while the rest are being stored.
 const BATCH: usize = 256;
-/// Ahead of time nothing can leave, so a claim takes more, as long as their executors have room.
-const BATCHES_AHEAD: usize = 4;
+/// Each commit waits for the disk, so a claim takes several batches if their executors have room.
+const BATCHES: usize = 4;
+/// The share of an executor's queue that a claim may fill once the time has come. The executor
+/// works on that while the next claim is stored. Ahead of time nothing can leave, so it fills all.
+const SHARE_WHEN_DUE: f64 = 0.45;
 /// After an outage each job may bring a hundred runs. Jobs past this many are left for the next
 /// claim, so that no transaction holds its locks for long.
 const MAX_RUNS: usize = 1_024;
@@ -41,7 +44,7 @@ pub async fn pass(scheduler: &Scheduler) -> Result<Millis> {
     match set_aside::guarded(claim(scheduler, due)).await {
         Ok(has_claimed) => Ok(if has_claimed { 0 } else { pause_until(scheduler, next, now) }),
         Err(error) => {
-            let limit = BATCH * BATCHES_AHEAD;
+            let limit = BATCH * BATCHES;
             let jobs = scheduler
                 .live_store
                 .read()
@@ -88,7 +91,7 @@ async fn claim(scheduler: &Scheduler, due: Millis) -> Result<bool> {
 }
 
 async fn lead(scheduler: &Scheduler, due: Millis) -> Result<Millis> {
-    let jobs = scheduler.live_store.read().await?.count_due_at(due, BATCH * BATCHES_AHEAD).await?;
+    let jobs = scheduler.live_store.read().await?.count_due_at(due, BATCH * BATCHES).await?;
     Ok(LEAD + jobs / JOBS_PER_MILLISECOND)
 }
 
@@ -115,12 +118,12 @@ impl Claim {
         as_of: Millis,
         results: Results,
     ) -> Result<Option<Self>> {
-        let batches = if as_of > scheduler.now() { BATCHES_AHEAD } else { 1 };
+        let share = if as_of > scheduler.now() { 1.0 } else { SHARE_WHEN_DUE };
         let (mut tx, mut after_commits, mut runs) =
             (scheduler.live_store.begin().await?, Vec::new(), 0);
         let (mut has_left_some, left_out) =
             (false, scheduler.set_aside.jobs(Work::Firing, scheduler.now()));
-        while after_commits.len() < batches && runs < MAX_RUNS && !has_left_some {
+        while after_commits.len() < BATCHES && runs < MAX_RUNS && !has_left_some {
             let cursors = tx.lock_due_jobs(as_of, &left_out, BATCH).await?;
             if cursors.is_empty() {
                 break;
@@ -139,7 +142,7 @@ impl Claim {
             after_commits.push(after_commit);
             // Another batch would take about as much room as this one has.
             let fullness = scheduler.dispatcher.fullness();
-            if is_last || must_end || fullness + (fullness - fullness_before) > 1.0 {
+            if is_last || must_end || fullness + (fullness - fullness_before) > share {
                 break;
             }
         }

@@ -56,7 +56,7 @@ fn history(jobs: i64, days: i64) -> String {
     let due_at = format!(
         "{first_day} + (id - 1) / {jobs} * {DAY} + ((id - 1) % {jobs} + 1) * 86399 / {jobs} * 1000"
     );
-    let runs = succeeded_runs(jobs, jobs * days, &due_at);
+    let runs = succeeded_runs(jobs, jobs * days, 0, &due_at);
     format!(
         r#"{HASTE}
         {each_job} INSERT INTO jobs (id, group_id, name, name_key, enabled, task_key)
@@ -70,16 +70,17 @@ fn history(jobs: i64, days: i64) -> String {
     )
 }
 
-/// Writes `count` runs of the jobs in turn. `due_at` is an expression of the run's `id`.
-pub fn succeeded_runs(jobs: i64, count: i64, due_at: &str) -> String {
+/// Writes `count` runs of the jobs in turn, with ids after `last_id`. `due_at` is an expression of
+/// `id`, which counts them from 1.
+pub fn succeeded_runs(jobs: i64, count: i64, last_id: i64, due_at: &str) -> String {
     let each_run = numbers(count);
     format!(
         r#"{HASTE}
         {each_run} INSERT INTO runs (id, job_id, group_id, revision, cause, scheduled_for, scheduled_job_id, created_at, root_id, previous_id, state, finished_at, details)
-        SELECT id, job, 1, 1, 'schedule', at, job, at, id, CASE WHEN id > {jobs} THEN id - {jobs} END, 'succeeded', at + 9,
+        SELECT {last_id} + id, job, 1, 1, 'schedule', at, job, at, {last_id} + id, CASE WHEN id > {jobs} THEN {last_id} + id - {jobs} END, 'succeeded', at + 9,
         printf('{{"attempt":{{"number":1,"state":"succeeded","delivery":{{"executor":"http://127.0.0.1:39999/","sent_at":%d,"placement":{{"rivals":3}}}},"finished_at":%d}}}}', at, at + 9)
         FROM (SELECT id, (id - 1) % {jobs} + 1 AS job, {due_at} AS at FROM n);
-        UPDATE counters SET value = {count} WHERE name = 'run_id';
+        UPDATE counters SET value = {last_id} + {count} WHERE name = 'run_id';
         PRAGMA journal_mode = WAL"#
     )
 }

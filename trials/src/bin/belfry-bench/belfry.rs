@@ -50,7 +50,7 @@ pub async fn measure(options: &Options, pause: Duration) -> Result<Report> {
     }
     let (mocks, natives) = if options.native { (0, EXECUTORS) } else { (EXECUTORS, 0) };
     let mut fleet = Fleet::start(mocks, (&urls, pause), &token, &arrivals).await?;
-    let natives = native::Fleet::start(natives, options.outbound, url, &token, &arrivals).await?;
+    let natives = native::Fleet::start(natives, options, url, &token, &arrivals).await?;
     admin.api.executors(GROUP, EXECUTORS).await?;
     if options.daily_jobs > 0 {
         backdrop::install(&mut admin, &database, options.daily_jobs, options.history_days).await?;
@@ -103,7 +103,7 @@ async fn observe(
             if options.admins.is_some() {
                 server_load::watch(database.url(), options.jobs, &window).await?;
             }
-            if options.soak { soak::sample(process, database, &window).await } else { Ok(vec![]) }
+            if is_attended { soak::sample(process, database, &window).await } else { Ok(vec![]) }
         };
         tokio::try_join!(watch(&all, &window), sampling)
     };
@@ -112,6 +112,7 @@ async fn observe(
         None => watching.await?,
     };
     if let Some(kept) = options.recover_to {
+        soak::print_memory(&samples);
         relief::relieve(api, arrivals, options.jobs, kept).await?;
     }
     let tally = match options.soak {

@@ -74,6 +74,9 @@ struct Options {
     /// Have those fetch their work
     #[arg(long, requires = "native")]
     outbound: bool,
+    /// Where those keep their journals and logs, such as on another disk [default: the build folder]
+    #[arg(long, value_name = "FOLDER", requires = "native")]
+    executor_data: Option<PathBuf>,
     /// Keep all logs in a log store, and count the objects that are written
     #[arg(long, conflicts_with = "soak")]
     log_store: bool,

@@ -8,6 +8,7 @@ use futures_util::future::join_all;
 use jiff::Timestamp;
 use tempfile::TempDir;
 
+use crate::Options;
 use crate::stock::{Arrival, Arrivals};
 
 pub struct Fleet {
@@ -18,12 +19,13 @@ pub struct Fleet {
 impl Fleet {
     pub async fn start(
         count: usize,
-        is_outbound: bool,
+        options: &Options,
         admin_url: &str,
         token: &str,
         arrivals: &Arrivals,
     ) -> Result<Self> {
-        let (data, mut executors) = (TempDir::new_in(build_folder()?)?, Vec::new());
+        let folder = options.executor_data.clone().map_or_else(build_folder, Ok)?;
+        let (data, mut executors) = (TempDir::new_in(folder)?, Vec::new());
         for number in 0..count {
             let arrivals = arrivals.clone();
             let nothing = move |context: Context| {
@@ -32,7 +34,7 @@ impl Fleet {
                 async { Ok(()) }
             };
             let builder = Executor::builder().admin(admin_url).app(GROUP).token(token);
-            let builder = if is_outbound {
+            let builder = if options.outbound {
                 builder.outbound(true)
             } else {
                 builder.listen(([127, 0, 0, 1], 0).into())

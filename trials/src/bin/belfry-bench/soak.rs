@@ -39,7 +39,10 @@ pub async fn install(admin: &mut Admin, database: &Database, options: &Options) 
     eprintln!("Belfry: seeding {runs} runs that are about to expire");
     let first = Timestamp::now().as_second() - 86_400;
     let due_at = format!("({first} + (id - 1) / {jobs}) * 1000");
-    database.execute(backdrop::succeeded_runs(jobs, runs, &due_at)).await?;
+    // As after a day of this load. SQLite stores small numbers in fewer bytes, so runs with the
+    // first ids would free less room than new ones take.
+    let last_id = jobs * 86_400;
+    database.execute(backdrop::succeeded_runs(jobs, runs, last_id, &due_at)).await?;
     admin.server.restart().await
 }
 
@@ -52,6 +55,11 @@ pub async fn sample(process: u32, database: &Database, window: &Range<i64>) -> R
         samples.push(Sample { second, memory, stored });
     }
     Ok(samples)
+}
+
+pub fn print_memory(samples: &[Sample]) {
+    let sizes = Vec::from_iter(samples.iter().map(|one| format!("{:.0}", one.memory as f64 / MIB)));
+    println!("memory after each sixth, MiB: {}", sizes.join(" "));
 }
 
 /// Prints each period's figures. There are too many runs to read back, so only those of the first
