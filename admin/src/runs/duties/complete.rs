@@ -136,6 +136,10 @@ struct Accepted(QuickMap<AttemptId, (Notice, Instant)>);
 impl Accepted {
     /// Keeps the inbound's acceptances, and puts a kept one before any other news of its attempt.
     fn sift(&mut self, inbound: Inbound, batch: &mut Vec<Inbound>) {
+        if inbound.notices.is_empty() {
+            // Its sender waits for everything before it, and it may end up in an early batch.
+            batch.push(self.take_older_than(Duration::ZERO));
+        }
         let (mut earlier, mut news, now) = (Vec::new(), Vec::new(), Instant::now());
         for notice in inbound.notices {
             earlier.extend(self.0.remove(&notice.attempt_id).map(|kept| kept.0));
@@ -173,7 +177,6 @@ async fn gather(
     let (mut batch, mut count, mut wants_all, mut next) = (Vec::new(), 0, first.is_none(), first);
     loop {
         if let Some(inbound) = next {
-            // Its sender waits for everything before it to be stored.
             wants_all |= inbound.notices.is_empty();
             count += count_results(&inbound);
             accepted.sift(inbound, &mut batch);
@@ -342,5 +345,34 @@ fn warn_of_other_delivery(run_id: RunId, attempt: &Attempt, notice: &Notice) {
             sent_at,
             "ignored a result whose logDateTime is not that of the attempt's delivery"
         );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wait_for_everything_is_not_acknowledged_before_a_kept_acceptance() {
+        let news = |attempt_id, event| {
+            Inbound::unawaited(vec![Notice { attempt_id, sent_at: None, event, left_at: None }])
+        };
+        let stored = Some(tokio::sync::oneshot::channel().0);
+        let (mut accepted, mut gathered) = (Accepted::default(), Vec::new());
+        for inbound in [
+            news(1, Event::Accepted),
+            Inbound { notices: Vec::new(), sender: None, stored },
+            news(2, Event::Withdrawn),
+            news(3, Event::Withdrawn),
+            news(4, Event::Withdrawn),
+        ] {
+            accepted.sift(inbound, &mut gathered);
+        }
+        let ids = |batch: &Vec<Inbound>| {
+            Vec::from_iter(batch.iter().flat_map(|one| &one.notices).map(|one| one.attempt_id))
+        };
+        let batches = into_batches(gathered, 2);
+        assert_eq!(Vec::from_iter(batches.iter().map(ids)), [vec![1, 2, 3], vec![4]]);
+        assert!(batches[0].iter().any(|inbound| inbound.stored.is_some()));
     }
 }
