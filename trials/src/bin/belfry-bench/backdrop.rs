@@ -78,7 +78,7 @@ pub fn succeeded_runs(jobs: i64, count: i64, last_id: i64, due_at: &str) -> Stri
         r#"{HASTE}
         {each_run} INSERT INTO runs (id, job_id, group_id, revision, cause, scheduled_for, scheduled_job_id, created_at, root_id, previous_id, state, finished_at, details)
         SELECT {last_id} + id, job, 1, 1, 'schedule', at, job, at, {last_id} + id, CASE WHEN id > {jobs} THEN {last_id} + id - {jobs} END, 'succeeded', at + 9,
-        printf('{{"attempt":{{"number":1,"state":"succeeded","delivery":{{"executor":"http://127.0.0.1:39999/","sent_at":%d,"placement":{{"rivals":3}}}},"finished_at":%d}}}}', at, at + 9)
+        printf('{{"attempt":{{"number":1,"state":"succeeded","delivery":{{"executor":"http://127.0.0.1:39999/","sent_at":%d,"left_after":50,"placement":{{"rivals":3}}}},"finished_at":%d}}}}', at, at + 9)
         FROM (SELECT id, (id - 1) % {jobs} + 1 AS job, {due_at} AS at FROM n);
         UPDATE counters SET value = {last_id} + {count} WHERE name = 'run_id';
         PRAGMA journal_mode = WAL"#
