@@ -3,7 +3,8 @@
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result, bail, ensure};
-use sqlx::{AssertSqlSafe, Connection, MySqlConnection, PgConnection};
+use futures_util::TryStreamExt;
+use sqlx::{AssertSqlSafe, Connection, MySqlConnection, PgConnection, Row};
 use tempfile::TempDir;
 use tokio::process::Command;
 use url::Url;
@@ -115,6 +116,30 @@ impl Database {
                 Server::Postgres(self.url.clone()).execute(statements).await
             }
             Home::Server { .. } => Server::MySql(self.url.clone()).execute(statements).await,
+        }
+    }
+
+    /// The rows of a query whose columns are all 64-bit integers.
+    pub async fn numbers<const N: usize>(&self, query: String) -> Result<Vec<[i64; N]>> {
+        macro_rules! read_with {
+            ($driver:ty) => {{
+                let mut connection = <$driver>::connect(&self.url).await?;
+                let mut rows = sqlx::query(AssertSqlSafe(query)).fetch(&mut connection);
+                let mut all = Vec::new();
+                while let Some(row) = rows.try_next().await? {
+                    let mut numbers = [0; N];
+                    for (column, number) in numbers.iter_mut().enumerate() {
+                        *number = row.try_get_unchecked(column)?;
+                    }
+                    all.push(numbers);
+                }
+                Ok(all)
+            }};
+        }
+        match &self.home {
+            Home::Folder(_) => read_with!(sqlx::SqliteConnection),
+            Home::Server { server: Server::Postgres(_), .. } => read_with!(PgConnection),
+            Home::Server { .. } => read_with!(MySqlConnection),
         }
     }
 

@@ -11,6 +11,7 @@ use jiff::Timestamp;
 const DAY: i64 = 86_400_000;
 const HASTE: &str =
     "PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF; PRAGMA cache_size = -500000;";
+const RUNS_AT_ONCE: i64 = 5_000;
 const WATCHED: Duration = Duration::from_secs(20);
 /// No job is due for this long, so that the admin is seen idle.
 const LULL_SECONDS: i64 = 30;
@@ -52,7 +53,7 @@ pub async fn install(admin: &mut Admin, database: &Database, jobs: i64, days: i6
 fn history(jobs: i64, days: i64) -> String {
     let now = Timestamp::now().as_millisecond();
     let first_day = now - now % DAY - days * DAY;
-    let each_job = numbers(jobs);
+    let each_job = numbers(1, jobs);
     let due_at = format!(
         "{first_day} + (id - 1) / {jobs} * {DAY} + ((id - 1) % {jobs} + 1) * 86399 / {jobs} * 1000"
     );
@@ -73,18 +74,30 @@ fn history(jobs: i64, days: i64) -> String {
 /// Writes `count` runs of the jobs in turn, with ids after `last_id`. `due_at` is an expression of
 /// `id`, which counts them from 1.
 pub fn succeeded_runs(jobs: i64, count: i64, last_id: i64, due_at: &str) -> String {
-    let each_run = numbers(count);
+    // As the admin does, it stores each as sent and then adds its result. The rows grow by that,
+    // and so lie less tightly than if they were written whole.
+    let batch = |first: i64| {
+        let last = count.min(first + RUNS_AT_ONCE - 1);
+        let each_run = numbers(first, last);
+        format!(
+            r#"{each_run} INSERT INTO runs (id, job_id, group_id, revision, cause, scheduled_for, scheduled_job_id, created_at, root_id, previous_id, state, wake_at, details)
+            SELECT {last_id} + id, job, 1, 1, 'schedule', at, job, at, {last_id} + id, CASE WHEN id > {jobs} THEN {last_id} + id - {jobs} END, 'waiting', at,
+            printf('{{"attempt":{{"number":1,"state":"waiting","delivery":{{"executor":"http://127.0.0.1:39999/","sent_at":%d,"placement":{{"rivals":3}}}},"pending":{{"wake_at":%d}}}}}}', at, at)
+            FROM (SELECT id, (id - 1) % {jobs} + 1 AS job, {due_at} AS at FROM n);
+            UPDATE runs SET state = 'succeeded', wake_at = NULL, finished_at = created_at + 9,
+            details = printf('{{"attempt":{{"number":1,"state":"succeeded","delivery":{{"executor":"http://127.0.0.1:39999/","sent_at":%d,"left_after":%d,"placement":{{"rivals":3}}}},"finished_at":%d}}}}', created_at, 1 + id % 20, created_at + 9)
+            WHERE id BETWEEN {last_id} + {first} AND {last_id} + {last};"#
+        )
+    };
+    let batches = String::from_iter((1..=count).step_by(RUNS_AT_ONCE as usize).map(batch));
     format!(
-        r#"{HASTE}
-        {each_run} INSERT INTO runs (id, job_id, group_id, revision, cause, scheduled_for, scheduled_job_id, created_at, root_id, previous_id, state, finished_at, details)
-        SELECT {last_id} + id, job, 1, 1, 'schedule', at, job, at, {last_id} + id, CASE WHEN id > {jobs} THEN {last_id} + id - {jobs} END, 'succeeded', at + 9,
-        printf('{{"attempt":{{"number":1,"state":"succeeded","delivery":{{"executor":"http://127.0.0.1:39999/","sent_at":%d,"left_after":50,"placement":{{"rivals":3}}}},"finished_at":%d}}}}', at, at + 9)
-        FROM (SELECT id, (id - 1) % {jobs} + 1 AS job, {due_at} AS at FROM n);
-        UPDATE counters SET value = {last_id} + {count} WHERE name = 'run_id';
-        PRAGMA journal_mode = WAL"#
+        "{HASTE} {batches} UPDATE counters SET value = {last_id} + {count} WHERE name = 'run_id';
+        PRAGMA journal_mode = WAL"
     )
 }
 
-fn numbers(count: i64) -> String {
-    format!("WITH RECURSIVE n (id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < {count})")
+fn numbers(first: i64, last: i64) -> String {
+    format!(
+        "WITH RECURSIVE n (id) AS (SELECT {first} UNION ALL SELECT id + 1 FROM n WHERE id < {last})"
+    )
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use belfry_trials::api::{Api, Run};
+use belfry_trials::api::Api;
 use belfry_trials::cluster::{Admin, GROUP, new_secret};
 use belfry_trials::database::Database;
 use belfry_trials::process::build_folder;
@@ -19,11 +19,12 @@ use crate::report::{Report, millis};
 use crate::stock::{Arrivals, Fleet};
 use crate::tally::Tally;
 use crate::{
-    EVERY_SECOND, EXECUTORS, GRACE_SECONDS, Options, backdrop, native, neighbours, relief,
+    EVERY_SECOND, EXECUTORS, GRACE_SECONDS, Options, backdrop, native, neighbours, records, relief,
     server_load, soak, watch, window,
 };
 
 const CREATED_AT_ONCE: usize = 250;
+const MOST_READ_THROUGH_API: u32 = 1_000_000;
 
 pub async fn measure(options: &Options, pause: Duration) -> Result<Report> {
     // Not the temporary folder, which may be in memory and so sync for free.
@@ -115,10 +116,7 @@ async fn observe(
         soak::print_memory(&samples);
         relief::relieve(api, arrivals, options.jobs, kept).await?;
     }
-    let tally = match options.soak {
-        true => soak::tally(admin, arrivals, options.jobs, window, &samples).await?,
-        false => settled_tally(api, arrivals, options, window).await?,
-    };
+    let tally = settled_tally(api, database, arrivals, options, window, &samples).await?;
     Ok((tally, usage))
 }
 
@@ -144,24 +142,30 @@ pub async fn apply_jobs(api: &Api, numbers: Range<u32>, enabled: bool) -> Result
     Ok(())
 }
 
-pub async fn runs_fired(api: &Api, seconds: Range<i64>) -> Result<Vec<Run>> {
-    let [from, until] = [seconds.start, seconds.end].map(Timestamp::from_second);
-    api.list(&format!("/runs?from={}&until={}", from?, until?)).await
-}
-
 async fn settled_tally(
     api: &Api,
+    database: &Database,
     arrivals: &Arrivals,
     options: &Options,
     window: Range<i64>,
+    samples: &[soak::Sample],
 ) -> Result<Tally> {
-    let mut tally = Tally::default();
+    let (mut tally, is_long) =
+        (Tally::default(), options.jobs * options.seconds > MOST_READ_THROUGH_API);
+    if is_long {
+        // Counting takes this program's only thread, and the mocks would not answer meanwhile.
+        sleep_until(Timestamp::from_second(window.end + GRACE_SECONDS[0])?).await;
+        apply_jobs(api, 0..options.recover_to.unwrap_or(options.jobs), false).await?;
+    }
     for grace in GRACE_SECONDS {
         sleep_until(Timestamp::from_second(window.end + grace)?).await;
-        let mut runs = runs_fired(api, window.start..window.end + grace).await?;
+        let mut runs = match is_long {
+            true => records::from_database(database, window.clone()).await?,
+            false => records::from_api(api, window.start..window.end + grace).await?,
+        };
         let count = neighbours::count(options);
         let others = Vec::from_iter(
-            runs.extract_if(.., |run| run.job_id <= options.daily_jobs + i64::from(count)),
+            runs.extract_if(.., |run| run.job <= options.daily_jobs + i64::from(count)),
         );
         if count > 0 {
             let theirs = Tally::of_runs(count, window.clone(), &others, &arrivals.lock());
@@ -172,7 +176,12 @@ async fn settled_tally(
             );
         }
         tally = Tally::of_runs(options.jobs, window.clone(), &runs, &arrivals.lock());
-        if tally.is_clean() {
+        if options.soak {
+            soak::print_periods(samples, window.start, |seconds| {
+                Tally::of_runs(options.jobs, seconds, &runs, &arrivals.lock())
+            });
+        }
+        if tally.is_clean() || options.recover_to.is_some() && tally.is_accounted_for() {
             break;
         }
     }

@@ -7,6 +7,7 @@ mod native;
 mod neighbours;
 mod operator;
 mod ratch;
+mod records;
 mod relief;
 mod report;
 mod server_load;

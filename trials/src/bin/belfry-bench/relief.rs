@@ -5,7 +5,8 @@ use belfry_trials::api::Api;
 use belfry_trials::wait::sleep_until;
 use jiff::{SignedDuration, Timestamp};
 
-use crate::belfry::{apply_jobs, runs_fired};
+use crate::belfry::apply_jobs;
+use crate::records;
 use crate::stock::Arrivals;
 use crate::tally::Tally;
 
@@ -20,7 +21,7 @@ pub async fn relieve(api: &Api, arrivals: &Arrivals, jobs: u32, kept: u32) -> Re
     let paused = Timestamp::now();
     let window = paused.as_second() + 1..paused.as_second() + 1 + WATCHED_SECONDS;
     sleep_until(Timestamp::from_second(window.end + 2)?).await;
-    let runs = runs_fired(api, window.start..window.end + 2).await?;
+    let runs = records::from_api(api, window.start..window.end + 2).await?;
     let mut arrivals = arrivals.lock().clone();
     arrivals.retain(|arrival| arrival.at >= paused);
     let is_sound = |&second: &i64| {

@@ -1,27 +1,22 @@
 //! A long run, during which old runs expire as fast as new ones come.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
-use anyhow::{Context, Result};
-use belfry_trials::api::http_client;
+use anyhow::Result;
 use belfry_trials::cluster::Admin;
 use belfry_trials::database::Database;
 use belfry_trials::usage;
 use belfry_trials::wait::sleep_until;
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
-use crate::belfry::{apply_jobs, runs_fired};
 use crate::report::{MIB, millis};
-use crate::stock::Arrivals;
 use crate::tally::Tally;
-use crate::{GRACE_SECONDS, Options, backdrop};
+use crate::{Options, backdrop};
 
 pub const FLAGS: [&str; 2] = ["--retention-days", "1"];
 pub const PERIODS: i64 = 6;
 /// More history than the measured seconds, for those before them.
 const SPARE_SECONDS: u32 = 150;
-const SUCCESSES: &str = r#"belfry_runs_ended_total{state="succeeded"} "#;
 
 /// The end of a period, with the admin's resident size and the database's size then.
 pub struct Sample {
@@ -62,42 +57,12 @@ pub fn print_memory(samples: &[Sample]) {
     println!("memory after each sixth, MiB: {}", sizes.join(" "));
 }
 
-/// Prints each period's figures. There are too many runs to read back, so only those of the first
-/// second are; a job's later triggers answer its due times in order.
-pub async fn tally(
-    admin: &Admin,
-    arrivals: &Arrivals,
-    jobs: u32,
-    window: Range<i64>,
-    samples: &[Sample],
-) -> Result<Tally> {
-    sleep_until(Timestamp::from_second(window.end + GRACE_SECONDS[0])?).await;
-    apply_jobs(&admin.api, 0..jobs, false).await?;
-    sleep_until(Timestamp::now() + SignedDuration::from_secs(GRACE_SECONDS[1])).await;
-    let unrecorded = successes(admin).await?.abs_diff(arrivals.lock().len());
-    let runs = runs_fired(&admin.api, window.start..window.start + GRACE_SECONDS[1]).await?;
-    let first_runs = runs.iter().filter(|run| run.due_at.as_second() == window.start);
-    let first_ids: HashMap<_, _> = first_runs.map(|run| (run.job_id, run.id)).collect();
-    let mut arrivals = arrivals.lock().clone();
-    arrivals.retain(|one| first_ids.get(&one.job).is_some_and(|&first| one.attempt >= first));
-
+pub fn print_periods(samples: &[Sample], first_second: i64, tally: impl Fn(Range<i64>) -> Tally) {
     println!("until second  lateness p99, ms  memory, MiB  stored, MiB");
-    let mut start = window.start;
+    let mut start = first_second;
     for &Sample { second, memory, stored } in samples {
-        let seconds = std::mem::replace(&mut start, second)..second;
-        let p99 = millis(Tally::of_sequence(jobs, seconds, &arrivals, window.start).percentile(99));
+        let p99 = millis(tally(std::mem::replace(&mut start, second)..second).percentile(99));
         let (memory, stored) = (memory as f64 / MIB, stored as f64 / MIB);
-        println!("{:>12} {p99:>17.1} {memory:>12.1} {stored:>12.1}", second - window.start);
+        println!("{:>12} {p99:>17.1} {memory:>12.1} {stored:>12.1}", second - first_second);
     }
-    let mut tally = Tally::of_sequence(jobs, window.clone(), &arrivals, window.start);
-    tally.succeeded = Some((tally.due - tally.missed()).saturating_sub(unrecorded));
-    Ok(tally)
-}
-
-/// How many the admin has committed since its start.
-async fn successes(admin: &Admin) -> Result<usize> {
-    let metrics = http_client()?.get(format!("{}/metrics", admin.server.url())).send().await?;
-    let metrics = metrics.error_for_status()?.text().await?;
-    let count = metrics.lines().find_map(|line| line.strip_prefix(SUCCESSES));
-    Ok(count.context("/metrics counts no successes")?.parse()?)
 }

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use belfry_trials::api::Run;
 use jiff::{SignedDuration, Timestamp};
 
+use crate::records::Record;
 use crate::stock::Arrival;
 
 #[derive(Debug, Default)]
@@ -24,27 +24,27 @@ pub struct Tally {
 impl Tally {
     /// Belfry's stock trigger does not carry its due time, so that is read from the run with its
     /// `logId`. It cannot hide lateness by naming a later one: the earlier would count as missed.
-    pub fn of_runs(jobs: u32, seconds: Range<i64>, runs: &[Run], arrivals: &[Arrival]) -> Self {
-        let measured = runs.iter().filter(|run| seconds.contains(&run.due_at.as_second()));
-        let succeeded: HashSet<_> = measured
-            .filter(|run| run.has_succeeded())
-            .map(|run| (run.job_id, run.due_at))
-            .collect();
-        let due_of: HashMap<_, _> = (runs.iter())
-            .flat_map(|run| {
-                run.attempts.iter().map(|attempt| ((run.job_id, attempt.id), run.due_at))
-            })
-            .collect();
-        let due_at = |arrival: &Arrival| due_of.get(&(arrival.job, arrival.attempt)).copied();
-        let covered = runs.iter().flat_map(|run| {
-            let last = run.missed.as_ref().map_or(run.due_at, |missed| missed.last_due_at);
-            (run.due_at.as_second()..=last.as_second()).map(|second| (run.job_id, second))
-        });
-        let answered: HashSet<_> = covered.filter(|(_, second)| seconds.contains(second)).collect();
+    pub fn of_runs(jobs: u32, seconds: Range<i64>, runs: &[Record], arrivals: &[Arrival]) -> Self {
+        let count = |is_counted: fn(&&Record) -> bool| {
+            let mut by_job = HashMap::new();
+            for run in runs.iter().filter(is_counted) {
+                let marks =
+                    by_job.entry(run.job).or_insert_with(|| vec![false; seconds.clone().count()]);
+                for second in run.seconds.clone().filter(|second| seconds.contains(second)) {
+                    marks[(second - seconds.start) as usize] = true;
+                }
+            }
+            by_job.values().flatten().filter(|&&is_marked| is_marked).count()
+        };
+        let due_of: HashMap<_, _> =
+            runs.iter().map(|run| ((run.job, run.id), *run.seconds.start())).collect();
+        let due_at = |arrival: &Arrival| {
+            Timestamp::from_second(*due_of.get(&(arrival.job, arrival.attempt))?).ok()
+        };
         Self {
-            succeeded: Some(succeeded.len()),
-            answered: Some(answered.len()),
-            ..Self::new(jobs, seconds, arrivals, due_at)
+            succeeded: Some(count(|run| run.has_succeeded)),
+            answered: Some(count(|_| true)),
+            ..Self::new(jobs, seconds.clone(), arrivals, due_at)
         }
     }
 
@@ -118,17 +118,11 @@ impl Tally {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     /// Of job 1, with one attempt whose id is the due second.
-    fn run(second: i64, state: &str) -> Run {
-        let attempt = json!({"id": second, "number": 1, "shard": 0, "state": state, "message": ""});
-        let due_at = Timestamp::from_second(second).unwrap();
-        let run = json!({"id": second, "job_id": 1, "state": state, "cause": "schedule",
-                         "due_at": due_at, "attempts": [attempt]});
-        serde_json::from_value(run).unwrap()
+    fn run(second: i64, state: &str) -> Record {
+        Record { id: second, job: 1, seconds: second..=second, has_succeeded: state == "succeeded" }
     }
 
     fn tally(last_state: &str, arrivals: &[(i64, i64)]) -> Tally {
