@@ -135,6 +135,25 @@ async fn a_release_that_skips_starts_nothing_of_the_past(engine: Engine) -> Resu
 }
 
 #[tokio::test]
+async fn a_release_that_skips_reaches_the_end_of_a_long_flow() -> Result<()> {
+    let rig = Rig::start(Engine::Sqlite).await?;
+    let [executor] = rig.executors().await?;
+    let first = rig.job("step 0", json!({})).await?;
+    for step in 1..=110 {
+        let after = json!({"parents": [format!("step {}", step - 1)], "when": "all_ended"});
+        rig.job(&format!("step {step}"), json!({"after": after})).await?;
+    }
+    let root = rig.trigger(first).await?;
+    let path = hold(&rig, json!({"group": GROUP})).await?;
+    rig.finish(root, 200, "").await?;
+    sent(&executor);
+    release(&rig, &format!("{path}?waiting=skip")).await?;
+    rig.watch_for(10).await?;
+    assert!(sent(&executor).is_empty());
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_backlog_is_let_go_in_order_and_none_of_it_is_dropped() -> Result<()> {
     let rig = Rig::start(Engine::Sqlite).await?;
     let [executor] = rig.executors().await?;
