@@ -137,6 +137,8 @@ pub struct Hints {
     pub alarm: Notify,
     pub registry: Notify,
     pub clear: Notify,
+    pub incidents: Notify,
+    pub deadlines: Notify,
 }
 
 impl Node {
@@ -176,6 +178,8 @@ impl Node {
             clock,
             schema_check: Default::default(),
             duty_health: Default::default(),
+            bursts: Default::default(),
+            stands_by: false.into(),
             wake_schedule: Notify::new(),
             wake_rescue: Notify::new(),
             observer: Box::new(features),

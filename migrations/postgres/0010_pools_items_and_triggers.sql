@@ -30,13 +30,15 @@ CREATE INDEX job_pools_by_pool ON job_pools (pool_key);
 
 -- An index of the attempts that hold or want slots, written together with them. pool_keys has the
 -- keys of all its pools, in order and between commas. A slot is held while held_until is to come.
+-- told_at is when people were last told that a lost attempt keeps it.
 CREATE TABLE pool_claims (
     attempt_id BIGINT PRIMARY KEY,
     run_id     BIGINT NOT NULL,
     job_id     BIGINT NOT NULL,
     pool_keys  TEXT NOT NULL,
     precedence BIGINT NOT NULL,
-    held_until BIGINT NOT NULL
+    held_until BIGINT NOT NULL,
+    told_at    BIGINT NOT NULL DEFAULT 0
 );
 CREATE INDEX pool_claims_in_order ON pool_claims (held_until, pool_keys, precedence, run_id, attempt_id);
 

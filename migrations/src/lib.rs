@@ -21,7 +21,8 @@ macro_rules! steps {
             "0009_outbound_and_logs",
             "0010_pools_items_and_triggers",
             "0011_applied_jobs",
-            "0012_holds"
+            "0012_holds",
+            "0013_claims"
         )
     };
     ($folder:literal: $($name:literal),+) => {

@@ -221,14 +221,7 @@ pub async fn test(node: &Node, actor: &Actor, id: ChannelId) -> Result<Vec<Deliv
     actor.require_administrator()?;
     let mut tx = node.store.begin().await?;
     let channel = find(&tx.channels().await?, id)?.clone();
-    let notice = Notice {
-        event: Event::Test,
-        incident: None,
-        hold: None,
-        reason: None,
-        jobs: Vec::new(),
-        log_lines: 0,
-    };
+    let notice = Notice::new(Event::Test);
     let mut tests = Vec::new();
     for recipient in Recipient::all_of(&channel) {
         // A service would answer more with a ban, which real alarms would then wait for.

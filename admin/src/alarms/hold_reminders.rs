@@ -39,8 +39,6 @@ pub async fn send_those_due(node: &Node, holds: &[HoldView]) -> Result<()> {
         let group = view.group.as_ref().and_then(|group| directory.get(group.0));
         channels.retain(|channel| group.is_none_or(|group| channel.serves(group)));
         let notice = Notice {
-            event: Event::Held,
-            incident: None,
             hold: Some(HeldSubject {
                 id: hold.id,
                 name: view.name().map(str::to_owned),
@@ -48,8 +46,7 @@ pub async fn send_those_due(node: &Node, holds: &[HoldView]) -> Result<()> {
                 since: timestamp(hold.created_at),
             }),
             reason: Some(hold.reason.clone()),
-            jobs: Vec::new(),
-            log_lines: 0,
+            ..Notice::new(Event::Held)
         };
         let delivery = |recipient| Delivery::new(recipient, notice.clone(), now);
         tx.add_deliveries(&Vec::from_iter(recipients(channels.iter(), emails).map(delivery)))

@@ -14,6 +14,7 @@ pub mod incidents;
 pub mod outbox;
 pub mod senders;
 pub mod signals;
+pub mod slot_reminders;
 mod store;
 mod transaction;
 pub use self::store::{DeliveriesOf, IncidentFilter};

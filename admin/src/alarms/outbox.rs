@@ -6,7 +6,7 @@ use super::channel::{Channel, ChannelKind};
 use super::incident::{Event, Summary};
 use crate::base::time::{DAY, HOUR, MINUTE, SECOND};
 use crate::base::words::word_enum;
-use crate::base::{ChannelId, IncidentId, Millis};
+use crate::base::{ChannelId, IncidentId, Millis, RunId};
 use crate::holds::hold::HoldId;
 use crate::texts::Text;
 
@@ -46,10 +46,12 @@ impl Recipient {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Notice {
     pub event: Event,
-    /// `None` for a test, and for a hold.
+    /// `None` for a test, a hold and a slot.
     pub incident: Option<Summary>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hold: Option<HeldSubject>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slot: Option<KeptSlot>,
     /// The hold's or the incident's, for its reader's language. Format 1 has only the English one.
     #[serde(default)]
     pub reason: Option<Text>,
@@ -67,7 +69,37 @@ pub struct HeldSubject {
     pub since: jiff::Timestamp,
 }
 
+/// A lost run that keeps a slot which others wait for.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct KeptSlot {
+    pub pools: Vec<String>,
+    /// How many attempts wait for them.
+    pub waiting: usize,
+    pub lost_at: jiff::Timestamp,
+    /// `None` for the people of another group.
+    pub run: Option<LostRun>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LostRun {
+    pub id: RunId,
+    pub job: String,
+    pub executor: String,
+}
+
 impl Notice {
+    /// One that says nothing but its event.
+    pub fn new(event: Event) -> Self {
+        let jobs = Vec::new();
+        Self { event, incident: None, hold: None, slot: None, reason: None, jobs, log_lines: 0 }
+    }
+
+    /// The same for notices of which the later makes the earlier needless.
+    pub fn subject(&self) -> [Option<i64>; 3] {
+        let slot = self.slot.as_ref().map(|slot| slot.run.as_ref().map_or(0, |run| run.id));
+        [self.incident_id(), self.hold.as_ref().map(|hold| hold.id), slot]
+    }
+
     pub fn incident_id(&self) -> Option<IncidentId> {
         self.incident.as_ref().map(|incident| incident.id)
     }

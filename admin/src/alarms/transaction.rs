@@ -260,12 +260,9 @@ impl<'a> IncidentTransaction<'a> {
         }
         let summary = incident.summary(self.now);
         let mut notice = Notice {
-            event,
             incident: Some(summary),
-            hold: None,
             reason: Some(incident.trouble.reason.clone()),
-            jobs: Vec::new(),
-            log_lines: 0,
+            ..Notice::new(event)
         };
         let emails = match subject {
             Subject::Job(id) => {

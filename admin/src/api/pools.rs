@@ -9,16 +9,19 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::extract::{Body, Caller, Key};
-use super::query::{Paging, Params};
+use super::query::{Paging, Params, parameters};
 use super::{Answer, App, List, Routes, Versioned, optional_time};
 use crate::base::{AttemptId, RunId};
 use crate::pools::pool::PoolSpec;
 use crate::pools::{self, Claimant, PoolUse, PoolView};
 
-const READ_ONLY: &[&str] = &["held", "waiting", "holders", "waiters", "jobs"];
+const READ_ONLY: &[&str] = &["held", "lost", "waiting", "holders", "waiters", "jobs"];
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list, create)).routes(routes!(get, update, delete))
+    Routes::new()
+        .routes(routes!(list, create))
+        .routes(routes!(get, update, delete))
+        .routes(routes!(free))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -31,6 +34,8 @@ struct PoolBody {
     /// How many attempts hold a slot, and how many wait for one.
     held: usize,
     waiting: usize,
+    /// How many of the held slots lost attempts keep.
+    lost: usize,
     /// The first 100 of each, and the jobs that name it. A list of pools has none of the three.
     #[serde(skip_serializing_if = "Option::is_none")]
     holders: Option<Vec<ClaimantBody>>,
@@ -49,28 +54,33 @@ pub struct ClaimantBody {
     attempt_id: Option<AttemptId>,
     job: Option<String>,
     priority: i64,
-    /// It was lost and may be running still, so it keeps its slot until then.
+    /// It was lost and may be running still, so it keeps its slot.
+    lost: bool,
+    /// When a lost attempt's timeout frees the slot. Null if none is sure to stop it.
     lost_until: Option<Timestamp>,
 }
 
 impl ClaimantBody {
     pub fn all(pool: &str, claimants: Vec<Claimant>) -> impl Iterator<Item = Self> {
-        claimants.into_iter().map(|Claimant { attempt_id, priority, run, lost_until }| Self {
-            pool: pool.to_owned(),
-            run_id: run.as_ref().map(|view| view.run.id),
-            attempt_id: run.as_ref().map(|_| attempt_id),
-            job: run.map(|view| view.job.spec.path()),
-            priority,
-            lost_until: optional_time(lost_until),
+        claimants.into_iter().map(|Claimant { attempt_id, priority, run, is_lost, lost_until }| {
+            Self {
+                pool: pool.to_owned(),
+                run_id: run.as_ref().map(|view| view.run.id),
+                attempt_id: run.as_ref().map(|_| attempt_id),
+                job: run.map(|view| view.job.spec.path()),
+                priority,
+                lost: is_lost,
+                lost_until: optional_time(lost_until),
+            }
         })
     }
 }
 
 impl From<PoolView> for PoolBody {
     fn from(
-        PoolView { spec: PoolSpec { name, slots, groups }, held, waiting, .. }: PoolView,
+        PoolView { spec: PoolSpec { name, slots, groups }, held, waiting, lost, .. }: PoolView,
     ) -> Self {
-        Self { name, slots, groups, held, waiting, holders: None, waiters: None, jobs: None }
+        Self { name, slots, groups, held, waiting, lost, holders: None, waiters: None, jobs: None }
     }
 }
 
@@ -133,4 +143,26 @@ async fn delete(
 ) -> Answer<StatusCode> {
     pools::delete(&node, &actor, &name).await?;
     Ok(StatusCode::NO_CONTENT)
+}
+
+parameters!(Which {
+    /// The id of one attempt. Without it, all that are lost.
+    attempt: AttemptId,
+});
+
+#[derive(Serialize, ToSchema)]
+struct Freed {
+    /// How many lost attempts had kept their slots.
+    freed: usize,
+}
+
+/// Free the slots that a run's lost attempts keep
+#[utoipa::path(post, path = "/runs/{id}/free-slots", params(Which), responses((status = 200, body = Freed)))]
+async fn free(
+    State(node): App,
+    Caller(actor): Caller,
+    Key(id): Key<RunId>,
+    Params(Which { attempt }): Params<Which>,
+) -> Answer<Json<Freed>> {
+    Ok(Json(Freed { freed: pools::lost::free(&node, &actor, id, attempt).await? }))
 }

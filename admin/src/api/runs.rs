@@ -273,8 +273,10 @@ async fn get(
 ) -> Answer<Json<RunBody>> {
     let view = runs::get_whole(&node, &actor, id).await?;
     let mut waits_behind = Vec::new();
-    for (pool, holders) in crate::pools::holders_before(&node, &actor, &view).await? {
-        waits_behind.extend(ClaimantBody::all(&pool.name, holders));
+    if !view.run.state.has_ended() {
+        for (pool, holders) in crate::pools::holders_before(&node, &actor, &view).await? {
+            waits_behind.extend(ClaimantBody::all(&pool.name, holders));
+        }
     }
     Ok(Json(RunBody { waits_behind, ..view.into() }))
 }

@@ -28,6 +28,7 @@ word_enum!(Action {
     HoldRelease = "hold_release",
     PoolSave = "pool_save",
     PoolDelete = "pool_delete",
+    SlotsFree = "slots_free",
     FlowResume = "flow_resume",
     BackfillStart = "backfill_start",
     BackfillCancel = "backfill_cancel",

@@ -8,6 +8,8 @@ use super::Millis;
 use super::time::{MINUTE, SECOND};
 use crate::texts::{self, Text};
 
+const URGENT_STALL: Millis = 10 * SECOND;
+
 #[derive(Debug, Clone, Copy)]
 pub struct Duty {
     name: fn() -> Text,
@@ -25,9 +27,13 @@ impl Duty {
         (self.name)().code().unwrap_or_default()
     }
 
+    pub fn is_urgent(self) -> bool {
+        self.stall_limit == URGENT_STALL
+    }
+
     /// One that runs depend on from second to second.
     pub const fn urgent(name: fn() -> Text) -> Self {
-        Self { name, stall_limit: 10 * SECOND }
+        Self { name, stall_limit: URGENT_STALL }
     }
 
     /// One whose passes may rightly wait for a slow peer.

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::client::{Call, Client, Failure, part};
 use super::{output, print};
-use crate::base::RunId;
+use crate::base::{AttemptId, RunId};
 use crate::jobs::job::clean_pool_name;
 use crate::pools::pool::MAX_POOLS;
 
@@ -33,6 +33,14 @@ pub enum Command {
         #[arg(long, conflicts_with = "groups")]
         all_groups: bool,
     },
+    /// Free the slots that a lost run keeps, once you know that it is over
+    Free {
+        /// The run's id
+        run: RunId,
+        /// Only those of this attempt
+        #[arg(long, value_name = "ID")]
+        attempt: Option<AttemptId>,
+    },
     /// Delete a pool that no job uses
     Delete { name: String },
 }
@@ -43,6 +51,7 @@ struct Pool {
     slots: u32,
     groups: Option<Vec<String>>,
     held: usize,
+    lost: usize,
     waiting: usize,
     #[serde(default)]
     holders: Vec<Claimant>,
@@ -54,16 +63,19 @@ struct Pool {
 pub struct Claimant {
     pub pool: String,
     run_id: Option<RunId>,
+    attempt_id: Option<AttemptId>,
     job: Option<String>,
     priority: i64,
+    lost: bool,
 }
 
 impl Claimant {
     pub fn name(&self) -> String {
-        match (self.run_id, &self.job) {
+        let name = match (self.run_id, &self.job) {
             (Some(id), Some(job)) => format!("run {id} of {job}"),
             _ => "a run of another group".into(),
-        }
+        };
+        if self.lost { name + ", which is lost and may still be running" } else { name }
     }
 }
 
@@ -73,7 +85,11 @@ impl Pool {
         [
             self.name.clone(),
             self.slots.to_string(),
-            self.held.to_string(),
+            if self.lost > 0 {
+                format!("{} ({} lost)", self.held, self.lost)
+            } else {
+                self.held.to_string()
+            },
             self.waiting.to_string(),
             groups,
         ]
@@ -99,6 +115,22 @@ pub async fn run(Call { command, json, connection }: Call<Command>) -> anyhow::R
             client.send(client.request(Method::DELETE, &path(&name)?, &[])).await?;
             output::note(format_args!("Deleted {name}."));
             return Ok(());
+        }
+        Command::Free { run, attempt } => {
+            let (path, only) =
+                (format!("/runs/{run}/free-slots"), attempt.map(|id| id.to_string()));
+            let reply: Value =
+                client.call(client.request(Method::POST, &path, &[("attempt", only)])).await?;
+            return Ok(if json {
+                output::json(&reply)
+            } else if reply["freed"] == 0 {
+                print(format_args!("Run {run} has no lost attempt that keeps a slot."))
+            } else {
+                print(format_args!(
+                    "Attempts of run {run} whose slots were freed: {}.",
+                    reply["freed"]
+                ))
+            }?);
         }
         Command::Show { name } => client.get(&path(&name)?, &[]).await?,
         Command::Set { name, slots, groups, all_groups } => {
@@ -132,7 +164,14 @@ fn show(pool: &Pool) -> std::io::Result<()> {
         .map(|one| ("holds", one))
         .chain(pool.waiters.iter().map(|one| ("waits", one)));
     output::table(
-        ["STATE", "RUN", "PRIORITY"],
-        all.map(|(state, one)| [state.into(), one.name(), one.priority.to_string()]),
+        ["STATE", "RUN", "PRIORITY", "ATTEMPT"],
+        all.map(|(state, one)| {
+            [
+                state.into(),
+                one.name(),
+                one.priority.to_string(),
+                one.attempt_id.map(|id| id.to_string()).unwrap_or_default(),
+            ]
+        }),
     )
 }

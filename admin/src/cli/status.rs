@@ -29,6 +29,8 @@ const FAILING: [Column; 5] = [
     ("LATEST RUN", "latest/id"),
     ("REASON", "latest/reason"),
 ];
+const POOLS: [Column; 4] =
+    [("POOL", "name"), ("SLOTS", "slots"), ("LOST", "lost"), ("WAITING", "waiting")];
 const GROUPS: [Column; 2] = [("GROUP", "group"), ("PROBLEM", "problem")];
 
 pub async fn run(Args { group, json, connection }: Args) -> anyhow::Result<()> {
@@ -51,6 +53,8 @@ pub async fn run(Args { group, json, connection }: Args) -> anyhow::Result<()> {
         (overview["failing_jobs"], overview["failing"]) =
             (jobs.len().into(), jobs.iter().map(row).collect());
     }
+    let mut pools = client.list("/pools", &[], usize::MAX).await?;
+    pools.retain(|pool| pool["lost"] != 0 && pool["waiting"] != 0);
     let mut holds = holds::all(client).await?;
     let is_named = |hold: &Value, app: &str| name_key(&text(hold, "group")) == name_key(app);
     holds.retain(|hold| {
@@ -65,11 +69,10 @@ pub async fn run(Args { group, json, connection }: Args) -> anyhow::Result<()> {
     });
     let failing = rows(&overview, "failing");
     let is_sound =
-        [&incidents[..], failing, &groups, &channels].iter().all(|found| found.is_empty());
+        [&incidents[..], failing, &groups, &channels, &pools].iter().all(|found| found.is_empty());
 
     let printed = if json {
-        let mut status =
-            json!({"incidents": incidents, "groups": groups, "channels": channels, "holds": holds});
+        let mut status = json!({"incidents": incidents, "groups": groups, "channels": channels, "holds": holds, "pools": pools});
         for field in ["failing", "failing_jobs", "running", "queued", "waiting"] {
             status[field] = overview[field].clone();
         }
@@ -84,6 +87,7 @@ pub async fn run(Args { group, json, connection }: Args) -> anyhow::Result<()> {
         .and_then(|()| section("Open incidents", incidents::COLUMNS, &incidents))
         .and_then(|()| section("Failing jobs", FAILING, failing))
         .and_then(|()| section("Executors", GROUPS, &groups))
+        .and_then(|()| section("Pools in which lost runs keep slots", POOLS, &pools))
         .and_then(|()| section("Channels that cannot send", channels::COLUMNS, &channels))
         .and_then(|()| if is_sound { print("Nothing is broken.") } else { Ok(()) })
     };

@@ -11,10 +11,10 @@ use super::forms::{self, Typed};
 use super::problem::Reply;
 use super::visit::{User, show, show_as};
 use super::{Route, conflict, present};
-use crate::base::Invalid;
+use crate::base::{AttemptId, Invalid, RunId};
 use crate::pools::pool::PoolSpec;
 use crate::pools::{self, Claimant, PoolUse, PoolView};
-use crate::texts;
+use crate::{runs, texts};
 
 pub fn routes() -> Vec<Route> {
     vec![
@@ -23,6 +23,7 @@ pub fn routes() -> Vec<Route> {
         ("/pools/{name}", get(page)),
         ("/pools/{name}/edit", get(open).post(update)),
         ("/pools/{name}/delete", post(delete)),
+        ("/runs/{id}/free-slots/{attempt}", post(free)),
     ]
 }
 
@@ -81,6 +82,16 @@ async fn delete(user: User, Path(name): Path<String>) -> Reply {
     Ok(user.redirect("/pools"))
 }
 
+async fn free(user: User, Path((id, attempt)): Path<(RunId, AttemptId)>) -> Reply {
+    pools::lost::free(user.node(), &user.actor, id, Some(attempt)).await?;
+    let run = runs::get(user.node(), &user.actor, id).await?;
+    Ok(user.redirect(&run.job.spec.pools.first().map_or("/pools".into(), |name| path(name))))
+}
+
+fn path(name: &str) -> String {
+    format!("/pools/{}", String::from_iter(url::form_urlencoded::byte_serialize(name.as_bytes())))
+}
+
 async fn submit(user: &User, name: Option<String>, mut form: Form) -> Reply {
     let saved = async {
         let slots = forms::number(&form, "slots", user.f.t)?
@@ -93,10 +104,7 @@ async fn submit(user: &User, name: Option<String>, mut form: Form) -> Reply {
         }
     };
     match saved.await {
-        Ok(saved) => {
-            let name = url::form_urlencoded::byte_serialize(saved.pool.spec.name.as_bytes());
-            Ok(user.redirect(&format!("/pools/{}", String::from_iter(name))))
-        }
+        Ok(saved) => Ok(user.redirect(&path(&saved.pool.spec.name))),
         Err(error) => {
             let status = forms::refuse(&mut form, user.f.t, error)?;
             show_as(status, PoolEditor { f: &user.f, name, form })
@@ -114,18 +122,19 @@ fn write(spec: &PoolSpec) -> Form {
     form
 }
 
-fn row(PoolView { spec, held, waiting, .. }: PoolView) -> PoolRow {
+fn row(PoolView { spec, held, waiting, lost, .. }: PoolView) -> PoolRow {
     PoolRow {
         name: spec.name,
         slots: spec.slots as usize,
         groups: spec.groups.map(|apps| apps.join(", ")),
         held,
+        lost,
         waiting,
     }
 }
 
 pub fn claimant_rows(user: &User, claimants: Vec<Claimant>) -> Vec<ClaimantRow> {
-    let row = |Claimant { attempt_id, priority, run, lost_until }| {
+    let row = |Claimant { attempt_id, priority, run, is_lost, lost_until }| {
         let attempts = || run.iter().flat_map(|view| &view.run.attempts);
         let attempt = attempts().find(|attempt| attempt.id == attempt_id);
         ClaimantRow {
@@ -134,7 +143,11 @@ pub fn claimant_rows(user: &User, claimants: Vec<Claimant>) -> Vec<ClaimantRow> 
             state: attempt.map(|attempt| present::badge(attempt.state, user.f.t)),
             run: run.as_ref().map(|view| user.run_row(view)),
             priority,
+            is_lost,
+            executor: attempt.and_then(|attempt| attempt.executor()).unwrap_or_default().to_owned(),
             lost_until: lost_until.map(|at| user.time(at)),
+            may_free: attempt.is_some_and(|attempt| attempt.is_unaccounted_for())
+                && run.as_ref().is_some_and(|view| user.may(view.run.group_id).operate),
         }
     };
     claimants.into_iter().map(row).collect()

@@ -173,7 +173,8 @@ labels! {
         Release => did_release, TriggerMove => did_trigger_move, TriggerCancel => did_trigger_cancel,
         WebhookSave => did_webhook_save, WebhookRotate => did_webhook_rotate, WebhookDelete => did_webhook_delete,
         HoldBegin => did_hold_begin, HoldRelease => did_hold_release,
-        PoolSave => did_pool_save, PoolDelete => did_pool_delete, ExecutorLabels => did_executor_labels,
+        PoolSave => did_pool_save, PoolDelete => did_pool_delete, SlotsFree => did_slots_free,
+        ExecutorLabels => did_executor_labels,
         FlowResume => did_flow_resume, BackfillStart => did_backfill_start,
         BackfillCancel => did_backfill_cancel, CalendarCreate => did_calendar_create,
         CalendarUpdate => did_calendar_update, CalendarDelete => did_calendar_delete,
@@ -217,7 +218,7 @@ labels! {
     Event {
         Opened => event_opened, Worsened => event_worsened, FailedAgain => event_failed_again,
         Flapping => incident_flapping, Reminder => event_reminder, Recovered => event_recovered,
-        Closed => incident_closed, Held => held, Test => event_test
+        Closed => incident_closed, Held => held, SlotKept => pool_slot_kept, Test => event_test
     }
     ChannelKind {
         Mail => channel_mail, Webhook => channel_webhook, Slack => channel_slack,

@@ -27,6 +27,8 @@ pub enum Counter {
     Schema,
     /// No counter, but the id of the key to encrypt with.
     SecretKey,
+    /// No counter, but a lock for [`Tx::try_lock`].
+    ClaimTurn,
     SecretId,
     BackfillId,
     IncidentId,
@@ -49,6 +51,7 @@ impl Counter {
             Self::Holds => "holds",
             Self::Schema => "schema",
             Self::SecretKey => "secret_key",
+            Self::ClaimTurn => "claim_turn",
             Self::SecretId => "secret_id",
             Self::BackfillId => "backfill_id",
             Self::IncidentId => "incident_id",
@@ -91,6 +94,13 @@ impl Tx {
     /// Adds one and returns the new value. The counter stays locked until the transaction ends.
     pub async fn advance(&mut self, counter: Counter) -> Result<i64> {
         self.add(counter.name(), 1).await
+    }
+
+    /// Locks the counter until the transaction ends. False if another transaction has it.
+    pub async fn try_lock(&mut self, counter: Counter) -> Result<bool> {
+        let sql = "SELECT value FROM counters WHERE name = ? FOR UPDATE SKIP LOCKED";
+        Ok(self.dialect() == Dialect::Sqlite
+            || self.int(sql, &args![counter.name()]).await?.is_some())
     }
 
     /// Raises the counter to `value`, unless it is higher.

@@ -245,6 +245,10 @@ impl Task {
         matches!(self, Self::Handler { name } if name == "command")
     }
 
+    pub fn starts_processes(&self) -> bool {
+        self.is_command() || matches!(self, Self::Script { .. })
+    }
+
     /// The handler's name, or the script's language.
     pub fn handler(&self) -> &str {
         match self {

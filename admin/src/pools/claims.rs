@@ -8,17 +8,16 @@ use crate::base::{AttemptId, JobId, Millis, RunId};
 use crate::db::{Result, Tx};
 use crate::jobs::job::Job;
 use crate::runs::attempt::{Attempt, Slots};
-use crate::runs::run::{Run, State};
+use crate::runs::run::State;
 use crate::runs::transaction::{Entry, RunTransaction};
 
-/// An attempt that was lost to silence may be running still. It keeps its slots this long, as an
-/// executor that never returns must not close the pool for ever, or until its timeout has stopped it.
-pub const HELD_AFTER_LOSS: Millis = 5 * MINUTE;
 const TIME_TO_STOP: Millis = MINUTE;
 /// The [`Claim::held_until`] of an attempt that waits.
 pub const WANTED: Millis = 0;
 /// That of one that is under way.
 pub const UNDER_WAY: Millis = Millis::MAX;
+/// That of one that was lost, and that no timeout is sure to stop. See [`super::lost`].
+pub const UNTIL_FREED: Millis = Millis::MAX - 1;
 /// The [`Claim::pool_keys`] of an attempt whose pools are all removed. No pool can have this name.
 const NO_POOL: &str = "*";
 
@@ -45,19 +44,21 @@ pub fn pools_in(pool_keys: &str) -> impl Iterator<Item = &str> {
     pool_keys.split(',')
 }
 
-fn held_until(job: &Job, run: &Run, attempt: &Attempt) -> Option<Millis> {
-    if attempt.is_in_flight() || attempt.pending.slots == Slots::Held {
+fn held_until(job: &Job, attempt: &Attempt) -> Option<Millis> {
+    if attempt.slots_freed {
+        None
+    } else if attempt.is_in_flight() || attempt.pending.slots == Slots::Held {
         Some(UNDER_WAY)
     } else if matches!(attempt.pending.slots, Slots::WantedSince(_)) {
         Some(WANTED)
     } else {
-        // A person's kill frees them at once.
-        let may_run =
-            attempt.state == State::Lost && attempt.may_still_run && run.details.kill.is_none();
+        let may_run = attempt.state == State::Lost && attempt.may_still_run;
         let lost_at = attempt.finished_at.filter(|_| may_run)?;
-        let timeout = Millis::from(job.spec.timeout_seconds.unwrap_or(0)) * SECOND;
-        let timed_out_by = attempt.started_at.unwrap_or(lost_at) + timeout + TIME_TO_STOP;
-        Some(timed_out_by.max(lost_at + HELD_AFTER_LOSS))
+        // One that was only queued may start at any time, and nothing stops a crashed executor's script.
+        let start = attempt.started_at.filter(|_| !attempt.outlives_executor());
+        Some(start.zip(job.spec.timeout_seconds).map_or(UNTIL_FREED, |(start, seconds)| {
+            (start + Millis::from(seconds) * SECOND).max(lost_at) + TIME_TO_STOP
+        }))
     }
 }
 
@@ -90,8 +91,8 @@ pub async fn write(transaction: &mut RunTransaction<'_>) -> Result<bool> {
         let pool_keys = still_named(job.spec.pools.iter().map(String::as_str), present);
         for (position, attempt) in run.attempts.iter().enumerate() {
             let before =
-                stored.as_ref().and_then(|run| held_until(job, run, run.attempts.get(position)?));
-            match held_until(job, run, attempt) {
+                stored.as_ref().and_then(|run| held_until(job, run.attempts.get(position)?));
+            match held_until(job, attempt) {
                 now if now == before => {}
                 None => gone.push(attempt.id),
                 Some(held_until) => changed.push(Claim {

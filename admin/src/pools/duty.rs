@@ -126,21 +126,23 @@ async fn grant(node: &Node, queues: &[String], left_out: &[JobId], jobs: Vec<Job
     change(transaction, &claims, |attempt| attempt.take_slots(now)).await
 }
 
-/// Forgets slots that are no longer held, and bounds the queues. Returns whether more is to do.
+/// Bounds the queues. Returns whether more is to do.
 async fn tidy(node: &Node, queues: &[String]) -> Result<bool> {
     let (mut conn, mut surplus) = (node.live_store.read().await?, Vec::new());
     for queue in queues {
         surplus.extend(conn.waiting_claims(queue, &[], (MAX_WAITING, BATCH)).await?);
     }
     drop(conn);
+    if surplus.is_empty() {
+        return Ok(false);
+    }
     let jobs = Vec::from_iter(surplus.iter().map(|claim| claim.job_id));
-    let mut transaction = RunTransaction::lock(node, &jobs).await?;
+    let transaction = RunTransaction::lock(node, &jobs).await?;
     let now = transaction.trusted_now()?;
-    transaction.tx.delete_expired_claims(now).await?;
     let skip = |attempt: &mut Attempt| {
         attempt.end(State::Skipped, texts::too_many_wait_for_pools(MAX_WAITING), now)
     };
-    change(transaction, &surplus, skip).await.map(|()| !surplus.is_empty())
+    change(transaction, &surplus, skip).await.map(|()| true)
 }
 
 /// Acts on those of the attempts that still wait, and commits.

@@ -6,6 +6,7 @@
 
 pub mod claims;
 pub mod duty;
+pub mod lost;
 pub mod pool;
 mod service;
 mod store;

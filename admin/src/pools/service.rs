@@ -1,6 +1,6 @@
 //! Defining pools, and seeing who holds them and who waits.
 
-use super::claims::{Claim, UNDER_WAY, pools_in};
+use super::claims::{Claim, UNDER_WAY, UNTIL_FREED, WANTED, pools_in};
 use super::pool::{MAX_POOLS, Pool, PoolSpec};
 use crate::access::Actor;
 use crate::access::rights::Need;
@@ -25,6 +25,8 @@ pub struct PoolView {
     pub spec: PoolSpec,
     pub version: String,
     pub held: usize,
+    /// Those of `held` that lost attempts keep.
+    pub lost: usize,
     pub waiting: usize,
 }
 
@@ -35,7 +37,9 @@ pub struct Claimant {
     pub priority: i64,
     /// `None` if it is of a group that the actor may not see.
     pub run: Option<RunView>,
-    /// It was lost, and keeps its slot until then.
+    /// It keeps its slot because it may be running still.
+    pub is_lost: bool,
+    /// When the lost attempt's timeout will have stopped it.
     pub lost_until: Option<Millis>,
 }
 
@@ -54,6 +58,9 @@ pub async fn list(node: &Node, actor: &Actor) -> Result<Vec<PoolView>> {
     let mut conn = node.store.read().await?;
     let directory = node.directory.current(&mut conn).await?;
     let (held, wanted) = (conn.held_slots(node.common_now()).await?, conn.wanted_slots().await?);
+    let mut lost = conn.lost_claims().await?;
+    lost.retain(|(claim, _)| claim.held_until > node.common_now());
+    let lost = Vec::from_iter(lost.into_iter().map(|(claim, _)| (claim.pool_keys, 1)));
     let count = |counts: &[(String, usize)], pool: &Pool| {
         counts.iter().filter(|(keys, _)| is_among(pool, keys)).map(|count| count.1).sum()
     };
@@ -61,6 +68,7 @@ pub async fn list(node: &Node, actor: &Actor) -> Result<Vec<PoolView>> {
         spec: pool.spec(&directory, |group| actor.sees(group)),
         version: pool.version(),
         held: count(&held, &pool),
+        lost: count(&lost, &pool),
         waiting: count(&wanted, &pool),
     };
     Ok(visible(&mut conn, actor).await?.into_iter().map(view).collect())
@@ -79,7 +87,7 @@ fn is_among(pool: &Pool, pool_keys: &str) -> bool {
 
 pub async fn get(node: &Node, actor: &Actor, name: &str) -> Result<PoolUse> {
     let is_named = |view: &PoolView| name_key(&view.spec.name) == name_key(name);
-    let view =
+    let mut view =
         list(node, actor).await?.into_iter().find(is_named).ok_or_else(|| not_found(name))?;
     let mut conn = node.store.read().await?;
     let pool = named(&mut conn, name).await?;
@@ -89,6 +97,12 @@ pub async fn get(node: &Node, actor: &Actor, name: &str) -> Result<PoolUse> {
     }
     let mut holding = conn.holding_claims(node.common_now()).await?;
     holding.retain(|claim| is_among(&pool, &claim.pool_keys));
+    // Slots may have been given out since they were counted.
+    waiting.retain(|claim| holding.iter().all(|holder| holder.attempt_id != claim.attempt_id));
+    view.held = holding.len();
+    if waiting.len() < MAX_LISTED {
+        view.waiting = waiting.len();
+    }
 
     let (users, directory) =
         (conn.jobs_using_pool(&pool.key()).await?, node.directory.last_known());
@@ -104,17 +118,23 @@ pub async fn get(node: &Node, actor: &Actor, name: &str) -> Result<PoolUse> {
     })
 }
 
-/// For a run that waits for slots: each of its pools, with those who hold it.
+/// For a run that waits for slots, or that is lost and keeps one: each of its pools, with those who hold it.
 pub async fn holders_before(
     node: &Node,
     actor: &Actor,
     view: &RunView,
 ) -> Result<Vec<(Pool, Vec<Claimant>)>> {
-    if !view.run.attempts.iter().any(|one| matches!(one.pending.slots, Slots::WantedSince(_))) {
+    let waits =
+        view.run.attempts.iter().any(|one| matches!(one.pending.slots, Slots::WantedSince(_)));
+    if view.job.spec.pools.is_empty() {
         return Ok(Vec::new());
     }
     let (mut conn, mut found) = (node.store.read().await?, Vec::new());
     let holding = conn.holding_claims(node.common_now()).await?;
+    let is_kept = |claim: &Claim| claim.run_id == view.run.id && claim.held_until != UNDER_WAY;
+    if !waits && !holding.iter().any(is_kept) {
+        return Ok(found);
+    }
     for pool in conn.pools().await? {
         if view.job.spec.pools.iter().any(|name| name_key(name) == pool.key()) {
             let own =
@@ -140,7 +160,8 @@ async fn claimants(
         attempt_id: claim.attempt_id,
         priority: -claim.precedence,
         run: views.iter().find(|view| view.run.id == claim.run_id).cloned(),
-        lost_until: Some(claim.held_until).filter(|until| (1..UNDER_WAY).contains(until)),
+        is_lost: ![WANTED, UNDER_WAY].contains(&claim.held_until),
+        lost_until: Some(claim.held_until).filter(|until| (1..UNTIL_FREED).contains(until)),
     };
     Ok(claims.into_iter().map(claimant).collect())
 }

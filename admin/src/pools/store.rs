@@ -1,9 +1,9 @@
 //! Pools, and the claims on them.
 
-use super::claims::{Claim, WANTED};
+use super::claims::{Claim, UNDER_WAY, WANTED};
 use super::pool::Pool;
-use crate::base::{AttemptId, JobId, Millis};
-use crate::db::sql::{Arg, Row, args, except};
+use crate::base::{AttemptId, JobId, Millis, RunId};
+use crate::db::sql::{Arg, Row, among, args, except};
 use crate::db::{Conn, Result, Tx};
 
 const CLAIMS: &str = "attempt_id, run_id, job_id, pool_keys, precedence, held_until";
@@ -26,7 +26,7 @@ fn read_count(row: &Row) -> Result<(String, usize)> {
 impl Conn {
     pub(super) async fn jobs_holding_slots(&mut self) -> Result<Vec<JobId>> {
         let sql = "SELECT DISTINCT job_id FROM pool_claims WHERE held_until = ?";
-        self.all(sql, &args![super::claims::UNDER_WAY], |row| row.int(0)).await
+        self.all(sql, &args![UNDER_WAY], |row| row.int(0)).await
     }
 
     /// By name.
@@ -77,6 +77,28 @@ impl Conn {
     pub(super) async fn holding_claims(&mut self, now: Millis) -> Result<Vec<Claim>> {
         let sql = format!("SELECT {CLAIMS} FROM pool_claims WHERE held_until > ?");
         self.all(&sql, &args![now], read_claim).await
+    }
+
+    /// Each with when people were last told of it.
+    pub(super) async fn lost_claims(&mut self) -> Result<Vec<(Claim, Millis)>> {
+        let sql = format!(
+            "SELECT {CLAIMS}, told_at FROM pool_claims WHERE held_until > ? AND held_until < ?"
+        );
+        self.all(&sql, &args![WANTED, UNDER_WAY], |row| Ok((read_claim(row)?, row.int(6)?))).await
+    }
+
+    /// They must stay, or nobody could free their slots.
+    pub async fn runs_keeping_slots(&mut self) -> Result<Vec<RunId>> {
+        Ok(self.lost_claims().await?.iter().map(|(claim, _)| claim.run_id).collect())
+    }
+
+    /// For each `pool_keys` and job, how many attempts wait.
+    pub(super) async fn waiting_jobs(&mut self) -> Result<Vec<(String, usize, JobId)>> {
+        let sql = "SELECT pool_keys, COUNT(*), job_id FROM pool_claims WHERE held_until = ? \
+                   GROUP BY pool_keys, job_id";
+        let read =
+            |row: &Row| read_count(row).and_then(|(keys, count)| Ok((keys, count, row.int(2)?)));
+        self.all(sql, &args![WANTED], read).await
     }
 
     /// For each `pool_keys`, how many attempts hold them.
@@ -141,8 +163,22 @@ impl Tx {
         self.execute(sql, &args![&pool_keys, precedence, WANTED, queue, job]).await.map(drop)
     }
 
-    pub(super) async fn delete_expired_claims(&mut self, now: Millis) -> Result<()> {
-        let sql = "DELETE FROM pool_claims WHERE held_until > ? AND held_until <= ?";
-        self.execute(sql, &args![WANTED, now]).await.map(drop)
+    /// An attempt that has turned out to be running keeps its claim.
+    pub(super) async fn delete_lost_claims(&mut self, ids: &[AttemptId]) -> Result<()> {
+        let sql = format!(
+            "DELETE FROM pool_claims WHERE held_until > ? AND held_until < ?{}",
+            among("attempt_id", Some(ids))
+        );
+        self.execute(&sql, &args![WANTED, UNDER_WAY]).await.map(drop)
+    }
+
+    /// False if another admin was quicker.
+    pub async fn note_told_of_claim(
+        &mut self,
+        attempt: AttemptId,
+        (before, now): (Millis, Millis),
+    ) -> Result<bool> {
+        let sql = "UPDATE pool_claims SET told_at = ? WHERE attempt_id = ? AND told_at = ?";
+        Ok(self.execute(sql, &args![now, attempt, before]).await? == 1)
     }
 }

@@ -4,6 +4,7 @@
 //! and the rest see each transaction through the [`scheduler::Observer`].
 
 pub mod attempt;
+pub mod bursts;
 pub mod dispatch;
 pub mod duties;
 pub mod failure;

@@ -1,11 +1,13 @@
 //! The parts of an admin that runs depend on.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use futures_util::future::BoxFuture;
 use jiff::tz::TimeZone;
 use tokio::sync::Notify;
 
+use super::bursts::Bursts;
 use super::dispatch::Dispatcher;
 use super::set_aside::SetAside;
 use super::transaction::{AfterCommit, RunTransaction};
@@ -41,6 +43,9 @@ pub struct Scheduler {
     pub jobs: JobCache,
     pub lists: super::ListCache,
     pub set_aside: SetAside,
+    pub bursts: Bursts,
+    /// Another admin had the turn when this one last tried to claim due jobs.
+    pub stands_by: AtomicBool,
     pub clock: Arc<dyn Clock>,
     pub clock_check: ClockCheck,
     pub schema_check: SchemaCheck,

@@ -5,11 +5,12 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::FutureExt;
+use futures_util::{FutureExt, TryFutureExt};
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use super::poller;
 use crate::access::sign_on;
 use crate::alarms::duties::{deadlines, heartbeat, incidents, outages, send};
 use crate::base::Millis;
@@ -26,6 +27,8 @@ use crate::{backfills, encryption, flows, logs, zones};
 use crate::{holds, pools, triggers};
 
 const PAUSE_AFTER_ERROR: Millis = SECOND;
+/// A duty that the [`poller`] wakes still looks for itself this often.
+const PAUSE_WHEN_POLLED: Millis = 10 * SECOND;
 const CLOCK: Duty = Duty::patient(texts::duty_clock);
 
 /// Starts every duty but [`crate::runs::duties::complete`], which must outlive them.
@@ -40,6 +43,11 @@ pub fn spawn(node: &Arc<Node>, tasks: &TaskTracker, stop: &CancellationToken) {
                 }
             });
         }};
+    }
+    macro_rules! polled {
+        ($duty:expr, |$node:ident| $hint:expr, $pass:expr) => {
+            duty!($duty, |$node| $hint, $pass.map_ok(until_polled))
+        };
     }
     let mut clock_monitor = clock::ClockMonitor::default();
     let mut sweeper = sweeper::RegistrySweeper::default();
@@ -56,28 +64,38 @@ pub fn spawn(node: &Arc<Node>, tasks: &TaskTracker, stop: &CancellationToken) {
     let mut zones = zones::duty::Watcher::default();
     duty!(CLOCK, |node| &Notify::new(), clock_monitor.pass(&node));
     duty!(Duty::urgent(texts::duty_scheduling), |node| &node.wake_schedule, schedule::pass(&node));
-    duty!(Duty::urgent(texts::duty_rescuing), |node| &node.wake_rescue, rescue::pass(&node));
-    duty!(Duty::urgent(texts::duty_pools), |node| &node.hints.pools, granter.pass(&node));
-    duty!(
+    duty!(Duty::urgent(texts::duty_polling), |node| &Notify::new(), poller::pass(&node));
+    polled!(Duty::urgent(texts::duty_rescuing), |node| &node.wake_rescue, rescue::pass(&node));
+    polled!(Duty::urgent(texts::duty_pools), |node| &node.hints.pools, granter.pass(&node));
+    duty!(Duty::patient(texts::duty_lost_slots), |node| &Notify::new(), pools::lost::pass(&node));
+    polled!(
         Duty::urgent(texts::duty_triggers),
         |node| &node.hints.triggers,
         triggers::duty::pass(&node)
     );
     duty!(Duty::patient(texts::duty_holds), |node| &node.hints.holds, releaser.pass(&node));
-    duty!(Duty::urgent(texts::duty_flows), |node| &node.hints.flows, flows::duty::pass(&node));
-    duty!(
+    polled!(Duty::urgent(texts::duty_flows), |node| &node.hints.flows, flows::duty::pass(&node));
+    polled!(
         Duty::patient(texts::duty_backfilling),
         |node| &node.hints.backfill,
         backfills::duty::pass(&node)
     );
-    duty!(Duty::patient(texts::duty_incidents), |node| &Notify::new(), incidents::pass(&node));
-    duty!(Duty::patient(texts::duty_deadlines), |node| &Notify::new(), deadlines.pass(&node));
+    polled!(
+        Duty::patient(texts::duty_incidents),
+        |node| &node.hints.incidents,
+        incidents::pass(&node)
+    );
+    polled!(
+        Duty::patient(texts::duty_deadlines),
+        |node| &node.hints.deadlines,
+        deadlines.pass(&node)
+    );
     duty!(Duty::patient(texts::duty_outages), |node| &Notify::new(), outage_monitor.pass(&node));
-    duty!(Duty::patient(texts::duty_sending), |node| &node.hints.alarm, sender.pass(&node));
+    polled!(Duty::patient(texts::duty_sending), |node| &node.hints.alarm, sender.pass(&node));
     duty!(Duty::patient(texts::duty_heartbeat), |node| &Notify::new(), heartbeat.pass(&node));
     duty!(Duty::patient(texts::duty_registry), |node| &node.hints.registry, sweeper.pass(&node));
-    duty!(Duty::patient(texts::duty_copying), |node| &node.hints.copy_logs, copier.pass(&node));
-    duty!(
+    polled!(Duty::patient(texts::duty_copying), |node| &node.hints.copy_logs, copier.pass(&node));
+    polled!(
         Duty::patient(texts::duty_fetching_logs),
         |node| &node.hints.fetch_logs,
         fetcher.pass(&node)
@@ -98,6 +116,11 @@ pub fn spawn(node: &Arc<Node>, tasks: &TaskTracker, stop: &CancellationToken) {
     );
 }
 
+/// A pass asks for the pause [`POLL`] when it knows of no work that is sooner.
+fn until_polled(pause: Millis) -> Millis {
+    if pause == POLL { PAUSE_WHEN_POLLED } else { pause }
+}
+
 /// Makes a pass, and returns how long to sleep. On a doubtful clock or a newer schema, leaves the
 /// work to the others.
 async fn watched(node: &Node, duty: Duty, pass: impl Future<Output = Result<Millis>>) -> Millis {
@@ -105,6 +128,9 @@ async fn watched(node: &Node, duty: Duty, pass: impl Future<Output = Result<Mill
     if duty != CLOCK && is_unfit {
         node.duty_health.succeed(duty);
         return POLL;
+    }
+    if !duty.is_urgent() {
+        node.give_way_to_burst().await;
     }
     node.duty_health.begin(duty, node.now());
     let error = match AssertUnwindSafe(pass).catch_unwind().await {

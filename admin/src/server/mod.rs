@@ -3,6 +3,7 @@
 mod client_address;
 mod duties;
 mod health;
+pub mod poller;
 
 use std::fs::File;
 use std::sync::Arc;

@@ -28,6 +28,9 @@ catalog! {
     duty_recording():
         "recording results",
         "记录结果";
+    duty_polling():
+        "looking for work",
+        "查找待办工作";
     duty_clock():
         "checking the clock",
         "检查时钟";

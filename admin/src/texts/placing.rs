@@ -44,6 +44,9 @@ catalog! {
     too_many_wait_for_pools(limit):
         "{limit} attempts are already waiting for the same pools",
         "已有 {limit} 次尝试在等待同样的资源池";
+    slots_freed(count, pools):
+        "attempts: {count}, in the pool {pools}",
+        "资源池 {pools} 中的 {count} 次尝试";
     waiting_for_pools(pools):
         "waiting for a slot in the pool {pools}",
         "正在等待资源池 {pools} 的名额";
@@ -175,6 +178,9 @@ catalog! {
         "the job reads the body, which may therefore have at most {limit} KiB",
         "任务会读取请求体，因此请求体最大为 {limit} KiB";
 
+    duty_lost_slots():
+        "asking about lost attempts that keep pools' slots",
+        "询问仍占用资源池名额的失联尝试";
     duty_pools():
         "giving out pools' slots",
         "分配资源池名额";

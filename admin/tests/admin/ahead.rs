@@ -21,7 +21,8 @@ const MOMENT: Duration = Duration::from_millis(20);
 
 async fn prepare(rig: &Rig) -> Result<Claim> {
     rig.clock.advance(MINUTE - AHEAD);
-    Claim::prepare(rig.node(), DUE, Results::MayLag).await?.context("nothing was claimed")
+    let tx = rig.node().live_store.begin().await?;
+    Claim::prepare(rig.node(), tx, DUE, Results::MayLag).await?.context("nothing was claimed")
 }
 
 on_each_database!(nothing_is_seen_or_sent_before_the_due_time);

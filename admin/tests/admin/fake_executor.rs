@@ -139,9 +139,12 @@ async fn answer(
         native::route::STATUS if script.gives_no_status => ok,
         native::route::STATUS => {
             let mut statuses = body.as_array().cloned().unwrap_or_default();
-            statuses
-                .iter_mut()
-                .for_each(|key| key["phase"] = script.phase.unwrap_or("running").into());
+            statuses.iter_mut().for_each(|key| {
+                key["phase"] = script.phase.unwrap_or("running").into();
+                if script.phase == Some("running") {
+                    key["startedAt"] = key["logDateTime"].clone();
+                }
+            });
             json!({"code": 200, "data": statuses})
         }
         wire::route::KILL if script.drops_kills => std::panic::resume_unwind(Box::new(())),

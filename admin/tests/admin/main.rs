@@ -43,6 +43,7 @@ mod routing;
 mod run_search;
 mod schedule;
 mod secrets;
+mod several_admins;
 mod stalls;
 mod stock;
 mod store;

@@ -6,7 +6,7 @@ use tokio::process::Command;
 use crate::route_rules::{Fixture, rules};
 
 /// `{id}` is the id in the route's path, and `{address}` that of an executor.
-const COMMANDS: [(&str, &str); 20] = [
+const COMMANDS: [(&str, &str); 21] = [
     ("POST /holds", "hold add --group billing --reason test --for 1h"),
     ("DELETE /holds/{id}", "hold release {id} --skip"),
     ("POST /jobs/{id}/trigger", "job run {id}"),
@@ -18,6 +18,7 @@ const COMMANDS: [(&str, &str); 20] = [
     ("POST /runs/{id}/kill", "run kill {id}"),
     ("POST /runs/{id}/again", "run again {id}"),
     ("POST /runs/{id}/release", "run release {id}"),
+    ("POST /runs/{id}/free-slots", "pool free {id}"),
     ("POST /flows/{id}/resume", "flow resume {id}"),
     ("POST /incidents/{id}/acknowledge", "incident acknowledge {id}"),
     ("POST /incidents/{id}/silence", "incident silence {id} --until 2027-02-01"),

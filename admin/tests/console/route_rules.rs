@@ -208,6 +208,7 @@ impl Fixture {
         let fill = |text: &str| {
             let ids = [
                 ("{id}", object),
+                ("{attempt}", run),
                 ("{name}", object),
                 ("{group}", group),
                 ("{job}", job),

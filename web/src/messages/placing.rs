@@ -4,6 +4,12 @@ phrases! {
     passed_busy_with_item(count): "{count} had another item", "{count} 个正在处理其他条目";
     pool_use(held, slots): "{held} of {slots} slots held", "{slots} 个名额已占用 {held} 个";
     pool_more_waiting(count): "{count} more wait behind these.", "后面还有 {count} 个在等待。";
+    told_slot_kept(pools): "Work waits for the pool {pools}, in which a lost run keeps a slot", "有任务在等待资源池 {pools}，而一次失联的运行仍占用名额";
+    pool_free_question(run, job): "Is run #{run} of {job} over?", "{job} 的运行 #{run} 已经结束了吗？";
+    pool_free_effect(executor): "Check on the machine of {executor} first. If the attempt still runs there, the pool will have one too many.", "请先到 {executor} 所在的机器上确认。如果这次尝试仍在运行，资源池会多出一次尝试。";
+    pool_kept_by_lost(count): "Kept by lost runs: {count}", "被失联的运行占用：{count} 个";
+    told_slot_advice(run): "It may still be running. If you know that it is over, free the slot on the run's page, or with: belfry pool free {run}", "它可能仍在运行。如果确认它已结束，请在该运行的页面上释放名额，或执行：belfry pool free {run}";
+    told_stopped(count): "Holds and lost runs that keep work waiting: {count}", "使任务一直等待的挂起和失联的运行：{count} 个";
     pool_named(name): "Pool {name}", "资源池 {name}";
     item_attempt(item, number): "{item}, attempt {number}", "{item}，第 {number} 次尝试";
     items_listed(count): "{count} listed", "已列出 {count} 个";
@@ -34,6 +40,10 @@ texts! {
     pool_nobody: "Nobody.", "没有。";
     pool_other_group: "A run of a group that you cannot see", "你无权查看的分组的运行";
     pool_lost_until: "It may still be running, so it keeps its slot until", "它可能仍在运行，名额保留到";
+    pool_lost: "It is lost but may still be running, so it keeps its slot.", "它已失联，但可能仍在运行，因此保留名额。";
+    pool_slot_kept: "Slot kept", "名额被保留";
+    pool_free: "Free the slot", "释放名额";
+    told_slot_of_others: "The run is of another group. Its operators or an administrator can free the slot.", "该运行属于其他分组。该分组的操作员或管理员可以释放名额。";
     pool_delete_effect: "It can be deleted only while no job uses it.", "只有没有任务使用它时才能删除。";
     priority: "Priority", "优先级";
     priority_hint: "Among runs that wait for a pool, a higher one goes first.", "等待资源池时，数值大的先运行。";
@@ -103,6 +113,7 @@ texts! {
     did_webhook_rotate: "Gave a webhook a new URL", "更换了 Webhook 地址";
     did_webhook_delete: "Deleted a webhook", "删除了 Webhook";
     did_pool_save: "Saved a pool", "保存了资源池";
+    did_slots_free: "Freed a lost run's slots", "释放了失联运行的名额";
     did_pool_delete: "Deleted a pool", "删除了资源池";
     did_executor_labels: "Labelled an executor", "修改了执行器的标签";
 }

@@ -11,6 +11,7 @@ pub struct PoolRow {
     /// `None` for all.
     pub groups: Option<String>,
     pub held: usize,
+    pub lost: usize,
     pub waiting: usize,
 }
 
@@ -22,7 +23,10 @@ pub struct ClaimantRow {
     pub state: Option<Badge>,
     pub item: Option<String>,
     pub priority: i64,
+    pub is_lost: bool,
+    pub executor: String,
     pub lost_until: Option<Time>,
+    pub may_free: bool,
 }
 
 #[derive(Template)]

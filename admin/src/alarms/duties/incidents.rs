@@ -18,7 +18,7 @@ const SHARED_LOSSES: usize = 3;
 /// What is wrong with a group's executors, for each group with which something is.
 type Findings = HashMap<GroupId, Trouble>;
 
-/// Folds one batch, and returns how long to sleep. No hint wakes it, so a burst is taken whole.
+/// Folds one batch, and returns how long to sleep. Only the poller wakes it, so a burst is taken whole.
 pub async fn pass(node: &Node) -> Result<Millis> {
     let mut conn = node.live_store.read().await?;
     let mut signals = conn.signals(BATCH).await?;

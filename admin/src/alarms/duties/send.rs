@@ -198,15 +198,14 @@ async fn settle(
         Err(failure) => pace.fail(&failure.cause, failure.is_lasting, failure.retry_after, now),
     }
     tx.save_pace(recipient, &pace).await?;
-    let latest: HashMap<_, _> =
-        batch.iter().map(|one| (one.notice.incident_id(), one.id)).collect();
+    let latest: HashMap<_, _> = batch.iter().map(|one| (one.notice.subject(), one.id)).collect();
     let mut fates = HashMap::<_, Vec<_>>::new();
     for delivery in batch {
         let fate = match outcome {
             Ok(_) if batch.len() > 1 => DeliveryState::Digested,
             Ok(_) => DeliveryState::Sent,
             // This bounds a backlog by the number of incidents.
-            Err(_) if latest[&delivery.notice.incident_id()] != delivery.id => {
+            Err(_) if latest[&delivery.notice.subject()] != delivery.id => {
                 DeliveryState::Superseded
             }
             Err(_) if now - delivery.created_at >= SHELF_LIFE => DeliveryState::Dropped,

@@ -42,6 +42,8 @@ word_enum!(
         Closed = "closed",
         /// A hold without an end is still on.
         Held = "held",
+        /// Work waits for a pool in which a lost attempt keeps a slot.
+        SlotKept = "slot_kept",
         Test = "test",
     }
 );

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::message::Message;
 use crate::alarms::channel::AlarmLanguage;
 use crate::alarms::incident::{Ending, Event, Kind, Summary};
-use crate::alarms::outbox::{Delivery, HeldSubject, Notice};
+use crate::alarms::outbox::{Delivery, HeldSubject, KeptSlot, Notice};
 use crate::base::input::shorten;
 use crate::runs::run::State;
 use crate::texts::ToText;
@@ -34,8 +34,8 @@ impl<'a> Wording<'a> {
     pub fn single(&self, delivery: &Delivery, log: Option<String>) -> Message {
         let (t, notice) = (self.t, &delivery.notice);
         let id = format!("belfry-{}-{}", delivery.created_at, delivery.id);
-        if let Some(hold) = &notice.hold {
-            return Message { id, ..self.of_hold(notice, hold) };
+        if let Some(reminder) = self.without_incident(notice) {
+            return Message { id, ..reminder };
         }
         let Some(incident) = &notice.incident else {
             let link = self.link("/channels");
@@ -63,6 +63,32 @@ impl<'a> Wording<'a> {
             log: log.map(|log| (t.told_log().to_owned(), log)),
             link: self.link(&format!("/incidents/{}", incident.id)),
             data,
+        }
+    }
+
+    fn without_incident(&self, notice: &Notice) -> Option<Message> {
+        let of_hold = notice.hold.as_ref().map(|hold| self.of_hold(notice, hold));
+        of_hold.or_else(|| notice.slot.as_ref().map(|slot| self.of_slot(slot)))
+    }
+
+    fn of_slot(&self, slot: &KeptSlot) -> Message {
+        let (t, run) = (self.t, slot.run.as_ref());
+        let link = self.link(&run.map_or("/pools".into(), |run| format!("/runs/{}", run.id)));
+        let advice = run.map_or(t.told_slot_of_others().into(), |run| t.told_slot_advice(run.id));
+        let facts = [
+            (t.reason(), Some(advice)),
+            (t.job(), run.map(|run| run.job.clone())),
+            (t.executor(), run.map(|run| run.executor.clone())),
+            (t.lost(), Some(self.time(slot.lost_at))),
+            (t.pool_waiters(), Some(slot.waiting.to_string())),
+        ];
+        let known = facts.into_iter().filter_map(|(label, value)| Some((label.to_owned(), value?)));
+        Message {
+            title: t.told_slot_kept(slot.pools.join(", ")),
+            facts: known.collect(),
+            data: json!({"event": Event::SlotKept, "url": link.1, "slot": slot}),
+            link,
+            ..Message::default()
         }
     }
 
@@ -101,16 +127,15 @@ impl<'a> Wording<'a> {
             let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
             format!("#{} {}", incident.id, parts.join(" · "))
         };
-        let entries = latest
-            .iter()
-            .take(MAX_DIGEST_ENTRIES)
-            .map(|(notice, one)| self.entry(notice.event, one));
-        let held = batch
-            .iter()
-            .filter_map(|one| Some(self.of_hold(&one.notice, one.notice.hold.as_ref()?)));
-        let held = Vec::from_iter(held.map(|told| format!("{} · {}", told.title, told.link.1)));
+        let others =
+            Vec::from_iter(batch.iter().filter_map(|one| self.without_incident(&one.notice)));
+        let entries = (latest.iter().map(|(notice, one)| self.entry(notice.event, one)))
+            .take(MAX_DIGEST_ENTRIES);
+        let held =
+            Vec::from_iter(others.iter().map(|told| format!("{} · {}", told.title, told.link.1)));
+        let has_slots = batch.iter().any(|one| one.notice.slot.is_some());
         let link = self.link(if latest.is_empty() {
-            "/holds"
+            if has_slots { "/pools" } else { "/holds" }
         } else if open > 0 {
             "/incidents"
         } else {
@@ -123,13 +148,16 @@ impl<'a> Wording<'a> {
             }),
             is_good_news: open == 0 && held.is_empty(),
             title: if latest.is_empty() {
-                t.told_held(held.len())
+                t.told_stopped(held.len())
             } else {
                 t.told_digest(open, latest.len() - open)
             },
             facts: vec![(t.told_messages().to_owned(), batch.len().to_string())],
-            list: Some((t.incidents().to_owned(), latest.iter().map(line).chain(held).collect())),
-            data: json!({"event": "digest", "url": link.1, "count": latest.len(), "entries": entries.collect::<Vec<_>>()}),
+            list: Some((
+                if latest.is_empty() { t.told_messages() } else { t.incidents() }.to_owned(),
+                latest.iter().map(line).chain(held).collect(),
+            )),
+            data: json!({"event": "digest", "url": link.1, "count": latest.len(), "entries": entries.collect::<Vec<_>>(), "others": Vec::from_iter(others.iter().take(MAX_DIGEST_ENTRIES).map(|told| &told.data))}),
             link,
             ..Message::default()
         }
@@ -214,7 +242,7 @@ pub fn locale(language: AlarmLanguage) -> Locale {
 fn title(event: Event, incident: &Summary, t: &Messages) -> String {
     let headline = headline(incident, t);
     match event {
-        Event::Opened | Event::Worsened | Event::Held | Event::Test => headline,
+        Event::Opened | Event::Worsened | Event::Held | Event::SlotKept | Event::Test => headline,
         Event::FailedAgain => t.told_again(headline),
         Event::Flapping => t.told_flapping(headline),
         Event::Reminder => t.told_reminder(headline),

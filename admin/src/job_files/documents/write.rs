@@ -38,6 +38,10 @@ pub async fn carry_out(node: &Node, mut tx: Tx, actor: &Actor, plan: ApplyPlan) 
     for (old, pool) in &plan.changed_pools {
         crate::pools::save(node, actor, &mut transaction.tx, old.as_ref(), pool).await?;
     }
+    // Each look goes through all live runs, so one serves all the jobs that stop.
+    let paused = plan.jobs.iter().filter(|(old, job)| old.is_some() && !job.spec.enabled);
+    let stopping = paused.map(|(_, job)| job.id).chain(plan.deleted.iter().copied());
+    transaction.load_live(&Vec::from_iter(stopping)).await?;
     for &id in &plan.deleted {
         retire(&mut transaction, actor, id).await?;
     }

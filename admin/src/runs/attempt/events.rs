@@ -309,7 +309,10 @@ impl Attempt {
             Event::Forgotten(cause) if unconfirmed && self.stop.is_some() => {
                 self.strike(delivery, texts::joined(executor, &cause), now);
             }
-            Event::Forgotten(cause) => self.lose(texts::joined(executor, &cause), now),
+            Event::Forgotten(cause) => {
+                self.lose(texts::joined(executor, &cause), now);
+                self.may_still_run = delivery.outlives_executor;
+            }
             _ => {}
         }
     }

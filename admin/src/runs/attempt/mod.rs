@@ -75,6 +75,9 @@ pub struct Attempt {
     /// It was lost only because its executor fell silent, so it may be running still.
     #[serde(skip_serializing_if = "is_default")]
     pub may_still_run: bool,
+    /// A person has said that it is over, so it holds no slot in a pool.
+    #[serde(skip_serializing_if = "is_default")]
+    pub slots_freed: bool,
     /// It reads `killed` only because it was seen never to have started, so a result corrects it.
     #[serde(skip_serializing_if = "is_default")]
     pub is_kill_inferred: bool,
@@ -125,6 +128,10 @@ pub struct Delivery {
     /// The executor is native, but its logs must be fetched as a stock one's are.
     #[serde(skip_serializing_if = "is_default")]
     pub sends_no_log: bool,
+    /// It is a script or a command, or has gone to a bridge, and so can go on after its executor
+    /// has crashed. Noted only for a job with pools.
+    #[serde(skip_serializing_if = "is_default")]
+    pub outlives_executor: bool,
     /// It was sent more than once, so one copy's failure says nothing about the others.
     #[serde(skip_serializing_if = "is_default")]
     pub repeated: bool,
@@ -272,6 +279,15 @@ impl Attempt {
     /// Its shard needs no other attempt.
     pub fn is_done(&self) -> bool {
         self.state == State::Succeeded || self.had_nothing_to_do()
+    }
+
+    /// It is lost, or was so until a kill that its executor has not answered.
+    pub fn is_unaccounted_for(&self) -> bool {
+        self.may_still_run || self.is_in_flight() && self.lost_at.is_some() && self.awaits_kill()
+    }
+
+    pub fn outlives_executor(&self) -> bool {
+        self.delivery.as_ref().is_some_and(|sent| sent.outlives_executor)
     }
 
     /// Its wait for the pools does not count as one for an executor.

@@ -70,6 +70,11 @@ impl ToText for CallError {
     }
 }
 
+/// Its host has answered that nothing listens at the address.
+pub fn is_refused_connection(cause: &Text) -> bool {
+    *cause == CallError::NotConnected(REFUSED.into()).to_text()
+}
+
 /// An executor's own words, fit to be stored.
 pub fn said(message: &str) -> Text {
     Text::plain(input::message(message))

@@ -20,6 +20,7 @@ use parking_lot::Mutex;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::task::TaskTracker;
 
+pub use self::call::is_refused_connection;
 pub use self::logs::LogText;
 pub use self::probe::{Search, Watched};
 pub use self::queue::{Order, Slot};

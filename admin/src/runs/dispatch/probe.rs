@@ -133,13 +133,16 @@ impl Dispatcher {
     pub fn watch(&self, target: Target, watched: Vec<Watched>) {
         let dispatcher = self.clone();
         self.spawn(async move {
-            let notices = if target.journal.is_some() {
-                dispatcher.watch_native(&target, &watched).await
-            } else {
-                dispatcher.watch_stock(&target, &watched).await
-            };
-            dispatcher.tell(notices).await;
+            dispatcher.tell(dispatcher.ask_about(&target, &watched).await).await;
         });
+    }
+
+    pub async fn ask_about(&self, target: &Target, watched: &[Watched]) -> Vec<Notice> {
+        if target.journal.is_some() {
+            self.watch_native(target, watched).await
+        } else {
+            self.watch_stock(target, watched).await
+        }
     }
 
     async fn watch_native(&self, target: &Target, watched: &[Watched]) -> Vec<Notice> {

@@ -1,7 +1,9 @@
 //! Records what is learned about attempts, in batches, and acknowledges it after the commit.
 
 use std::collections::HashSet;
+use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use belfry_common::mask::Mask;
@@ -33,11 +35,17 @@ const BATCH_ON_SQLITE: usize = 512;
 /// this many.
 const WAIT_FOR_BURST: Duration = Duration::from_millis(500);
 const MAX_GATHERED: usize = 16_384;
+/// An admin cannot see another's burst, but gets its results in a stream of small batches. It lets
+/// the next ones gather.
+const SMALL_BATCH: Range<usize> = 8..512;
+const WAIT_FOR_OTHERS_BURST: Duration = Duration::from_millis(60);
 /// A short run's result follows its acceptance closely, and the two then cost one write. So
 /// acceptances are kept until nothing has come for the first time, or for the second at most.
 /// The first outlasts the pause of an executor that sends its results every 50 ms.
 const QUIET: Duration = Duration::from_millis(100);
 const WAIT_FOR_RESULTS: Duration = Duration::from_secs(1);
+/// A trigger that left later than this after it was stored is worth a write for that alone.
+const PROMPT_DEPARTURE: Millis = 50;
 const LOOK_AGAIN: Duration = Duration::from_millis(2);
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(250);
 
@@ -56,8 +64,12 @@ pub async fn run(
             () = stop.cancelled(), if accepted.0.is_empty() => return,
         };
         let gathered = gather(scheduler, first, &mut inbox, &mut accepted).await;
+        let results = gathered.iter().map(count_results).sum();
         for batch in into_batches(gathered, batch_size(scheduler)) {
             record_and_acknowledge(scheduler, batch, stop).await;
+        }
+        if scheduler.stands_by.load(Ordering::Relaxed) && SMALL_BATCH.contains(&results) {
+            tokio::time::sleep(WAIT_FOR_OTHERS_BURST).await;
         }
     }
 }
@@ -206,8 +218,7 @@ type Places = QuickMap<AttemptId, (RunId, JobId)>;
 
 /// Returns the attempts whose jobs are set aside, which must not be acknowledged.
 pub async fn record(scheduler: &Scheduler, batch: &[Inbound]) -> Result<HashSet<AttemptId>> {
-    let ids: Vec<_> =
-        batch.iter().flat_map(|inbound| &inbound.notices).map(|n| n.attempt_id).collect();
+    let ids = with_news(scheduler, batch).await?;
     if ids.is_empty() {
         return Ok(HashSet::new());
     }
@@ -219,6 +230,27 @@ pub async fn record(scheduler: &Scheduler, batch: &[Inbound]) -> Result<HashSet<
     set_aside::isolate(scheduler, Work::Recording, jobs.collect(), part).await?;
     left_out.extend(set_aside());
     Ok(places.iter().filter(|(_, place)| left_out.contains(&place.1)).map(|(&id, _)| id).collect())
+}
+
+/// The attempts that the batch has news of. Where executors send their results to another admin,
+/// a short run has often succeeded before its acceptance is stored, which then costs no write.
+async fn with_news(scheduler: &Scheduler, batch: &[Inbound]) -> Result<Vec<AttemptId>> {
+    let is_only_accepted = |notice: &&Notice| {
+        let departure = notice.left_at.zip(notice.sent_at).map(|(left, sent)| left - sent);
+        notice.event == Event::Accepted && departure.is_some_and(|time| time < PROMPT_DEPARTURE)
+    };
+    let notices = || batch.iter().flat_map(|inbound| &inbound.notices);
+    let id = |notice: &Notice| notice.attempt_id;
+    if scheduler.live_store.file().is_some() {
+        return Ok(notices().map(id).collect());
+    }
+    let mut news = HashSet::<_>::from_iter(notices().filter(|one| !is_only_accepted(one)).map(id));
+    let accepted = Vec::from_iter(notices().map(id).filter(|id| !news.contains(id)));
+    if !accepted.is_empty() {
+        let done = scheduler.live_store.read().await?.succeeded_among(&accepted).await?;
+        news.extend(accepted.into_iter().filter(|id| done.binary_search(id).is_err()));
+    }
+    Ok(Vec::from_iter(news))
 }
 
 /// One transaction for the notices about `jobs`, and all that follows from them.

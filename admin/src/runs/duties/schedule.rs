@@ -2,12 +2,17 @@
 //!
 //! That transaction begins just ahead of the due time, and commits when it has come. Meanwhile it
 //! holds the jobs, so a pause or an edit waits for it, and a crash leaves nothing behind.
+//!
+//! One admin claims at a time, while the others stand by. Racing for the same jobs would only cost
+//! the database more. They join in as soon as it falls behind or is gone, and whoever then gets the
+//! lock keeps the turn. So there is no lease to wait out.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::pause_until;
 use crate::base::{JobId, Millis};
-use crate::db::{Result, Tx};
+use crate::db::{Counter, Result, Tx};
 use crate::runs::scheduler::{POLL, Scheduler};
 use crate::runs::set_aside::{self, Work};
 use crate::runs::transaction::{AfterCommit, RunTransaction};
@@ -25,6 +30,10 @@ const MAX_RUNS: usize = 1_024;
 /// A claim begins this long ahead, and a millisecond more for every so many jobs.
 const LEAD: Millis = 3;
 const JOBS_PER_MILLISECOND: i64 = 20;
+/// The jobs are counted this long ahead: the longest lead, and time for other duties to end a pass.
+const COUNTED_AHEAD: Millis = 100;
+/// Jobs that have been due this long are claimed by any admin, whoever has the turn.
+const STAND_BY: Millis = 250;
 /// Well within the time for which a due time is merely late.
 const WAIT_FOR_RESULTS: Duration = Duration::from_secs(1);
 
@@ -34,7 +43,11 @@ pub async fn pass(scheduler: &Scheduler) -> Result<Millis> {
     let next = scheduler.live_store.read().await?.earliest_due_at_without(&left_out).await?;
     let now = scheduler.now();
     let Some(due) = next.filter(|due| due - now <= 2 * POLL) else { return Ok(POLL) };
-    if due > now {
+    if scheduler.stands_by.load(Ordering::Relaxed) && now < due + STAND_BY {
+        return Ok(pause_until(scheduler, Some(due + STAND_BY), now));
+    } else if due - now > COUNTED_AHEAD {
+        return Ok(pause_until(scheduler, Some(due - COUNTED_AHEAD), now));
+    } else if due > now {
         let begin_at = due - lead(scheduler, due).await?;
         if begin_at > now {
             return Ok(pause_until(scheduler, Some(begin_at), now));
@@ -75,15 +88,22 @@ async fn claim_these(scheduler: &Scheduler, jobs: Vec<JobId>) -> Result<()> {
 
 /// Returns whether it found jobs, and their time came.
 async fn claim(scheduler: &Scheduler, due: Millis) -> Result<bool> {
+    let mut tx = scheduler.live_store.begin().await?;
+    let has_turn = tx.try_lock(Counter::ClaimTurn).await?;
+    scheduler.stands_by.store(!has_turn, Ordering::Relaxed);
+    if !has_turn && scheduler.now() < due + STAND_BY {
+        return Ok(false);
+    }
     let as_of = due.max(scheduler.now());
-    let Some(first) = Claim::prepare(scheduler, as_of, Results::MayLag).await? else {
+    let Some(first) = Claim::prepare(scheduler, tx, as_of, Results::MayLag).await? else {
         return Ok(false);
     };
     let has_left_some = first.has_left_some;
     let has_come = first.commit_on_time(scheduler).await?;
     if has_come && has_left_some {
         scheduler.dispatcher.record(Vec::new(), None, WAIT_FOR_RESULTS).await;
-        if let Some(rest) = Claim::prepare(scheduler, as_of, Results::AreIn).await? {
+        let tx = scheduler.live_store.begin().await?;
+        if let Some(rest) = Claim::prepare(scheduler, tx, as_of, Results::AreIn).await? {
             rest.commit_on_time(scheduler).await?;
         }
     }
@@ -92,6 +112,7 @@ async fn claim(scheduler: &Scheduler, due: Millis) -> Result<bool> {
 
 async fn lead(scheduler: &Scheduler, due: Millis) -> Result<Millis> {
     let jobs = scheduler.live_store.read().await?.count_due_at(due, BATCH * BATCHES).await?;
+    scheduler.bursts.expect(due, jobs);
     Ok(LEAD + jobs / JOBS_PER_MILLISECOND)
 }
 
@@ -115,12 +136,12 @@ impl Claim {
     /// Answers due times up to `as_of`, which may be just ahead.
     pub async fn prepare(
         scheduler: &Scheduler,
+        mut tx: Tx,
         as_of: Millis,
         results: Results,
     ) -> Result<Option<Self>> {
         let share = if as_of > scheduler.now() { 1.0 } else { SHARE_WHEN_DUE };
-        let (mut tx, mut after_commits, mut runs) =
-            (scheduler.live_store.begin().await?, Vec::new(), 0);
+        let (mut after_commits, mut runs) = (Vec::new(), 0);
         let (mut has_left_some, left_out) =
             (false, scheduler.set_aside.jobs(Work::Firing, scheduler.now()));
         while after_commits.len() < BATCHES && runs < MAX_RUNS && !has_left_some {

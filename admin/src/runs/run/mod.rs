@@ -517,7 +517,7 @@ impl Run {
             return;
         }
         attempt.revive();
-        attempt.pending.wake_at = now;
+        (attempt.pending.wake_at, attempt.slots_freed) = (now, false);
         if let Some(reason) = self.details.kill.clone() {
             attempt.stop.get_or_insert(Stop { reason, ..Stop::default() });
         }

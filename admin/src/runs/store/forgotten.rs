@@ -50,6 +50,10 @@ impl Tx {
         in_flows.extend(self.roots_in("flows", &roots).await?);
         let busy = HashSet::<_>::from_iter(self.unfinished_roots(&in_flows).await?);
         runs.retain(|run| run.state.has_ended() && !busy.contains(&run.root_id));
+        if runs.iter().flat_map(|run| &run.attempts).any(|attempt| attempt.may_still_run) {
+            let keeping_slots = HashSet::<_>::from_iter(self.runs_keeping_slots().await?);
+            runs.retain(|run| !keeping_slots.contains(&run.id));
+        }
         Ok(runs)
     }
 

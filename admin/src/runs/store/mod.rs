@@ -146,6 +146,12 @@ impl Conn {
         Ok(found)
     }
 
+    /// In ascending order.
+    pub(super) async fn succeeded_among(&mut self, ids: &[RunId]) -> Result<Vec<RunId>> {
+        let sql = "SELECT id FROM runs WHERE state = 'succeeded' AND id IN ({ids}) ORDER BY id";
+        self.all_in(sql, &[], ids, |row| row.int(0)).await
+    }
+
     /// The runs of these jobs that have not ended. Reads only the index of live runs.
     pub async fn live_run_ids(&mut self, jobs: &[JobId]) -> Result<Vec<RunId>> {
         let sql = "SELECT id FROM runs WHERE wake_at >= 0 AND job_id IN ({ids})";

@@ -167,8 +167,10 @@ impl<'a> RunTransaction<'a> {
 
     /// Loads every run of these held jobs that has not ended.
     pub async fn load_live(&mut self, jobs: &[JobId]) -> Result<()> {
-        let ids = self.tx.live_run_ids(jobs).await?;
-        self.load_as_all(jobs, &ids).await
+        let is_loaded = |job| self.held(job).is_some_and(|locked_job| locked_job.has_all_live);
+        let jobs = Vec::from_iter(jobs.iter().copied().filter(|&job| !is_loaded(job)));
+        let ids = self.tx.live_run_ids(&jobs).await?;
+        self.load_as_all(&jobs, &ids).await
     }
 
     /// Loads what the jobs' next steps depend on. Only a limit on its runs counts those that are parked.

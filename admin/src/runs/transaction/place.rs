@@ -137,6 +137,10 @@ impl LockedJob {
         if !send(attempt, attempt_index, group, executor, (placement, resolved), plan) {
             return;
         }
+        if let Some(sent) = attempt.delivery.as_mut().filter(|_| !spec.pools.is_empty()) {
+            sent.outlives_executor = spec.task.starts_processes()
+                || executor.native.as_ref().is_some_and(|native| native.bridge);
+        }
         let shares_executor =
             run.attempts.iter().filter(|one| one.is_in_flight_on(address)).count() > 1;
         run.attempts[index]

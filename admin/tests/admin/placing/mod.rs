@@ -2,6 +2,7 @@
 
 mod for_each;
 mod labels;
+mod lost_slots;
 mod pools;
 mod triggers;
 mod wait_for;

@@ -1,7 +1,6 @@
 //! Pools: who gets a slot, and when it is free again.
 
 use anyhow::Result;
-use belfry_admin::base::time::MINUTE;
 use belfry_trials::database::Engine;
 use belfry_trials::on_each_database;
 use reqwest::Method;
@@ -49,24 +48,6 @@ async fn slots_go_by_priority_and_age_and_survive_a_restart(engine: Engine) -> R
     Ok(())
 }
 
-on_each_database!(an_attempt_that_may_still_run_keeps_its_slot_for_a_while);
-async fn an_attempt_that_may_still_run_keeps_its_slot_for_a_while(engine: Engine) -> Result<()> {
-    let rig = Rig::start(engine).await?;
-    let silent = rig.native_executor().await?;
-    rig.post("/pools", json!({"name": "one", "slots": 1})).await?;
-    let first = start(&rig, "first", json!(["one"]), 0).await?;
-    let second = start(&rig, "second", json!(["one"]), 0).await?;
-    silent.crash().await?;
-    rig.watch_for(120).await?;
-    rig.expect(first, "lost", "").await?;
-    rig.expect(second, "waiting", "waiting_for_pools").await?;
-    let [executor] = rig.executors().await?;
-    rig.jump(5 * MINUTE).await?;
-    rig.run_for(3).await?;
-    assert_eq!(params(&take(&executor)), ["second"]);
-    Ok(())
-}
-
 #[tokio::test]
 async fn a_pool_is_for_its_groups_and_stays_while_it_is_used() -> Result<()> {
     let rig = Rig::start(Engine::Sqlite).await?;
@@ -100,23 +81,6 @@ async fn a_serial_jobs_backlog_takes_one_slot(engine: Engine) -> Result<()> {
     assert_eq!(params(&take(&executor)), ["hog", "other"]);
     rig.finish(first, 200, "").await?;
     assert_eq!(executor.received(), [second]);
-    Ok(())
-}
-
-#[tokio::test]
-async fn a_lost_attempt_keeps_its_slot_until_its_timeout_has_stopped_it() -> Result<()> {
-    let rig = Rig::start(Engine::Sqlite).await?;
-    let silent = rig.native_executor().await?;
-    rig.post("/pools", json!({"name": "one", "slots": 1})).await?;
-    let long = rig.job("long", json!({"pools": ["one"], "timeout_seconds": 3_600})).await?;
-    let first = rig.trigger(long).await?;
-    silent.crash().await?;
-    rig.watch_for(120).await?;
-    rig.expect(first, "lost", "").await?;
-    rig.jump(55 * MINUTE).await?;
-    assert_eq!(rig.get("/pools/one").await?["held"], 1);
-    rig.jump(10 * MINUTE).await?;
-    assert_eq!(rig.get("/pools/one").await?["held"], 0);
     Ok(())
 }
 
