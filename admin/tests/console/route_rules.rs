@@ -1,13 +1,15 @@
 //! The rules of `routes.txt`, and the objects that make a valid request of each.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use belfry_admin::access::rights::Rights;
 use belfry_admin::access::{Actor, tokens, users};
 use belfry_admin::alarms::duties::incidents;
 use belfry_admin::executors::groups;
 use belfry_admin::logs::archive::{LogStore, Objects};
+use belfry_admin::runs::attempt::{Event, Notice};
 use belfry_trials::database::Engine;
 use reqwest::Method;
 use serde_json::json;
@@ -121,6 +123,10 @@ impl Fixture {
             rig.job(&format!("{name} awaited"), json!({})).await?;
             change["wait_for"] = json!({"jobs": [format!("{name} awaited")]});
         }
+        if rule.path.contains("/free-slots") {
+            rig.post("/pools", json!({"name": job.to_string(), "slots": 1})).await?;
+            change["pools"] = json!([job.to_string()]);
+        }
         if rule.path.contains("/webhook") {
             rig.must(Method::PUT, &format!("/jobs/{job}/webhook"), json!({})).await?;
         }
@@ -130,6 +136,14 @@ impl Fixture {
         let object = match kind {
             "runs" if rule.path.ends_with("/again") => {
                 rig.finish(run, 500, SECRET).await?;
+                run
+            }
+            "runs" if rule.path.contains("/free-slots") => {
+                let event = Event::Silent(Default::default());
+                let silence = Notice { attempt_id: run, sent_at: None, event, left_at: None };
+                node.dispatcher.record(vec![silence; 7], None, Duration::MAX).await;
+                let page = self.admin.get(&format!("/pools/{job}")).await?.html;
+                ensure!(page.contains(&format!("/runs/{run}/free-slots/{run}\"")), "{page}");
                 run
             }
             "runs" => run,
