@@ -66,6 +66,7 @@ pub async fn pass(node: &Node) -> db::Result<Millis> {
     if claims.is_empty() {
         return Ok(INTERVAL);
     }
+    // What is left of this after the holders are taken out has timed out, or has lost its run.
     let mut over = HashSet::<_>::from_iter(claims.iter().map(|claim| claim.0.attempt_id));
     let mut holders = load(node, &mut conn, claims).await?;
     holders.retain(|holder| holder.claim.held_until > now);

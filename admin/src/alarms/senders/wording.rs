@@ -129,8 +129,10 @@ impl<'a> Wording<'a> {
         };
         let others =
             Vec::from_iter(batch.iter().filter_map(|one| self.without_incident(&one.notice)));
-        let entries = (latest.iter().map(|(notice, one)| self.entry(notice.event, one)))
-            .take(MAX_DIGEST_ENTRIES);
+        let entries = latest.iter().map(|(notice, one)| self.entry(notice.event, one));
+        let entries = Vec::from_iter(entries.take(MAX_DIGEST_ENTRIES));
+        let other_entries =
+            Vec::from_iter(others.iter().take(MAX_DIGEST_ENTRIES).map(|told| &told.data));
         let held =
             Vec::from_iter(others.iter().map(|told| format!("{} · {}", told.title, told.link.1)));
         let has_slots = batch.iter().any(|one| one.notice.slot.is_some());
@@ -157,7 +159,7 @@ impl<'a> Wording<'a> {
                 if latest.is_empty() { t.told_messages() } else { t.incidents() }.to_owned(),
                 latest.iter().map(line).chain(held).collect(),
             )),
-            data: json!({"event": "digest", "url": link.1, "count": latest.len(), "entries": entries.collect::<Vec<_>>(), "others": Vec::from_iter(others.iter().take(MAX_DIGEST_ENTRIES).map(|told| &told.data))}),
+            data: json!({"event": "digest", "url": link.1, "count": latest.len(), "entries": entries, "others": other_entries}),
             link,
             ..Message::default()
         }

@@ -72,7 +72,7 @@ pub struct Attempt {
     /// When it was declared lost. Kept after a late result has corrected that.
     #[serde(skip_serializing_if = "is_default")]
     pub lost_at: Option<Millis>,
-    /// It was lost only because its executor fell silent, so it may be running still.
+    /// It is lost but may be running still, as its executor fell silent or can be outlived.
     #[serde(skip_serializing_if = "is_default")]
     pub may_still_run: bool,
     /// A person has said that it is over, so it holds no slot in a pool.
