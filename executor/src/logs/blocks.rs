@@ -8,13 +8,13 @@ use encoding_rs::Encoding;
 
 use super::day::read_block;
 use super::index::Block;
-use super::layout;
+use super::layout::TextFile;
 use super::line::{self, Tag};
 
 pub struct BlockReader {
     dir: PathBuf,
-    /// The job's file that was read last, unless it is gone.
-    open: Option<(i32, Option<File>)>,
+    /// The file that was read last, unless it is gone.
+    open: Option<(TextFile, Option<File>)>,
 }
 
 impl BlockReader {
@@ -24,15 +24,14 @@ impl BlockReader {
 
     /// As it is stored. `None` if it is no longer on the disk.
     pub fn read(&mut self, block: &Block) -> io::Result<Option<Vec<u8>>> {
-        let job_id = block.key.job_id;
         let file = match self.open.take() {
-            Some((open, file)) if open == job_id => file,
-            _ => match File::open(layout::job_file(&self.dir, job_id)) {
+            Some((open, file)) if open == block.file => file,
+            _ => match File::open(block.file.path(&self.dir)) {
                 Err(error) if error.kind() == ErrorKind::NotFound => None,
                 other => Some(other?),
             },
         };
-        read_block(self.open.insert((job_id, file)).1.as_ref(), block)
+        read_block(self.open.insert((block.file, file)).1.as_ref(), block)
     }
 }
 

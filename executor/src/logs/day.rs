@@ -1,4 +1,4 @@
-//! One day's folder: a text file per job, and their index.
+//! One day's folder: the text files, and their index.
 //!
 //! Text is written before its index entries and names its attempt on every line,
 //! so whatever a crash leaves unindexed is found again when the day is opened.
@@ -13,7 +13,7 @@ use belfry_common::native::AttemptKey;
 use encoding_rs::Encoding;
 
 use super::index::{Block, Entry, Index};
-use super::layout;
+use super::layout::{self, TextFile};
 use super::line::{self, Tag};
 use super::{PAGE_BYTES, PAGE_LINES, Page, Query};
 
@@ -35,7 +35,7 @@ pub struct Day {
     dir: PathBuf,
     writable: bool,
     index: Index,
-    files: HashMap<i32, File>,
+    files: HashMap<TextFile, File>,
 }
 
 impl Day {
@@ -46,27 +46,31 @@ impl Day {
         }
         let index = Index::open(&dir, writable)?;
         let mut day = Self { dir, writable, index, files: HashMap::new() };
-        for (job_id, metadata) in layout::job_files(&day.dir)? {
-            if metadata.len() != day.index.indexed_end(job_id) {
-                day.repair(job_id, metadata.len())?;
+        for (file, metadata) in layout::text_files(&day.dir)? {
+            if metadata.len() != day.index.indexed_end(file) {
+                day.repair(file, metadata.len())?;
             }
         }
         Ok(day)
     }
 
-    /// Appends chunks that belong to one job with a single write, or none of them.
+    pub fn assign_file(&mut self, job_id: i32) -> TextFile {
+        self.index.assign_file(job_id)
+    }
+
+    /// Appends chunks to the file that was assigned to them with a single write, or none of them.
     pub fn append<'a>(
         &mut self,
-        job_id: i32,
+        file: TextFile,
         chunks: impl Iterator<Item = &'a Chunk>,
         text: &mut Vec<u8>,
     ) -> io::Result<()> {
         text.clear();
         let mut blocks = Vec::new();
         for chunk in chunks {
-            tag_lines(chunk, text, &mut blocks);
+            tag_lines(chunk, file, text, &mut blocks);
         }
-        let mut file = self.file(job_id)?;
+        let mut file = self.opened(file)?;
         let end = file.seek(SeekFrom::End(0))?;
         if let Err(error) = file.write_all(text) {
             let _repaired_at_next_open = file.set_len(end);
@@ -103,8 +107,7 @@ impl Day {
         from_line: u32,
         encoding: &'static Encoding,
     ) -> io::Result<Page> {
-        let path = layout::job_file(&self.dir, newest.block.key.job_id);
-        let file = match File::open(path) {
+        let file = match File::open(newest.block.file.path(&self.dir)) {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             other => Some(other?),
         };
@@ -143,12 +146,17 @@ impl Day {
         })
     }
 
-    /// Rewrites a job's file of `length` bytes to hold only these attempts, unless they are most
+    /// Rewrites a file of `length` bytes to hold only these attempts, unless they are most
     /// of it. Returns how many bytes that freed.
-    pub fn keep_only(&mut self, job_id: i32, keys: &[AttemptKey], length: u64) -> io::Result<u64> {
+    pub fn keep_only(
+        &mut self,
+        file: TextFile,
+        keys: &[AttemptKey],
+        length: u64,
+    ) -> io::Result<u64> {
         let mut blocks = Vec::new();
         for &key in keys {
-            if let Some(newest) = self.find(key.into())? {
+            if let Some(newest) = self.find(key.into())?.filter(|one| one.block.file == file) {
                 blocks
                     .extend(self.index.covering(newest, 1..u32::MAX)?.iter().map(|one| one.block));
             }
@@ -156,8 +164,7 @@ impl Day {
         if blocks.iter().map(|block| u64::from(block.length)).sum::<u64>() > length / 8 * 7 {
             return Ok(0);
         }
-        let (path, new_path) =
-            (layout::job_file(&self.dir, job_id), self.dir.join(layout::REWRITE));
+        let (path, new_path) = (file.path(&self.dir), self.dir.join(layout::REWRITE));
         let (old, mut new) = (File::open(&path)?, File::create(&new_path)?);
         let (mut moved, mut offset) = (Vec::new(), 0);
         for block in blocks {
@@ -168,7 +175,7 @@ impl Day {
             }
         }
         fs::rename(new_path, path)?;
-        self.files.remove(&job_id);
+        self.files.remove(&file);
         // Each attempt starts anew in the index, where a search meets the newest entries first.
         for of_attempt in moved.chunk_by(|a, b| a.key == b.key) {
             for (number, &block) in of_attempt.iter().enumerate() {
@@ -179,21 +186,21 @@ impl Day {
         Ok(length.saturating_sub(offset))
     }
 
-    fn file(&mut self, job_id: i32) -> io::Result<&File> {
-        if !self.files.contains_key(&job_id) {
+    fn opened(&mut self, file: TextFile) -> io::Result<&File> {
+        if !self.files.contains_key(&file) {
             if self.files.len() >= MAX_OPEN_FILES {
-                self.files.extract_if(|_, _| true).next();
+                self.files.extract_if(|open, _| !open.is_shared()).next();
             }
-            let path = layout::job_file(&self.dir, job_id);
-            self.files.insert(job_id, File::options().append(true).create(true).open(path)?);
+            let path = file.path(&self.dir);
+            self.files.insert(file, File::options().append(true).create(true).open(path)?);
         }
-        Ok(&self.files[&job_id])
+        Ok(&self.files[&file])
     }
 
-    /// Indexes the text after the job's last indexed block, and cuts off a torn last line.
-    fn repair(&mut self, job_id: i32, length: u64) -> io::Result<()> {
-        let path = layout::job_file(&self.dir, job_id);
-        let mut offset = self.index.indexed_end(job_id);
+    /// Indexes the text after the file's last indexed block, and cuts off a torn last line.
+    fn repair(&mut self, file: TextFile, length: u64) -> io::Result<()> {
+        let path = file.path(&self.dir);
+        let mut offset = self.index.indexed_end(file);
         if length < offset {
             // The index outlived the text, as after a power cut. Reading notices what is gone.
             return if self.writable { end_last_line(&path, length) } else { Ok(()) };
@@ -205,14 +212,12 @@ impl Day {
         let mut stored = Vec::new();
         while reader.read_until(b'\n', &mut stored)? > 0 && stored.ends_with(b"\n") {
             let tag = Tag::strip(&stored).map(|(tag, _)| tag);
-            let continues =
-                |block: &Block| tag == Some(Tag { log_id: block.key.log_id, log_date_time: None });
+            let continues = |block: &Block| tag == Some(Tag::further(block.key));
             if let Some(ended) = block.take_if(|block| !continues(block)) {
                 self.index.push(ended, false)?;
             }
-            if let Some(Tag { log_id, log_date_time: Some(log_date_time) }) = tag {
-                let key = AttemptKey { job_id, log_id, log_date_time };
-                block = Some(Block { key, offset, length: 0, lines: 0 });
+            if let Some(key) = tag.and_then(|tag| tag.begins(file)) {
+                block = Some(Block { key, file, offset, length: 0, lines: 0 });
             }
             if let Some(block) = &mut block {
                 block.length += stored.len() as u32;
@@ -243,7 +248,7 @@ impl Drop for Day {
 }
 
 /// Appends the chunk's lines to `text` as blocks, whose offsets count from the start of `text`.
-fn tag_lines(chunk: &Chunk, text: &mut Vec<u8>, blocks: &mut Vec<(Block, bool)>) {
+fn tag_lines(chunk: &Chunk, file: TextFile, text: &mut Vec<u8>, blocks: &mut Vec<(Block, bool)>) {
     let key = chunk.key;
     let mut first = chunk.first;
     let mut lines = line::each(&chunk.lines).peekable();
@@ -251,13 +256,13 @@ fn tag_lines(chunk: &Chunk, text: &mut Vec<u8>, blocks: &mut Vec<(Block, bool)>)
         let start = text.len();
         let mut count = 0;
         while let Some(line) = lines.next_if(|_| text.len() - start < BLOCK_BYTES) {
-            let log_date_time = (count == 0).then_some(key.log_date_time);
-            Tag { log_id: key.log_id, log_date_time }.write(text);
+            let tag = if count == 0 { Tag::first(key, file) } else { Tag::further(key) };
+            tag.write(text);
             text.extend_from_slice(line);
             count += 1;
         }
         let length = (text.len() - start) as u32;
-        let block = Block { key, offset: start as u64, length, lines: count };
+        let block = Block { key, file, offset: start as u64, length, lines: count };
         blocks.push((block, std::mem::take(&mut first)));
     }
 }
@@ -270,11 +275,10 @@ pub(super) fn read_block(file: Option<&File>, block: &Block) -> io::Result<Optio
         Err(error) if error.kind() == ErrorKind::UnexpectedEof => return Ok(None),
         other => other?,
     }
-    let mut expected =
-        Tag { log_id: block.key.log_id, log_date_time: Some(block.key.log_date_time) };
+    let mut expected = Tag::first(block.key, block.file);
     let own_lines = line::each(&bytes).try_fold(0, |count, stored| {
         let own = Tag::strip(stored)?.0 == expected && stored.ends_with(b"\n");
-        expected.log_date_time = None;
+        expected = Tag::further(block.key);
         own.then_some(count + 1)
     });
     Ok((own_lines == Some(block.lines)).then_some(bytes))

@@ -15,6 +15,7 @@ use belfry_common::native::AttemptKey;
 use bytes::{Buf, BufMut};
 
 use super::Query;
+use super::layout::{MAX_OWN_FILES, SHARED_FILES, TextFile};
 
 pub const FILE_NAMES: [&str; 2] = ["index", "index.heads"];
 pub const ENTRY_BYTES: usize = 60;
@@ -22,14 +23,17 @@ const BUCKET_BITS: u32 = 16;
 const HEADS_MAGIC: &[u8; 8] = b"BELFRYH1";
 /// Every so many of an attempt's blocks is a milestone, by which a reader skips ahead.
 const MILESTONE_SPACING: u32 = 64;
+/// Set in a stored offset that is in a shared file.
+const SHARED_BIT: u64 = 1 << 63;
 
 /// An entry's place in the file, from 1. 0 stands for none.
 type Link = u32;
 
-/// Consecutive lines of one attempt in its job's file.
+/// Consecutive lines of one attempt.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Block {
     pub key: AttemptKey,
+    pub file: TextFile,
     pub offset: u64,
     pub length: u32,
     pub lines: u32,
@@ -56,7 +60,7 @@ impl Entry {
         out.put_i32_le(self.block.key.job_id);
         out.put_i64_le(self.block.key.log_id);
         out.put_i64_le(self.block.key.log_date_time);
-        out.put_u64_le(self.block.offset);
+        out.put_u64_le(pack(self.block.file, self.block.offset).1);
         for field in [self.block.length, self.block.lines, self.first_line, self.ordinal] {
             out.put_u32_le(field);
         }
@@ -73,15 +77,31 @@ impl Entry {
             log_id: bytes.get_i64_le(),
             log_date_time: bytes.get_i64_le(),
         };
-        let offset = bytes.get_u64_le();
+        let (file, offset) = unpack(key.job_id, bytes.get_u64_le());
+        let (length, lines) = (bytes.get_u32_le(), bytes.get_u32_le());
         Some(Self {
-            block: Block { key, offset, length: bytes.get_u32_le(), lines: bytes.get_u32_le() },
+            block: Block { key, file, offset, length, lines },
             first_line: bytes.get_u32_le(),
             ordinal: bytes.get_u32_le(),
             previous_in_bucket: bytes.get_u32_le(),
             previous: bytes.get_u32_le(),
             milestone: bytes.get_u32_le(),
         })
+    }
+}
+
+/// A place in a file as it is stored: the id of a job that uses the file, and the offset.
+fn pack(file: TextFile, offset: u64) -> (i32, u64) {
+    match file {
+        TextFile::Own(job_id) => (job_id, offset),
+        TextFile::Shared(number) => (number, offset | SHARED_BIT),
+    }
+}
+
+fn unpack(job_id: i32, offset: u64) -> (TextFile, u64) {
+    match offset & SHARED_BIT {
+        0 => (TextFile::Own(job_id), offset),
+        _ => (TextFile::shared_by(job_id), offset & !SHARED_BIT),
     }
 }
 
@@ -103,8 +123,8 @@ pub struct Index {
     /// Entries after the stored ones.
     unwritten: Vec<u8>,
     heads: Vec<Link>,
-    /// Where the last indexed block of each job ends.
-    ends: HashMap<i32, u64>,
+    /// Where the last indexed block of each file ends.
+    ends: HashMap<TextFile, u64>,
     /// How many entries `index.heads` covers.
     saved: u32,
 }
@@ -154,8 +174,20 @@ impl Index {
         self.file.as_ref().is_some_and(|file| file.metadata().is_ok_and(|file| file.nlink() > 0))
     }
 
-    pub fn indexed_end(&self, job_id: i32) -> u64 {
-        self.ends.get(&job_id).copied().unwrap_or(0)
+    pub fn indexed_end(&self, file: TextFile) -> u64 {
+        self.ends.get(&file).copied().unwrap_or(0)
+    }
+
+    /// The file for the job's lines. Once any job shares one, all further jobs do, even if files
+    /// were removed since. So no job moves to a file of its own while it has lines in a shared one.
+    pub fn assign_file(&mut self, job_id: i32) -> TextFile {
+        let is_known = |file| self.ends.contains_key(&file);
+        let has_own = is_known(TextFile::Own(job_id))
+            || self.ends.len() < MAX_OWN_FILES
+                && !(0..SHARED_FILES).map(TextFile::Shared).any(is_known);
+        let file = if has_own { TextFile::Own(job_id) } else { TextFile::shared_by(job_id) };
+        self.ends.entry(file).or_insert(0);
+        file
     }
 
     /// Adds a block. `first` spares the search for the attempt's earlier ones.
@@ -238,7 +270,7 @@ impl Index {
         let mut bytes = HEADS_MAGIC.to_vec();
         bytes.put_u32_le(self.stored);
         self.heads.iter().for_each(|&head| bytes.put_u32_le(head));
-        for (&job_id, &end) in &self.ends {
+        for (job_id, end) in self.ends.iter().map(|(&file, &end)| pack(file, end)) {
             bytes.put_i32_le(job_id);
             bytes.put_u64_le(end);
         }
@@ -253,7 +285,8 @@ impl Index {
         let mut heads = bytes.split_off(..self.heads.len() * size_of::<Link>())?;
         self.heads.fill_with(|| heads.get_u32_le());
         while let (Ok(job_id), Ok(end)) = (bytes.try_get_i32_le(), bytes.try_get_u64_le()) {
-            self.ends.insert(job_id, end);
+            let (file, end) = unpack(job_id, end);
+            self.ends.insert(file, end);
         }
         (self.stored, self.saved) = (covered, covered);
         Some(())
@@ -265,7 +298,7 @@ impl Index {
 
     fn note(&mut self, block: &Block, link: Link) {
         self.heads[bucket(block.key.log_id)] = link;
-        self.ends.insert(block.key.job_id, block.offset + u64::from(block.length));
+        self.ends.insert(block.file, block.offset + u64::from(block.length));
     }
 
     fn search(&self, query: Query) -> io::Result<Option<(Link, Entry)>> {

@@ -2,9 +2,12 @@
 
 use std::io::Write;
 
+use belfry_common::native::AttemptKey;
 use encoding_rs::{Encoding, UTF_8};
 use jiff::Timestamp;
 use tracing::Level;
+
+use super::layout::TextFile;
 
 /// Longer text continues on the next line.
 pub const MAX_TEXT_BYTES: usize = 16 << 10;
@@ -75,18 +78,39 @@ pub fn encoding(name: &str) -> Result<&'static Encoding, String> {
     })
 }
 
-/// The first word of a stored line: `[logId]`, or `[logId]@logDateTime` at the start of a block.
+/// The first word of a stored line: `[logId]`, or `[logId]@logDateTime` at the start of a block,
+/// to which a shared file adds `/jobId`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Tag {
     pub log_id: i64,
     pub log_date_time: Option<i64>,
+    pub job_id: Option<i32>,
 }
 
 impl Tag {
+    pub fn first(key: AttemptKey, file: TextFile) -> Self {
+        let job_id = file.is_shared().then_some(key.job_id);
+        Self { log_id: key.log_id, log_date_time: Some(key.log_date_time), job_id }
+    }
+
+    pub fn further(key: AttemptKey) -> Self {
+        Self { log_id: key.log_id, log_date_time: None, job_id: None }
+    }
+
+    /// The attempt whose block begins with this tag, if one does.
+    pub fn begins(self, file: TextFile) -> Option<AttemptKey> {
+        let job_id = match file {
+            TextFile::Own(job_id) => job_id,
+            TextFile::Shared(_) => self.job_id?,
+        };
+        Some(AttemptKey { job_id, log_id: self.log_id, log_date_time: self.log_date_time? })
+    }
+
     pub fn write(self, out: &mut Vec<u8>) {
-        let _infallible = match self.log_date_time {
-            Some(date) => write!(out, "[{}]@{date} ", self.log_id),
-            None => write!(out, "[{}] ", self.log_id),
+        let _infallible = match (self.log_date_time, self.job_id) {
+            (Some(date), Some(job_id)) => write!(out, "[{}]@{date}/{job_id} ", self.log_id),
+            (Some(date), None) => write!(out, "[{}]@{date} ", self.log_id),
+            (None, _) => write!(out, "[{}] ", self.log_id),
         };
     }
 
@@ -94,12 +118,16 @@ impl Tag {
     pub fn strip(line: &[u8]) -> Option<(Self, &[u8])> {
         let space = line.iter().position(|&byte| byte == b' ')?;
         let word = str::from_utf8(&line[..space]).ok()?;
+        let (word, job_id) = match word.split_once('/') {
+            Some((word, job_id)) => (word, Some(job_id.parse().ok()?)),
+            None => (word, None),
+        };
         let (log_id, date) = word.strip_prefix('[')?.split_once(']')?;
         let log_date_time = match date {
             "" => None,
             date => Some(date.strip_prefix('@')?.parse().ok()?),
         };
-        Some((Self { log_id: log_id.parse().ok()?, log_date_time }, &line[space + 1..]))
+        Some((Self { log_id: log_id.parse().ok()?, log_date_time, job_id }, &line[space + 1..]))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The logs of all attempts, merged into one text file per job and day.
+//! The logs of all attempts, merged into at most one text file per job and day.
 //! docs/internals/log-format.md describes the files.
 
 mod attempt;

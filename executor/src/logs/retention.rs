@@ -8,10 +8,11 @@ use std::path::Path;
 use belfry_common::native::AttemptKey;
 use jiff::civil::Date;
 
+use super::layout::TextFile;
 use super::writer::Days;
 use super::{index, layout};
 
-const MAX_JOBS_NAMED: usize = 20;
+const MAX_FILES_NAMED: usize = 20;
 const SMALL_INDEX_BYTES: u64 = 16 << 10;
 
 #[derive(Debug, Clone, Copy)]
@@ -31,24 +32,22 @@ pub enum Excess {
 /// What was removed of one day.
 #[derive(Default)]
 pub struct Removed {
-    /// Those with the largest files come first.
-    jobs: Vec<i32>,
+    /// The largest come first.
+    files: Vec<TextFile>,
     pub bytes: u64,
 }
 
 impl Removed {
     /// `total` is the size of all logs before the removal.
     pub fn tell(&self, date: Date, excess: Excess, total: u64) {
-        if self.jobs.is_empty() {
+        if self.files.is_empty() {
             return;
         }
-        let (named, others) = self.jobs.split_at(self.jobs.len().min(MAX_JOBS_NAMED));
+        let (named, others) = self.files.split_at(self.files.len().min(MAX_FILES_NAMED));
+        let named = Vec::from_iter(named.iter().map(TextFile::to_string)).join(", ");
         let others =
             if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-        let what = format!(
-            "removed {} bytes of logs of {date}, of the jobs {named:?}{others}",
-            self.bytes
-        );
+        let what = format!("removed {} bytes of logs of {date}, from {named}{others}", self.bytes);
         match excess {
             Excess::Everything => tracing::info!("{what}: the day is past the retention"),
             Excess::Bytes { limit, .. } => {
@@ -62,7 +61,7 @@ impl Removed {
 pub fn survey(root: &Path) -> io::Result<Vec<(Date, u64)>> {
     let size = |date| {
         let dir = layout::day_dir(root, date);
-        let text: u64 = layout::job_files(&dir)?.iter().map(|(_, file)| file.len()).sum();
+        let text: u64 = layout::text_files(&dir)?.iter().map(|(_, file)| file.len()).sum();
         Ok((date, text + index_size(&dir)))
     };
     layout::dates(root)?.into_iter().map(size).collect()
@@ -92,29 +91,29 @@ pub fn shrink(
     excess: Excess,
     live: &[AttemptKey],
 ) -> io::Result<Removed> {
-    let (dir, mut live_by_job) = (days.dir(date), HashMap::<_, Vec<_>>::new());
+    let (dir, mut live_by_file) = (days.dir(date), HashMap::<_, Vec<_>>::new());
     for &key in live.iter().filter(|key| layout::date_of(key.log_date_time) == date) {
-        live_by_job.entry(key.job_id).or_default().push(key);
+        for file in TextFile::either(key.job_id) {
+            live_by_file.entry(file).or_default().push(key);
+        }
     }
-    let mut files = layout::job_files(&dir)?;
+    let mut files = layout::text_files(&dir)?;
     files.sort_by_key(|(_, file)| std::cmp::Reverse(file.len()));
     let (mut removed, mut kept_bytes) = (Removed::default(), None);
-    for (job_id, file) in files {
+    for (file, length) in files.into_iter().map(|(file, metadata)| (file, metadata.len())) {
         let is_enough = matches!(excess, Excess::Bytes { over, .. } if removed.bytes >= over);
-        let freed = match live_by_job.get(&job_id) {
+        let freed = match live_by_file.get(&file) {
             _ if is_enough => 0,
-            Some(keys) => {
-                days.day(date)?.keep_only(job_id, keys, file.len()).unwrap_or_else(|error| {
-                    tracing::warn!("cannot shorten the log of job {job_id} of {date}: {error}");
-                    0
-                })
-            }
-            None => remove(&layout::job_file(&dir, job_id)).map(|()| file.len())?,
+            Some(keys) => days.day(date)?.keep_only(file, keys, length).unwrap_or_else(|error| {
+                tracing::warn!("cannot shorten the log {file} of {date}: {error}");
+                0
+            }),
+            None => remove(&file.path(&dir)).map(|()| length)?,
         };
-        if is_enough || live_by_job.contains_key(&job_id) {
-            *kept_bytes.get_or_insert(0) += file.len() - freed;
+        if is_enough || live_by_file.contains_key(&file) {
+            *kept_bytes.get_or_insert(0) += length - freed;
         }
-        removed.jobs.extend((freed > 0).then_some(job_id));
+        removed.files.extend((freed > 0).then_some(file));
         removed.bytes += freed;
     }
     days.close_day(date);

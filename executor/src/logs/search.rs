@@ -10,7 +10,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::blocks::{self, BlockReader};
 use super::index::{self, Block};
-use super::layout;
+use super::layout::{self, TextFile};
 
 /// After reading blocks for this long, it answers with how far it has come.
 const READING_TIME: Duration = Duration::from_millis(500);
@@ -35,7 +35,9 @@ pub fn search(root: &Path, encoding: &'static Encoding, search: &Search) -> io::
     let (began, mut matches) = (Instant::now(), Vec::<Match>::new());
     for date in layout::dates(root)?.into_iter().rev().filter(|date| days.contains(date)) {
         let dir = layout::day_dir(root, date);
-        if search.job_id.is_some_and(|job_id| !layout::job_file(&dir, job_id).exists()) {
+        let has_file =
+            |job_id| TextFile::either(job_id).iter().any(|file| file.path(&dir).exists());
+        if !search.job_id.is_none_or(has_file) {
             continue;
         }
         let listing = Instant::now();

@@ -161,7 +161,7 @@ impl Days {
     pub fn rebuild_missing_indexes(&mut self) -> io::Result<()> {
         for date in layout::dates(&self.root)? {
             let dir = self.dir(date);
-            if !dir.join(index::FILE_NAMES[0]).exists() && !layout::job_files(&dir)?.is_empty() {
+            if !dir.join(index::FILE_NAMES[0]).exists() && !layout::text_files(&dir)?.is_empty() {
                 self.day(date)?;
             }
         }
@@ -180,7 +180,7 @@ impl Days {
                 (layout::date_of(chunk.key.log_date_time), chunk, log)
             })
             .collect();
-        chunks.sort_by_key(|(date, chunk, _)| (*date, chunk.key.job_id));
+        chunks.sort_by_key(|(date, ..)| *date);
         for of_day in chunks.chunk_by(|a, b| a.0 == b.0) {
             self.write_day(of_day[0].0, of_day);
         }
@@ -197,11 +197,16 @@ impl Days {
         // No text is added while index entries wait in memory, so those cannot pile up.
         match self.day(date).and_then(|day| day.flush_index().map(|()| day)) {
             Ok(day) => {
-                for of_job in chunks.chunk_by(|a, b| a.1.key.job_id == b.1.key.job_id) {
-                    let lines = of_job.iter().map(|(_, chunk, _)| chunk);
-                    let error = day.append(of_job[0].1.key.job_id, lines, &mut text).err();
+                let mut chunks: Vec<_> = chunks
+                    .iter()
+                    .map(|(_, chunk, log)| (day.assign_file(chunk.key.job_id), chunk, log))
+                    .collect();
+                chunks.sort_by_key(|(file, ..)| *file);
+                for of_file in chunks.chunk_by(|a, b| a.0 == b.0) {
+                    let lines = of_file.iter().map(|(_, chunk, _)| *chunk);
+                    let error = day.append(of_file[0].0, lines, &mut text).err();
                     written += text.len();
-                    of_job.iter().for_each(|(_, chunk, log)| log.settle(chunk, error.as_ref()));
+                    of_file.iter().for_each(|(_, chunk, log)| log.settle(chunk, error.as_ref()));
                     failure = error.or(failure);
                 }
                 failure = day.flush_index().err().or(failure);

@@ -153,7 +153,7 @@ async fn a_removal_by_size_says_what_went_and_why() {
     let (setup, stderr) = keep_stderr(&dir);
     let setup = format!("{setup}; export BELFRY_LOG_RETENTION_DAYS=0 BELFRY_MAX_TOTAL_LOG_MIB=1");
     let _process = Process::start_after(&setup, &admin, dir.path()).await;
-    let notice = "removed 2097152 bytes of logs of 2001-01-01, of the jobs [7]: \
+    let notice = "removed 2097152 bytes of logs of 2001-01-01, from 7.log: \
         all logs took 2097152 bytes, and the limit is 1048576";
     until(notice, async || fs::read_to_string(&stderr).unwrap().contains(notice).then_some(()))
         .await;

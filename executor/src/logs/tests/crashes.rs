@@ -43,7 +43,10 @@ fn step() -> impl Strategy<Value = Step> {
 /// Two jobs on two days, with ids that resemble or repeat each other.
 fn key_of(attempt: usize) -> AttemptKey {
     let log_date_time = [0, 1, 0, DAY][attempt / 2];
-    AttemptKey { log_date_time, ..key(attempt as i32 % 2, [12, 12, 112, 12][attempt / 2]) }
+    AttemptKey {
+        log_date_time,
+        ..key(attempt as i32 % 2 * layout::SHARED_FILES, [12, 12, 112, 12][attempt / 2])
+    }
 }
 
 /// Text loses any part of what came after the flush. An index, which is written after its
@@ -56,11 +59,15 @@ fn tear(dir: &TempDir, flushed: &HashMap<String, u64>, shares: &[f64]) {
     }
 }
 
-async fn play(steps: Vec<Step>) {
+async fn play(steps: Vec<Step>, share_a_file: bool) {
     let (dir, mut store) = fresh();
+    if share_a_file {
+        create_dir(&dir.path().join("1970-01-01")).unwrap();
+        std::fs::write(dir.path().join("1970-01-01/shared-0.log"), "[12]@0/32 other\n").unwrap();
+    }
     let mut logs: Vec<_> = (0..ATTEMPTS).map(|attempt| store.begin(key_of(attempt))).collect();
     let mut written = vec![Vec::new(); ATTEMPTS];
-    let (mut flushed, mut safe_lines) = (HashMap::new(), vec![0; ATTEMPTS]);
+    let (mut flushed, mut safe_lines) = (HashMap::from_iter(files(&dir)), vec![0; ATTEMPTS]);
     for (number, step) in steps.into_iter().enumerate() {
         match step {
             Step::Write { attempt, lines, width } => {
@@ -112,7 +119,7 @@ proptest! {
     })]
 
     #[test]
-    fn every_log_reads_back_right(steps in prop::collection::vec(step(), 1..60)) {
-        tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(play(steps));
+    fn every_log_reads_back_right(steps in prop::collection::vec(step(), 1..60), share: bool) {
+        tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(play(steps, share));
     }
 }

@@ -1,6 +1,7 @@
 mod crashes;
 mod reading;
 mod retention;
+mod sharing;
 
 use std::fs::File;
 
