@@ -128,7 +128,7 @@ async fn catch_up(
                 // An executor may not have begun the log of an attempt that waits.
                 if !place.has_complained && !matches!(attempt.state, State::Waiting | State::Queued)
                 {
-                    output::note(format_args!("cannot read the log: {}", problem.detail));
+                    output::note(format_args!("{}", problem.detail));
                     place.has_complained = true;
                 }
             }

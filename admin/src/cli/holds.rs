@@ -19,7 +19,7 @@ pub const EXAMPLES: &str = "Examples:
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Let nothing of a job, of a group or at all start
+    /// Keep a job, a group or everything from starting
     #[command(group(clap::ArgGroup::new("target").args(["job", "group", "all"]).required(true)))]
     Add {
         /// This job: GROUP/NAME, or an id

@@ -49,8 +49,8 @@ use self::client::{Call, Failure};
 use crate::base::{Invalid, zones};
 use crate::db::OpenError;
 
-const AFTER_HELP: &str = "Every flag has a variable: --api-token is BELFRY_API_TOKEN. A secret can also \
-    come from a file: BELFRY_API_TOKEN_FILE.\n\
+const AFTER_HELP: &str = "Every flag but --item has a variable: --api-token is BELFRY_API_TOKEN. \
+    A secret can also come from a file: BELFRY_API_TOKEN_FILE.\n\
     Exit codes: 0 done, 1 failed, 2 wrong call or input.";
 
 /// Belfry, a distributed job scheduler that replaces XXL-JOB.
@@ -83,7 +83,7 @@ enum Command {
     /// List, acknowledge, silence and close incidents
     #[command(after_help = incidents::EXAMPLES)]
     Incident(Call<incidents::Command>),
-    /// Let nothing of a job, a group or at all start for a while
+    /// Keep a job, a group or everything from starting for a while
     #[command(after_help = holds::EXAMPLES)]
     Hold(Call<holds::Command>),
     /// Show and resume flows
@@ -227,4 +227,24 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 /// Unlike `println!`, it does not panic on a closed pipe.
 fn print(line: impl Display) -> io::Result<()> {
     writeln!(io::stdout(), "{line}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Scripts get variables of these names, and often call the command line.
+    const OF_SCRIPTS: [&str; 6] =
+        ["job-id", "run-id", "due-at", "attempt", "shard-index", "shard-total"];
+
+    #[test]
+    fn no_flag_takes_its_value_from_what_a_script_is_told() {
+        let mut commands = vec![Cli::command()];
+        while let Some(command) = commands.pop() {
+            for flag in command.get_arguments().filter_map(clap::Arg::get_long) {
+                assert!(!OF_SCRIPTS.contains(&flag), "{} --{flag}", command.get_name());
+            }
+            commands.extend(command.get_subcommands().cloned());
+        }
+    }
 }

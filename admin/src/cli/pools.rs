@@ -39,7 +39,7 @@ pub enum Command {
         run: RunId,
         /// Only those of this attempt
         #[arg(long, value_name = "ID")]
-        attempt: Option<AttemptId>,
+        attempt_id: Option<AttemptId>,
     },
     /// Delete a pool that no job uses
     Delete { name: String },
@@ -116,9 +116,9 @@ pub async fn run(Call { command, json, connection }: Call<Command>) -> anyhow::R
             output::note(format_args!("Deleted {name}."));
             return Ok(());
         }
-        Command::Free { run, attempt } => {
+        Command::Free { run, attempt_id } => {
             let (path, only) =
-                (format!("/runs/{run}/free-slots"), attempt.map(|id| id.to_string()));
+                (format!("/runs/{run}/free-slots"), attempt_id.map(|id| id.to_string()));
             let reply: Value =
                 client.call(client.request(Method::POST, &path, &[("attempt", only)])).await?;
             return Ok(if json {
