@@ -115,7 +115,7 @@ struct Serve {
     /// Days before today for which logs are kept; 0 for no limit [default: 30]
     #[arg(long, value_name = "N")]
     log_retention_days: Option<u32>,
-    /// Size of all logs above which the oldest are removed; 0 for no limit
+    /// Size of all logs, kept by removing the oldest day's largest files; 0 for no limit
     #[arg(long, value_name = "N", default_value_t = 10_240)]
     max_total_log_mib: u32,
     /// Size above which one attempt's log keeps only its start and its end

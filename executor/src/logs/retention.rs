@@ -51,7 +51,10 @@ impl Removed {
         match excess {
             Excess::Everything => tracing::info!("{what}: the day is past the retention"),
             Excess::Bytes { limit, .. } => {
-                tracing::warn!("{what}: all logs took {total} bytes, and the limit is {limit}");
+                tracing::warn!(
+                    "{what}: all logs took {total} bytes, and the limit is {limit}, \
+                    of which a sixteenth is kept free"
+                );
             }
         }
     }
