@@ -1,6 +1,7 @@
 //! The demo's calendar and diamond, and the pages around them.
 
 use anyhow::Result;
+use jiff::civil::Weekday;
 use serde_json::json;
 
 use crate::Console;
@@ -19,10 +20,9 @@ async fn a_file_adds_holidays_to_the_calendar_and_the_preview_marks_them() -> Re
     browser.wait_for("document.querySelectorAll('.month .holiday').length == 2").await?;
     browser.wait_for_text("#jobs", "default/close-month").await?;
 
-    let (file, day) = (
-        folder.path().join("days.ics"),
-        jiff::Timestamp::now() + jiff::SignedDuration::from_hours(40 * 24),
-    );
+    let file = folder.path().join("days.ics");
+    // Past the demo's own dates, and in midweek: a holiday on a weekend would be asked about too.
+    let day = jiff::Timestamp::now().in_tz("UTC")?.date().nth_weekday(6, Weekday::Wednesday)?;
     let event = format!(
         "BEGIN:VEVENT\r\nDTSTART;VALUE=DATE:{}\r\nSUMMARY:<b>假日\r\nEND:VEVENT",
         day.strftime("%Y%m%d")
@@ -30,7 +30,7 @@ async fn a_file_adds_holidays_to_the_calendar_and_the_preview_marks_them() -> Re
     // A Saturday whose title says nothing that Belfry knows.
     let doubtful =
         "BEGIN:VEVENT\r\nDTSTART;VALUE=DATE:SATURDAY\r\nSUMMARY:Työlauantai\r\nEND:VEVENT";
-    let saturday = day.in_tz("UTC")?.date().nth_weekday(2, jiff::civil::Weekday::Saturday)?;
+    let saturday = day.nth_weekday(2, Weekday::Saturday)?;
     let doubtful = doubtful.replace("SATURDAY", &saturday.strftime("%Y%m%d").to_string());
     let text = format!("\u{feff}BEGIN:VCALENDAR\r\n{event}\r\n{doubtful}\r\nEND:VCALENDAR\r\n");
     let (before, after) = text.as_bytes().split_at(text.find('假').unwrap_or_default() + 1);
