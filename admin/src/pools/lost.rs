@@ -47,15 +47,14 @@ impl LostHolder {
 
     /// `has_heartbeats` means that the executor lives, whatever stands between it and this admin.
     fn is_shown_over(&self, answer: &Event, has_heartbeats: bool, now: Millis) -> bool {
-        let has_died = match answer {
-            Event::Idle { .. } => return true,
-            Event::Forgotten(_) => true,
+        let has_left_executor = match answer {
+            Event::Idle { .. } | Event::Forgotten(_) => true,
             Event::Silent(cause) if is_refused_connection(cause) => {
                 !has_heartbeats && now - self.lost_at() >= TIME_TO_RETURN
             }
             _ => false,
         };
-        has_died && !self.attempt.outlives_executor()
+        has_left_executor && !self.attempt.outlives_executor()
     }
 }
 

@@ -309,10 +309,7 @@ impl Attempt {
             Event::Forgotten(cause) if unconfirmed && self.stop.is_some() => {
                 self.strike(delivery, texts::joined(executor, &cause), now);
             }
-            Event::Forgotten(cause) => {
-                self.lose(texts::joined(executor, &cause), now);
-                self.may_still_run = delivery.outlives_executor;
-            }
+            Event::Forgotten(cause) => self.lose(texts::joined(executor, &cause), now),
             _ => {}
         }
     }
@@ -387,6 +384,7 @@ impl Attempt {
         };
         self.lost_at = Some(now);
         self.end(State::Lost, finding, now);
+        self.may_still_run = self.outlives_executor();
     }
 
     fn finish(&mut self, report: Report, now: Millis) {

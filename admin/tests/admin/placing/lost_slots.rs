@@ -119,6 +119,29 @@ async fn a_stock_executor_that_is_idle_again_frees_the_slot() -> Result<()> {
     Ok(())
 }
 
+/// That is how it looks after a restart, which a script survives.
+#[tokio::test]
+async fn a_stock_executor_that_is_idle_without_a_result_keeps_the_slot_of_a_script() -> Result<()> {
+    let script = json!({"task": {"type": "script", "language": "shell", "source": "sleep 900"}});
+    for (job, outlives) in [(handler("report"), false), (script, true)] {
+        let rig = Rig::start(Engine::Sqlite).await?;
+        let [executor] = rig.executors().await?;
+        let (holder, _) = holder_and_waiter(&rig, job).await?;
+        take(&executor);
+        rig.watch_for(150).await?;
+        rig.expect(holder, "lost", "").await?;
+        let pool = rig.get("/pools/one").await?;
+        assert_eq!(pool["holders"][0]["run_id"] == holder, outlives);
+        if outlives {
+            assert!(is_kept_after(&rig, HOUR).await?);
+            assert_eq!(rig.act(&format!("/runs/{holder}/free-slots")).await?["freed"], 1);
+        }
+        rig.run_for(3).await?;
+        assert_eq!(params(&take(&executor)), ["waiter"]);
+    }
+    Ok(())
+}
+
 #[tokio::test]
 async fn a_dead_process_frees_a_handlers_slot_but_not_that_of_a_command() -> Result<()> {
     for (name, outlives) in [("report", false), ("command", true)] {
