@@ -76,7 +76,7 @@ const COLUMNS: [Column; 7] = [
     ("TO", "to"),
     ("TOTAL", "total"),
     ("SUCCEEDED", "succeeded"),
-    ("FAILED", "failed"),
+    ("UNSUCCESSFUL", "failed"),
 ];
 const FACTS: &[Column] = &[
     ("Backfill", "id"),
@@ -87,7 +87,7 @@ const FACTS: &[Column] = &[
     ("To", "to"),
     ("Due times", "total"),
     ("Succeeded", "succeeded"),
-    ("Failed", "failed"),
+    ("Unsuccessful", "failed"),
     ("Running", "running"),
     ("Not started", "not_started"),
 ];
