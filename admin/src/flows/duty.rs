@@ -20,8 +20,16 @@ pub async fn lock(node: &Node) -> Result<Tx> {
     Ok(tx)
 }
 
+/// For a transaction from [`lock`]. A root that has just ended has no stored flow until its step
+/// is taken, so this stores it.
+pub async fn flow_of(node: &Node, tx: &mut Tx, root: RunId) -> Result<Option<Flow>> {
+    let steps = tx.steps_of_flow(root).await?;
+    flows_of(node, tx, &steps).await?;
+    Ok(tx.flows(&[root]).await?.remove(&root))
+}
+
 /// Stores those that begin with one of the steps.
-pub async fn flows_of(node: &Node, tx: &mut Tx, steps: &[Step]) -> Result<BTreeMap<RunId, Flow>> {
+async fn flows_of(node: &Node, tx: &mut Tx, steps: &[Step]) -> Result<BTreeMap<RunId, Flow>> {
     let mut flows = tx.flows(&steps.iter().map(|step| step.root_id).collect::<Vec<_>>()).await?;
     let roots = steps.iter().filter(|step| step.run_id == step.root_id).map(|step| step.root_id);
     let roots: Vec<_> = roots.filter(|root| !flows.contains_key(root)).collect();

@@ -7,4 +7,4 @@ pub mod steps;
 mod store;
 
 pub use self::service::*;
-pub use self::store::Step;
+use self::store::Step;

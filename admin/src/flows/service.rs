@@ -53,7 +53,11 @@ pub async fn of_run(node: &Node, run: &Run) -> Result<Option<RunId>> {
     let mut conn = node.store.read().await?;
     let will_begin =
         !run.state.has_ended() && Flow::begins_with(run, &*node.graph.current(&mut conn).await?);
-    let has_one = !run.is_root() || will_begin || !conn.flows(&[run.id]).await?.is_empty();
+    // The step is read first, as taking it is what stores the flow.
+    let has_one = !run.is_root()
+        || will_begin
+        || !conn.steps_of_flow(run.id).await?.is_empty()
+        || !conn.flows(&[run.id]).await?.is_empty();
     Ok(has_one.then_some(run.root_id))
 }
 
@@ -114,7 +118,7 @@ pub async fn get(node: &Node, actor: &Actor, id: RunId) -> Result<FlowView> {
 pub async fn resume(node: &Node, actor: &Actor, id: RunId) -> Result<FlowView> {
     get(node, actor, id).await?;
     let mut tx = duty::lock(node).await?;
-    let flow = tx.flows(&[id]).await?.remove(&id);
+    let flow = duty::flow_of(node, &mut tx, id).await?;
     let moves = flow.as_ref().map(|flow| flow.resumption().0).unwrap_or_default();
     let Some(flow) = flow.filter(|_| !moves.is_empty()) else {
         return Err(Error::Conflict(Invalid::new("state", texts::nothing_to_resume(id))));

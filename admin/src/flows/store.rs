@@ -16,7 +16,7 @@ const FLOWS_AT_ONCE: usize = 256;
 
 /// A run that has ended, and whose flow is yet to go on.
 #[derive(Debug, Clone, Copy)]
-pub struct Step {
+pub(super) struct Step {
     /// 0 until it is stored.
     pub id: i64,
     pub root_id: RunId,
@@ -48,7 +48,7 @@ impl Conn {
         self.all(&format!("{STEPS} ORDER BY id LIMIT ?"), &args![limit], read_step).await
     }
 
-    pub async fn steps_of_flow(&mut self, root: RunId) -> Result<Vec<Step>> {
+    pub(super) async fn steps_of_flow(&mut self, root: RunId) -> Result<Vec<Step>> {
         self.all(&format!("{STEPS} WHERE root_id = ?"), &args![root], read_step).await
     }
 

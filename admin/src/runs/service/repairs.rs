@@ -109,7 +109,7 @@ async fn latest_try(
     } else if !run.state.has_ended() {
         return Err(refusal(texts::run_has_not_ended(id)));
     }
-    let own_flow = flow_of(node, transaction, &run).await?;
+    let own_flow = duty::flow_of(node, &mut transaction.tx, run.root_id).await?;
     let mut tries = match &own_flow {
         Some(flow) => tries_in_flow(&mut transaction.tx, flow, &run).await?,
         None => transaction.tx.runs_scheduled_for(run.job_id, &[run.scheduled_for]).await?,
@@ -128,7 +128,7 @@ async fn latest_try(
     let is_in_place = |later: &Run| own_flow.is_none() || later.root_id == run.root_id;
     let latest = tries.into_iter().rfind(is_in_place).unwrap_or(run);
     let flow = match own_flow {
-        None if latest.id != id => flow_of(node, transaction, &latest).await?,
+        None if latest.id != id => duty::flow_of(node, &mut transaction.tx, latest.root_id).await?,
         own_flow => own_flow,
     };
     let place = flow.as_ref().and_then(|flow| flow.in_place_of(latest.id));
@@ -139,17 +139,6 @@ async fn latest_try(
         }
         _ => Ok((flow, latest)),
     }
-}
-
-async fn flow_of(
-    node: &Node,
-    transaction: &mut RunTransaction<'_>,
-    run: &Run,
-) -> Result<Option<Flow>> {
-    // A root that has just ended has no stored flow until its step is taken.
-    let steps = transaction.tx.steps_of_flow(run.root_id).await?;
-    duty::flows_of(node, &mut transaction.tx, &steps).await?;
-    Ok(transaction.tx.flows(&[run.root_id]).await?.remove(&run.root_id))
 }
 
 /// The run that has taken its place in the flow, and its job's runs in a later flow of the same time.

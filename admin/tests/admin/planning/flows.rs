@@ -1,8 +1,8 @@
 //! Jobs that wait for each other.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use belfry_admin::base::time::{DAY, SECOND};
-use belfry_admin::flows::duty;
+use belfry_admin::flows::{self, duty};
 use belfry_common::wire::{self, Trigger};
 use belfry_trials::database::Engine::{self, Sqlite};
 use belfry_trials::{on_each_database, on_each_server};
@@ -159,6 +159,28 @@ async fn a_flow_goes_on_after_a_restart_and_after_a_lost_parent_turns_out_well()
     assert_eq!(office.work(&[]).await?.len(), 3);
     assert_eq!(each(&office.runs_of(bottom).await?, "state"), json!(["skipped", "succeeded"]));
     assert!(duty::pass(office.node()).await? > 0);
+    Ok(())
+}
+
+on_each_database!(a_flow_is_found_and_resumed_as_soon_as_its_root_has_ended);
+async fn a_flow_is_found_and_resumed_as_soon_as_its_root_has_ended(engine: Engine) -> Result<()> {
+    let office = Office::start(engine).await?;
+    let [top, ..] = diamond(&office, json!({})).await?;
+    let root = office.trigger(top).await?;
+    office.executor.script().triggers.clear();
+    // The admin does not settle, so the duty has yet to store the flow.
+    office.xxl(wire::route::CALLBACK, TOKEN, json!([{"logId": root, "handleCode": 500}])).await?;
+    let run = office.node().store.read().await?.run(root).await?.context("no root run")?;
+    assert!(run.state.has_ended());
+    assert_eq!(flows::of_run(office.node(), &run).await?, Some(root));
+
+    office.post(&format!("/flows/{root}/resume"), Value::Null).await?;
+    office.settle().await?;
+    assert_eq!(office.work(&[]).await?.len(), 4);
+    assert_eq!(
+        states(&office, root).await?,
+        "succeeded: top succeeded, left succeeded, right succeeded, bottom succeeded"
+    );
     Ok(())
 }
 
