@@ -109,6 +109,8 @@ struct AttemptBody {
     started_at: Option<Timestamp>,
     finished_at: Option<Timestamp>,
     lost_at: Option<Timestamp>,
+    /// It was lost, and nothing has shown that it has stopped.
+    may_still_run: bool,
     queue_ms: Option<Millis>,
     run_ms: Option<Millis>,
 }
@@ -205,6 +207,7 @@ impl From<Attempt> for AttemptBody {
             started_at: optional_time(attempt.started_at),
             finished_at: optional_time(attempt.finished_at),
             lost_at: optional_time(attempt.lost_at),
+            may_still_run: attempt.may_still_run,
             queue_ms: between(sent_at, attempt.started_at),
             run_ms: between(attempt.started_at, attempt.finished_at),
         }

@@ -119,6 +119,7 @@ pub struct Attempt {
     message: String,
     sent_at: Option<Timestamp>,
     run_ms: Option<Millis>,
+    may_still_run: bool,
 }
 
 impl Run {
@@ -213,11 +214,14 @@ fn show(run: Run) -> io::Result<()> {
     let items = run.items.map(|ItemCounts { total, succeeded, failed, under_way, not_begun, .. }| {
         format!("{total}: {succeeded} succeeded, {failed} failed, {under_way} under way, {not_begun} not begun")
     });
+    let unsure = run.attempts.iter().filter(|attempt| attempt.may_still_run);
+    let unsure = Vec::from_iter(unsure.map(|attempt| format!("attempt {}", attempt.id)));
     output::facts([
         ("Run", Some(run.id.to_string())),
         ("Job", Some(format!("{}, revision {}", run.job, run.revision))),
         ("State", Some(run.state.to_string())),
         ("Reason", run.reason),
+        ("May still run", Some(unsure.join(", "))),
         ("Pools held by", Some(holders.join("\n"))),
         ("Items", items),
         ("Cause", Some(run.cause)),

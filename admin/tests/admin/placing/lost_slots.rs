@@ -62,7 +62,7 @@ async fn silence_never_frees_a_slot_but_people_are_told_and_can(engine: Engine) 
 
     rig.act(&format!("/runs/{holder}/kill")).await?;
     rig.watch_for(60).await?;
-    rig.expect(holder, "lost", "").await?;
+    assert_eq!(rig.expect(holder, "lost", "").await?["attempts"][0]["may_still_run"], true);
     assert!(is_kept_after(&rig, HOUR).await?, "a kill that was not confirmed has stopped nothing");
     let waiting = rig.expect(waiter, "waiting", "waiting_for_pools").await?;
     assert_eq!(waiting["waits_behind"][0]["lost"], true);
