@@ -156,7 +156,10 @@ async fn log(State(shared): App, Body(request): Body<LogRequest>) -> Answer<LogP
         Ok(None) if open => {
             (String::new(), from_line, false, native::LogExtent { lines: 0, has_gaps: false })
         }
-        Ok(None) => return Err(format!("this executor has no log of attempt {log_id}").into()),
+        Ok(None) => {
+            let causes = "it did not run here, or its log was removed for its age or to free space";
+            return Err(format!("this executor has no log of attempt {log_id}: {causes}").into());
+        }
         Err(error) => {
             return Err(format!("cannot read the log of attempt {log_id}: {error}").into());
         }
