@@ -79,6 +79,10 @@ impl Holds {
         stopping.max_by_key(|hold| hold.until.unwrap_or(Millis::MAX))
     }
 
+    pub fn stop_everything(&self, now: Millis) -> bool {
+        self.on(now).any(|hold| hold.target == Target::Everything)
+    }
+
     pub fn stop_all_of(&self, group: GroupId, now: Millis) -> bool {
         self.on(now).any(|hold| [Target::Everything, Target::Group(group)].contains(&hold.target))
     }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::json;
 
-use crate::visitor::signed_in;
+use crate::visitor::{Visitor, signed_in};
 
 #[tokio::test]
 async fn each_attempt_says_why_it_went_to_its_executor() -> Result<()> {
@@ -73,5 +73,22 @@ async fn running_again_on_an_executor_that_has_left_offers_the_others() -> Resul
     user.post("/runs/1/again", &[("executor", &other.address)]).await?.leads_to("/runs/2");
     rig.settle().await?;
     assert_eq!(other.last_trigger()?.executor_params, "--day 3");
+    Ok(())
+}
+
+#[tokio::test]
+async fn only_those_who_may_let_a_held_run_through_are_offered_it() -> Result<()> {
+    let (rig, mut admin) = signed_in().await?;
+    let mut operator = Visitor::with_roles(&rig, "olga", &[("billing", "operator")]).await?;
+    let job = rig.job("nightly", json!({})).await?;
+    rig.post("/holds", json!({"job": job, "reason": "a new schema"})).await?;
+    let page = format!("/runs/{}", rig.trigger(job).await?);
+    let offer = format!("{page}/release");
+    operator.get(&page).await?.shows(200, &[&offer]);
+
+    rig.post("/holds", json!({"reason": "a move"})).await?;
+    operator.get(&page).await?.hides(&[&offer]);
+    operator.post(&offer, &[]).await?.shows(403, &["needs an administrator"]);
+    admin.get(&page).await?.shows(200, &[&offer]);
     Ok(())
 }

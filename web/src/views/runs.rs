@@ -126,7 +126,7 @@ pub struct RunPage<'a> {
     pub incident: Option<super::alarms::IncidentRow>,
     pub attempts: Vec<Attempt>,
     pub items: Option<ItemProgress>,
-    pub awaits_jobs: bool,
+    pub offers_release: bool,
     pub is_held: bool,
     /// Each pool that it waits for, with its slots and those who hold them.
     pub pools: Vec<(String, u32, Vec<super::pools::ClaimantRow>)>,

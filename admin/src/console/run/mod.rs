@@ -63,7 +63,7 @@ pub async fn page(user: User, Path(id): Path<RunId>, Typed(query): Typed) -> Rep
     let pools = crate::pools::holders_before(user.node(), &user.actor, &view).await?.into_iter();
     show(RunPage {
         items,
-        awaits_jobs: run.is_awaiting_jobs(),
+        offers_release: runs::offers_release(user.node(), &user.actor, run).await?,
         is_held: run.is_held(),
         pools: pools
             .map(|(pool, holders)| {

@@ -15,7 +15,7 @@ use crate::base::version::digest;
 use crate::base::{Invalid, JobId, Millis, RunId};
 use crate::db::{Conn, Tx};
 use crate::error::{Error, Result};
-use crate::holds::hold::Target;
+use crate::holds::hold::Holds;
 use crate::jobs::for_each::ItemList;
 use crate::jobs::job::{Job, limits};
 use crate::jobs::{self, placeholders};
@@ -183,6 +183,20 @@ pub async fn trigger_once(
     Ok((get(node, &actor, id).await?, false))
 }
 
+/// Whether an operator of its job would get anywhere with [`release`].
+pub async fn offers_release(node: &Node, actor: &Actor, run: &Run) -> Result<bool> {
+    if !run.is_held() && !run.is_awaiting_jobs() {
+        return Ok(false);
+    }
+    let (holds, now) =
+        (node.holds.current(&mut node.store.read().await?).await?, node.common_now());
+    Ok(actor.is_administrator() || !(is_behind(run, &holds, now) && holds.stop_everything(now)))
+}
+
+fn is_behind(run: &Run, holds: &Holds, now: Millis) -> bool {
+    run.is_held() || run.hold_among(holds, now).is_some()
+}
+
 /// Lets a run through its hold. One that is not held goes on without the jobs that it waits for.
 pub async fn release(node: &Node, actor: &Actor, id: RunId) -> Result<RunView> {
     let job = get(node, actor, id).await?.job;
@@ -193,8 +207,8 @@ pub async fn release(node: &Node, actor: &Actor, id: RunId) -> Result<RunView> {
     let (now, holds) = (transaction.trusted_now()?, transaction.holds.clone());
     let locked_job = jobs::locked_job(&mut transaction, job.id)?;
     let run = locked_job.run(id).ok_or_else(|| super::not_found(id))?;
-    if run.is_held() || run.hold_among(&holds, now).is_some() {
-        if holds.on(now).any(|hold| hold.target == Target::Everything) {
+    if is_behind(run, &holds, now) {
+        if holds.stop_everything(now) {
             actor.require_administrator()?;
         }
         run.details.let_through_past = holds.0.last().map_or(0, |latest| latest.id);
