@@ -183,17 +183,20 @@ pub async fn trigger_once(
     Ok((get(node, &actor, id).await?, false))
 }
 
-/// Whether an operator of its job would get anywhere with [`release`].
+/// Whether to offer [`release`] to an actor who may operate the run's job. Only an
+/// administrator may let a run through a hold on everything.
 pub async fn offers_release(node: &Node, actor: &Actor, run: &Run) -> Result<bool> {
     if !run.is_held() && !run.is_awaiting_jobs() {
         return Ok(false);
     }
     let (holds, now) =
         (node.holds.current(&mut node.store.read().await?).await?, node.common_now());
-    Ok(actor.is_administrator() || !(is_behind(run, &holds, now) && holds.stop_everything(now)))
+    let needs_administrator = is_under_a_hold(run, &holds, now) && holds.stop_everything(now);
+    Ok(!needs_administrator || actor.is_administrator())
 }
 
-fn is_behind(run: &Run, holds: &Holds, now: Millis) -> bool {
+/// A hold can cover a run that is not marked as held yet, as during a retry's delay.
+fn is_under_a_hold(run: &Run, holds: &Holds, now: Millis) -> bool {
     run.is_held() || run.hold_among(holds, now).is_some()
 }
 
@@ -207,7 +210,7 @@ pub async fn release(node: &Node, actor: &Actor, id: RunId) -> Result<RunView> {
     let (now, holds) = (transaction.trusted_now()?, transaction.holds.clone());
     let locked_job = jobs::locked_job(&mut transaction, job.id)?;
     let run = locked_job.run(id).ok_or_else(|| super::not_found(id))?;
-    if is_behind(run, &holds, now) {
+    if is_under_a_hold(run, &holds, now) {
         if holds.stop_everything(now) {
             actor.require_administrator()?;
         }
