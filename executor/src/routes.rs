@@ -157,7 +157,8 @@ async fn log(State(shared): App, Body(request): Body<LogRequest>) -> Answer<LogP
             (String::new(), from_line, false, native::LogExtent { lines: 0, has_gaps: false })
         }
         Ok(None) => {
-            let causes = "it did not run here, or its log was removed for its age or to free space";
+            let causes = "it never began here, its log was removed for its age or to free space, \
+                          or the data directory was replaced";
             return Err(format!("this executor has no log of attempt {log_id}: {causes}").into());
         }
         Err(error) => {
