@@ -109,7 +109,7 @@ struct AttemptBody {
     started_at: Option<Timestamp>,
     finished_at: Option<Timestamp>,
     lost_at: Option<Timestamp>,
-    /// It was lost, and nothing has shown that it has stopped.
+    /// It was lost in a way that leaves open whether it has stopped, as when its executor fell silent.
     may_still_run: bool,
     queue_ms: Option<Millis>,
     run_ms: Option<Millis>,
